@@ -1,0 +1,53 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+/** Each folder of lib/ imports only from those before it. */
+const LAYERS = ['core', 'yaml', 'schema', 'kubernetes', 'helm', 'rules', 'terraform', 'synth', 'constructs', 'testing'];
+
+const providerRoots = {
+  regex: '^@cdktf/provider-[a-z]+$',
+  message: 'Import from lib/<resource>: the root of a provider package takes a second to load.',
+};
+
+const layerRules = LAYERS.map((layer, index) => {
+  const later = LAYERS.slice(index + 1);
+  const patterns = [providerRoots];
+  if (later.length > 0) {
+    patterns.push({ regex: `^(\\.\\./)+(${later.join('|')})/`, message: `${layer}/ imports only earlier layers.` });
+  }
+  if (later.includes('terraform')) {
+    patterns.push({ regex: '^(cdktf|constructs|@cdktf/)', message: `${layer}/ is pure functions over plain data.` });
+  }
+  return { files: [`lib/${layer}/**/*.ts`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+});
+
+export default defineConfig(
+  { ignores: ['dist', '.tools', '**/cdktf.out', 'coverage', '**/generated', '**/fixtures'] },
+  js.configs.recommended,
+  tseslint.configs.strict,
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  {
+    files: ['lib/**/*.ts', 'scripts/**/*.ts'],
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
+    },
+  },
+  {
+    // These load on first use, which synchronous code can only do with require.
+    files: ['lib/**/*.ts'],
+    rules: {
+      '@typescript-eslint/no-require-imports': [
+        'error',
+        { allow: ['^(yaml|re2js|ajv|ajv-formats|tar|@bufbuild/[a-z]+)(/|$)', '^node:', '^\\.'] },
+      ],
+    },
+  },
+  ...layerRules,
+  {
+    files: ['**/*.js'],
+    languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly', console: 'readonly' } },
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
+);

@@ -1,0 +1,18 @@
+const shared = {
+  testEnvironment: 'node',
+  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022', parser: { syntax: 'typescript' } } }] },
+  moduleNameMapper: {
+    '^cdktf-safe-k8s$': '<rootDir>/lib/index.ts',
+    '^cdktf-safe-k8s/testing$': '<rootDir>/lib/testing.ts',
+  },
+  roots: ['<rootDir>/test', '<rootDir>/examples'],
+};
+
+module.exports = {
+  // Only a guard against hangs: a cluster test waits for real programs.
+  testTimeout: 900_000,
+  projects: [
+    { ...shared, displayName: 'unit', testMatch: ['**/*.test.ts', '!**/test/cluster/**'] },
+    { ...shared, displayName: 'cluster', testMatch: ['**/test/cluster/**/*.test.ts'] },
+  ],
+};

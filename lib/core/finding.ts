@@ -1,0 +1,61 @@
+import type { Path } from './path';
+
+/** An error would fail or do the wrong thing, and stops synth. A warning is only suspicious. */
+export type Severity = 'error' | 'warning';
+
+/** A line of a YAML file or of your code. */
+export interface SourceLocation {
+  readonly file: string;
+  readonly line: number;
+}
+
+/** One fault, with its place and its fix. */
+export interface Finding {
+  /** A stable id, such as `unknown-field`. */
+  readonly rule: string;
+  readonly severity: Severity;
+  /** The construct's path in the tree. */
+  readonly construct: string;
+  /** In the API server's notation: `spec.containers[0].image`. */
+  readonly path: string;
+  readonly message: string;
+  readonly fix: string;
+  readonly source?: SourceLocation;
+  /** What the construct stands for: `Deployment shop/web`. */
+  readonly subject?: string;
+}
+
+/** Something that synth could not check, such as a token's value or a kind with no schema. */
+export interface Unchecked {
+  readonly construct: string;
+  readonly path: string;
+  readonly reason: string;
+}
+
+/** An entry of the rule catalogue. */
+export interface RuleInfo {
+  /** Part of the public contract: never renamed. */
+  readonly id: string;
+  readonly severity: Severity;
+  /** What it finds, in a sentence for the rule reference. */
+  readonly summary: string;
+  /** There is nothing right to emit in spite of it, so it can't be acknowledged. */
+  readonly binding?: boolean;
+}
+
+export interface ReportOptions {
+  /** In place of the rule's own. */
+  readonly severity?: Severity;
+  /** In place of the line that the path leads to. */
+  readonly source?: SourceLocation;
+}
+
+/** Takes the findings about one object or release. */
+export interface Reporter {
+  /** `message` is a sentence. `fix` follows "Fix: ", so it starts in lower case. Neither may hold a secret. */
+  report(rule: RuleInfo, path: Path, message: string, fix: string, options?: ReportOptions): void;
+  unchecked(path: Path, reason: string): void;
+}
+
+/** The line on which the value at a path was written, or else its nearest ancestor. */
+export type Locator = (path: Path) => SourceLocation | undefined;

@@ -1,0 +1,9 @@
+/** Well above the largest real inputs. Past one of these comes a finding, not a hang or a crash. */
+export const LIMITS = {
+  /** Bytes in one file or YAML text. */
+  sourceBytes: 32 * 1024 * 1024,
+  /** Levels of nesting in one object. */
+  depth: 128,
+  /** Values in one object, with YAML aliases and shared references counted each time they occur. */
+  values: 2_000_000,
+} as const;

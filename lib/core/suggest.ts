@@ -1,0 +1,38 @@
+/** Insertions, deletions, substitutions and swaps of neighbours. Anything above `limit` is `limit + 1`. */
+export function editDistance(a: string, b: string, limit: number): number {
+  if (limit < 0 || Math.abs(a.length - b.length) > limit) return limit + 1;
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same++;
+  const [left, right] = [a.slice(same), b.slice(same)];
+  if (left === '' || right === '') return left.length + right.length;
+  const swapped = left[0] === right[1] && left[1] === right[0];
+  const rest = Math.min(
+    editDistance(left.slice(1), right, limit - 1),
+    editDistance(left, right.slice(1), limit - 1),
+    editDistance(left.slice(swapped ? 2 : 1), right.slice(swapped ? 2 : 1), limit - 1),
+  );
+  return rest + 1;
+}
+
+const fold = (word: string): string => word.toLowerCase().replace(/[_-]/g, '');
+
+/** The candidate that was probably meant, if one is near enough. */
+export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+  const folded = fold(word);
+  let limit = folded.length > 5 ? 2 : 1;
+  let best: string | undefined;
+  for (const candidate of candidates) {
+    const distance = editDistance(folded, fold(candidate), limit);
+    if (distance <= limit) [best, limit] = [candidate, distance - 1];
+  }
+  return best;
+}
+
+const MOST_LISTED = 12;
+
+/** A fix for a word that is not among the allowed ones. */
+export function suggestOneOf(word: string, allowed: readonly string[]): string {
+  const meant = nearest(word, allowed);
+  if (meant !== undefined) return `did you mean ${meant}?`;
+  return `use one of ${allowed.slice(0, MOST_LISTED).join(', ')}${allowed.length > MOST_LISTED ? ', …' : '.'}`;
+}

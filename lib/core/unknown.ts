@@ -1,0 +1,61 @@
+/** A Terraform expression, with what synth can tell about it. */
+export interface Expression {
+  /** Without `${…}` around it. */
+  readonly hcl: string;
+  /** It reads a sensitive variable. */
+  readonly sensitive: boolean;
+  /** It reads no resource or module, so that Terraform has its value when it plans. */
+  readonly knownAtPlan: boolean;
+}
+
+export type Part = string | Expression;
+
+/** How the token was declared. A cast can make this wrong, so no error may rest on it. */
+export type UnknownType = 'string' | 'number' | 'boolean' | 'list' | 'map' | 'any';
+
+/** A value that only Terraform will know: one expression, or text with expressions in it. */
+export class Unknown {
+  constructor(
+    readonly parts: readonly Part[],
+    readonly type: UnknownType,
+  ) {}
+
+  get expressions(): Expression[] {
+    return this.parts.filter((part) => typeof part !== 'string');
+  }
+
+  /** The expression, if there is nothing beside it. */
+  get whole(): Expression | undefined {
+    const [first] = this.parts;
+    return this.parts.length === 1 && typeof first !== 'string' ? first : undefined;
+  }
+
+  get sensitive(): boolean {
+    return this.expressions.some((expression) => expression.sensitive);
+  }
+
+  get knownAtPlan(): boolean {
+    return this.expressions.every((expression) => expression.knownAtPlan);
+  }
+
+  /** For people: `web-<var.name>`. */
+  toString(): string {
+    return this.parts.map((part) => (typeof part === 'string' ? part : `<${part.hcl}>`)).join('');
+  }
+}
+
+// A key must be a string. Two lone surrogates, which no valid text holds, mark one that stands for an Unknown.
+const KEY_MARK = '\udc00\udc00';
+
+export function unknownKey(unknown: Unknown): string {
+  return KEY_MARK + JSON.stringify(unknown.parts);
+}
+
+export function isUnknownKey(key: string): boolean {
+  return key.charCodeAt(0) === 0xdc00 && key.startsWith(KEY_MARK);
+}
+
+/** A key as a value: its text, or the Unknown that it stands for. */
+export function keyValue(key: string): string | Unknown {
+  return isUnknownKey(key) ? new Unknown(JSON.parse(key.slice(KEY_MARK.length)) as Part[], 'string') : key;
+}

@@ -1,0 +1,84 @@
+import { isUnknownKey, keyValue, Unknown } from './unknown';
+
+/** JSON, plus integers too large for a number, plus what only Terraform will know. Never changed in place. */
+export type Value = null | boolean | number | bigint | string | Unknown | Value[] | ValueMap;
+
+/** A key may stand for an Unknown: see `isUnknownKey`. Use `own` and `put` for keys that come from users. */
+export interface ValueMap {
+  [key: string]: Value;
+}
+
+export function isMap(value: Value | undefined): value is ValueMap {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Unknown);
+}
+
+/** `map[key]`, but never something inherited, such as `constructor`. */
+export function own<T>(map: Readonly<Record<string, T>>, key: string): T | undefined {
+  return Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
+/** `map[key] = value`, where `__proto__` is a key like any other. */
+export function put<T>(map: Record<string, T>, key: string, value: T): void {
+  if (key === '__proto__') {
+    Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+  } else {
+    map[key] = value;
+  }
+}
+
+/** The value at a path, or undefined where the path leads nowhere. */
+export function valueAt(root: Value | undefined, ...path: readonly (string | number)[]): Value | undefined {
+  let value = root;
+  for (const step of path) {
+    if (typeof step === 'number') value = Array.isArray(value) ? value[step] : undefined;
+    else value = isMap(value) ? own(value, step) : undefined;
+  }
+  return value;
+}
+
+/** Every Unknown in a value, those in keys too. */
+export function unknownsIn(value: Value | undefined, found: Unknown[] = []): Unknown[] {
+  if (value instanceof Unknown) {
+    found.push(value);
+  } else if (Array.isArray(value)) {
+    for (const item of value) unknownsIn(item, found);
+  } else if (isMap(value)) {
+    for (const key of Object.keys(value)) {
+      if (isUnknownKey(key)) unknownsIn(keyValue(key), found);
+      unknownsIn(value[key], found);
+    }
+  }
+  return found;
+}
+
+/** Text that is the same exactly for equal values, whatever the order of their keys. */
+export function fingerprint(value: Value | undefined): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (value instanceof Unknown) return `?${JSON.stringify(value.parts)}`;
+  if (Array.isArray(value)) return `[${value.map(fingerprint).join(',')}]`;
+  if (!isMap(value)) return String(value);
+  const entries = Object.keys(value)
+    .sort()
+    .map((key) => `${JSON.stringify(key)}:${fingerprint(value[key])}`);
+  return `{${entries.join(',')}}`;
+}
+
+/** The kind of a value, for a message: "a list". */
+export function kindOf(value: Value | undefined): string {
+  if (value === undefined || value === null) return 'null';
+  if (value instanceof Unknown) return 'a token';
+  if (Array.isArray(value)) return 'a list';
+  if (typeof value === 'object') return 'a map';
+  return typeof value === 'bigint' ? 'a number' : `a ${typeof value}`;
+}
+
+const LONGEST_QUOTE = 80;
+
+/** A value for a message: short, and on one line. */
+export function quote(value: Value | undefined): string {
+  if (typeof value === 'string' || value instanceof Unknown) {
+    const text = value.toString();
+    return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+  }
+  return typeof value === 'object' || value === undefined ? kindOf(value) : String(value);
+}

@@ -1,0 +1,130 @@
+/** The vocabulary of the tables: most built-in checks are one of these beside a field's name. */
+import type { RuleInfo } from '../../core/finding';
+import { suggestOneOf } from '../../core/suggest';
+import type { TextForm } from '../../kubernetes/names';
+import type { Field } from '../../schema/field';
+import { invalidFormat, outOfRange, requiredField, unsupportedValue } from '../../schema/structure-rules';
+
+export const invalidName: RuleInfo = {
+  id: 'invalid-name',
+  severity: 'error',
+  summary: 'A name, or a reference to one, that is not in the form that its kind or field takes.',
+};
+
+export const conflictingFields: RuleInfo = {
+  id: 'conflicting-fields',
+  severity: 'error',
+  summary: 'A field that may not be set, or not to this value, given the fields around it.',
+};
+
+export const ROW_RULES: readonly RuleInfo[] = [invalidName, conflictingFields];
+
+export type Check = (field: Field) => void;
+
+/** By built-in type, such as `core.v1.Container`. Each runs wherever the walker finds a value of its type. */
+export type TypeChecks = Readonly<Record<string, Check>>;
+
+export function all(...checks: Check[]): Check {
+  return (field) => {
+    for (const check of checks) check(field);
+  };
+}
+
+/** Checks fields by name, present or not, and then whatever relates them. */
+export function fields(rows: Readonly<Record<string, Check | Check[]>>, ...relations: Check[]): Check {
+  const table = Object.entries(rows).map(([key, row]) => [key, Array.isArray(row) ? all(...row) : row] as const);
+  return (field) => {
+    for (const [key, check] of table) check(field.get(key));
+    for (const relation of relations) relation(field);
+  };
+}
+
+/** For each item of a list. */
+export function each(...checks: Check[]): Check {
+  const check = all(...checks);
+  return (field) => field.items.forEach(check);
+}
+
+/** For a field that Go holds by value, where `''` and `0` mean "not set". */
+export function unlessEmpty(...checks: Check[]): Check {
+  const check = all(...checks);
+  return (field) => {
+    if (field.isFilled) check(field);
+  };
+}
+
+/** Must be there and not Go's zero. */
+export const required: Check = (field) => {
+  if (field.isEmpty) field.report(requiredField, `This field is ${field.isAbsent ? 'missing' : 'empty'}.`, 'set it.');
+};
+
+/** Must be there, if only as `{}` or `0`. */
+export const present: Check = (field) => {
+  if (field.isAbsent) field.report(requiredField, 'This field is missing.', 'set it.');
+};
+
+/** Text of this form. Like the checks below, it passes what is absent, unknown or of another type. */
+export function form({ name, advice, test }: TextForm, rule: RuleInfo = invalidFormat): Check {
+  return (field) => {
+    const { text } = field;
+    if (text !== undefined && !test(text)) field.report(rule, `${capitalised(field.shown)} is not ${name}.`, advice);
+  };
+}
+
+export function named(textForm: TextForm): Check {
+  return form(textForm, invalidName);
+}
+
+export function oneOf(...allowed: string[]): Check {
+  return (field) => {
+    const { text } = field;
+    if (text === undefined || allowed.includes(text)) return;
+    field.report(unsupportedValue, `This field does not take ${field.shown}.`, suggestOneOf(text, allowed));
+  };
+}
+
+export function range(min: number, max = Infinity): Check {
+  const wanted = max === Infinity ? `${min} or more` : `from ${min} to ${max}`;
+  return (field) => {
+    const { number } = field;
+    if (number === undefined || (number >= min && number <= max)) return;
+    field.report(outOfRange, `${capitalised(field.shown)} is out of range.`, `use a number ${wanted}.`);
+  };
+}
+
+export const nonNegative = range(0);
+export const positive = range(1);
+export const portNumber = range(1, 65535);
+
+/** Reports a field that is certainly set to something other than Go's zero. `when` completes "may not be set". */
+export function forbid(field: Field, when: string): void {
+  if (field.isFilled) field.report(conflictingFields, `This field may not be set ${when}.`, 'remove it.');
+}
+
+export function atMostOneOf(...keys: string[]): Check {
+  return (field) => {
+    const [first, ...others] = keys.map((key) => field.get(key)).filter((member) => member.isSet);
+    for (const other of others) {
+      other.report(conflictingFields, `This field may not be set beside ${first?.name}.`, 'remove one of the two.');
+    }
+  };
+}
+
+export function atLeastOneOf(...keys: string[]): Check {
+  return (field) => {
+    if (!keys.every((key) => field.get(key).isAbsent)) return;
+    field.report(
+      requiredField,
+      'One of several fields must be set here, and none is.',
+      `set one of ${keys.join(', ')}.`,
+    );
+  };
+}
+
+export function exactlyOneOf(...keys: string[]): Check {
+  return all(atLeastOneOf(...keys), atMostOneOf(...keys));
+}
+
+function capitalised(text: string): string {
+  return text === 'the value' ? 'The value' : text;
+}

@@ -1,0 +1,24 @@
+import type { ValueMap } from '../core/value';
+import type { Identity } from '../kubernetes/identity';
+import type { Kind } from '../kubernetes/kind';
+import type { CheckContext } from '../schema/field';
+
+/** One Kubernetes object of a stack, as the rules see it. */
+export interface Subject {
+  /** As the user wrote it. */
+  readonly object: ValueMap;
+  /** As the server will store it. */
+  readonly normalised: ValueMap;
+  /** Of the normalised object, so with no namespace where the kind has none. */
+  readonly identity: Identity;
+  readonly kind: Kind;
+  /** In a `kubernetes_manifest`, in a typed resource such as `kubernetes_secret_v1`, or in a Helm release. */
+  readonly delivery: 'manifest' | 'typed' | 'helm';
+  /** Objects can be related only where this is the same: it stands for their provider. */
+  readonly cluster: string;
+  /** It has `count` or `forEach`, so it may not exist at all. */
+  readonly conditional: boolean;
+  /** The construct's path in the tree. */
+  readonly construct: string;
+  readonly context: CheckContext;
+}

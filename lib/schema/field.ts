@@ -1,0 +1,147 @@
+import type { Reporter, ReportOptions, RuleInfo } from '../core/finding';
+import type { Path } from '../core/path';
+import { isUnknownKey, Unknown } from '../core/unknown';
+import { isMap, own, quote, type Value } from '../core/value';
+import { childSchema, type Schema } from './schema';
+
+/** What every check of one object shares. */
+export interface CheckContext {
+  readonly reporter: Reporter;
+  /** The targeted Kubernetes 1.x. It may lie outside the bundled versions. */
+  readonly minor: number;
+  /** The object is a Secret: no finding may show what is outside its metadata. */
+  readonly confidential: boolean;
+}
+
+/**
+ * A place in an object, whether or not anything stands there.
+ *
+ * Each question has an answer that is safe for tokens: a token is neither set nor absent, neither empty nor filled,
+ * and has no text or number. All that lies below a token is unknown too.
+ */
+export class Field {
+  private constructor(
+    readonly value: Value | undefined,
+    readonly schema: Schema | undefined,
+    readonly context: CheckContext,
+    readonly parent?: Field,
+    readonly key?: string | number,
+  ) {}
+
+  static root(value: Value, schema: Schema | undefined, context: CheckContext): Field {
+    return new Field(value, schema, context);
+  }
+
+  get root(): Field {
+    return this.parent?.root ?? this;
+  }
+
+  get path(): Path {
+    return this.parent === undefined || this.key === undefined ? [] : [...this.parent.path, this.key];
+  }
+
+  /** A field or map entry. One that is missing from a map with a token for a key is unknown. */
+  get(key: string): Field {
+    const { value } = this;
+    const schema = childSchema(this.schema, key);
+    if (!isMap(value)) return new Field(value instanceof Unknown ? value : undefined, schema, this.context, this, key);
+    const child = own(value, key);
+    return new Field(child === undefined && this.hasUnknownKey ? MAYBE : child, schema, this.context, this, key);
+  }
+
+  /** `get` for each key in turn. */
+  at(...keys: string[]): Field {
+    return keys.reduce((field: Field, key) => field.get(key), this);
+  }
+
+  /** The items of a list. None for anything else, a token included. */
+  get items(): Field[] {
+    if (!Array.isArray(this.value)) return [];
+    return this.value.map((item, index) => new Field(item, this.schema?.items, this.context, this, index));
+  }
+
+  /** The entries of a map. Their `name` is undefined where the key is a token. */
+  get entries(): Field[] {
+    return isMap(this.value) ? Object.keys(this.value).map((key) => this.get(key)) : [];
+  }
+
+  /** The key under which this stands, unless that is a token or a position. */
+  get name(): string | undefined {
+    return typeof this.key === 'string' && !isUnknownKey(this.key) ? this.key : undefined;
+  }
+
+  get hasUnknownKey(): boolean {
+    return isMap(this.value) && (this.unknownKey ??= Object.keys(this.value).some(isUnknownKey));
+  }
+
+  private unknownKey?: boolean;
+
+  get isUnknown(): boolean {
+    return this.value instanceof Unknown;
+  }
+
+  /** Missing or null: a nil pointer in Go. */
+  get isAbsent(): boolean {
+    return this.value === undefined || this.value === null;
+  }
+
+  /** Certainly there, if only as `''`, `0` or `{}`. */
+  get isSet(): boolean {
+    return !this.isAbsent && !this.isUnknown;
+  }
+
+  /** Absent, or Go's zero: `''`, `0`, `false`, `[]`, `{}`. */
+  get isEmpty(): boolean {
+    const { value } = this;
+    if (Array.isArray(value)) return value.length === 0;
+    return isMap(value) ? Object.keys(value).length === 0 : !value;
+  }
+
+  /** Certainly there, and not Go's zero. */
+  get isFilled(): boolean {
+    return !this.isEmpty && !this.isUnknown;
+  }
+
+  get text(): string | undefined {
+    return typeof this.value === 'string' ? this.value : undefined;
+  }
+
+  /** Rounded, for an integer beyond 2^53. */
+  get number(): number | undefined {
+    return typeof this.value === 'number' || typeof this.value === 'bigint' ? Number(this.value) : undefined;
+  }
+
+  get boolean(): boolean | undefined {
+    return typeof this.value === 'boolean' ? this.value : undefined;
+  }
+
+  /** The text, or the server's default where it is absent or `''`. */
+  textOr(fallback: string): string | undefined {
+    return this.isAbsent || this.value === '' ? fallback : this.text;
+  }
+
+  /** The number, or the server's default where it is absent. */
+  numberOr(fallback: number): number | undefined {
+    return this.isAbsent ? fallback : this.number;
+  }
+
+  /** The value for a message, or words in its place where it may be secret. */
+  get shown(): string {
+    return this.isSecret ? 'the value' : quote(this.value);
+  }
+
+  get isSecret(): boolean {
+    return this.context.confidential && this.path[0] !== 'metadata' && this.path[0] !== 'type';
+  }
+
+  report(rule: RuleInfo, message: string, fix: string, options?: ReportOptions): void {
+    this.context.reporter.report(rule, this.path, message, fix, options);
+  }
+
+  unchecked(reason: string): void {
+    this.context.reporter.unchecked(this.path, reason);
+  }
+}
+
+/** Stands for an entry that a token key may or may not supply. */
+const MAYBE = new Unknown([], 'any');

@@ -1,0 +1,113 @@
+import * as https from 'node:https';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+// What the server returns is checked by the tests that read it, not by the compiler.
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+export type Json = any;
+
+export interface Response {
+  readonly ok: boolean;
+  readonly status: number;
+  readonly body: Json;
+}
+
+/** JSON with bigints as bare digits. */
+export function toJson(value: unknown): string {
+  const marked = JSON.stringify(value, (_, item: unknown) => (typeof item === 'bigint' ? `\0bigint${item}` : item));
+  return marked.replace(/"\\u0000bigint(-?\d+)"/g, '$1');
+}
+
+const refusal = (message: string): Response => ({ ok: false, status: 404, body: { message } });
+
+/** A small client for the API server on loopback. */
+export class Api {
+  private readonly agent: https.Agent;
+  private readonly discovered = new Map<string, Json[]>();
+
+  constructor(
+    private readonly port: number,
+    private readonly token: string,
+    ca: string,
+  ) {
+    this.agent = new https.Agent({ ca, keepAlive: true, maxSockets: 8 });
+  }
+
+  request(method: string, path: string, body?: unknown, contentType = 'application/json'): Promise<Response> {
+    const headers = { authorization: `Bearer ${this.token}`, accept: 'application/json', 'content-type': contentType };
+    return new Promise((resolve, reject) => {
+      const options = { host: '127.0.0.1', port: this.port, method, path, headers, agent: this.agent };
+      const request = https.request(options, (response) => {
+        let text = '';
+        response.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
+        response.on('end', () => {
+          const status = response.statusCode ?? 0;
+          const isJson = response.headers['content-type']?.includes('json') ?? false;
+          resolve({ ok: status < 300, status, body: isJson ? JSON.parse(text) : { message: text } });
+        });
+      });
+      request.on('error', reject).end(body === undefined ? undefined : toJson(body));
+    });
+  }
+
+  /** A server-side apply, as `kubectl apply --server-side` makes it. The namespace defaults to `default`. */
+  async apply(object: Json, options: { dryRun?: boolean } = {}): Promise<Response> {
+    const path = await this.pathOf(object);
+    if (typeof path !== 'string') return path;
+    const query = `fieldManager=oracle&force=true&fieldValidation=Strict${options.dryRun ? '&dryRun=All' : ''}`;
+    return this.request('PATCH', `${path}?${query}`, object, 'application/apply-patch+yaml');
+  }
+
+  /** Would the server take this? The body is what it would store. */
+  dryRun(object: Json): Promise<Response> {
+    return this.apply(object, { dryRun: true });
+  }
+
+  /** The live object with this one's apiVersion, kind, namespace and name. */
+  async get(object: Json): Promise<Json | undefined> {
+    const path = await this.pathOf(object);
+    const response = typeof path === 'string' ? await this.request('GET', path) : path;
+    return response.ok ? response.body : undefined;
+  }
+
+  async delete(object: Json): Promise<Response> {
+    const path = await this.pathOf(object);
+    return typeof path === 'string' ? this.request('DELETE', path, { propagationPolicy: 'Background' }) : path;
+  }
+
+  /** Applies a CRD and waits until its kind is served. */
+  async installCrd(crd: Json): Promise<void> {
+    const response = await this.apply(crd);
+    if (!response.ok) throw new Error(`The server refused the CRD: ${response.body.message}`);
+    const version = crd.spec.versions.find((candidate: Json) => candidate.served).name;
+    for (let attempt = 0; attempt < 300; attempt++) {
+      if (await this.resource(`${crd.spec.group}/${version}`, crd.spec.names.kind)) return;
+      await sleep(100);
+    }
+    throw new Error(`${crd.metadata.name} was never served`);
+  }
+
+  close(): void {
+    this.agent.destroy();
+  }
+
+  private async resource(apiVersion: string, kind: string): Promise<Json | undefined> {
+    const find = (): Json =>
+      this.discovered.get(apiVersion)?.find((resource) => resource.kind === kind && !resource.name.includes('/'));
+    if (!find())
+      this.discovered.set(apiVersion, (await this.request('GET', basePath(apiVersion))).body.resources ?? []);
+    return find();
+  }
+
+  private async pathOf(object: Json): Promise<string | Response> {
+    const { apiVersion, kind, metadata } = object;
+    const resource = typeof apiVersion === 'string' ? await this.resource(apiVersion, kind) : undefined;
+    if (!resource) return refusal(`no matches for kind ${toJson(kind)} in version ${toJson(apiVersion)}`);
+    if (typeof metadata?.name !== 'string' || metadata.name === '') return refusal('resource name may not be empty');
+    const scope = resource.namespaced ? `/namespaces/${encodeURIComponent(metadata.namespace || 'default')}` : '';
+    return `${basePath(apiVersion)}${scope}/${resource.name}/${encodeURIComponent(metadata.name)}`;
+  }
+}
+
+export function basePath(apiVersion: string): string {
+  return `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion.split('/').map(encodeURIComponent).join('/')}`;
+}

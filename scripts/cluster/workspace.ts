@@ -1,0 +1,104 @@
+import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
+import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
+import { App, LocalBackend, TerraformStack } from 'cdktf';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import type { Json } from './api';
+import type { ControlPlane } from './control-plane';
+import { run, type RunResult, succeeded } from './run';
+import { tool, toolsPrefix } from './tools';
+
+export interface WorkspaceOptions {
+  readonly program?: 'terraform' | 'tofu';
+  /** Synthesize cdk.tf, not cdk.tf.json. */
+  readonly hcl?: boolean;
+}
+
+/** Adds a test's constructs to a stack that has both providers. */
+export type Program = (stack: TerraformStack) => void;
+
+/** Writes a CLI configuration that takes providers from the pinned packages alone, and gives the variables for it. */
+export function offlineTerraformEnv(directory: string): NodeJS.ProcessEnv {
+  const mirror = path.join(directory, 'mirror');
+  const config = path.join(directory, 'terraformrc');
+  const plugins = path.join(toolsPrefix(), 'plugins', 'registry.terraform.io');
+  fs.mkdirSync(mirror);
+  for (const name of ['registry.terraform.io', 'registry.opentofu.org'])
+    fs.symlinkSync(plugins, path.join(mirror, name));
+  fs.writeFileSync(config, `provider_installation {\n  filesystem_mirror {\n    path = "${mirror}"\n  }\n}\n`);
+  return { TF_CLI_CONFIG_FILE: config, CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1', TF_INPUT: '0' };
+}
+
+/** One Terraform state on a control plane, taken through synth, plan and apply as often as a test likes. */
+export class Workspace {
+  /** Values for the stack's variables. */
+  variables: Record<string, unknown> = {};
+  readonly directory: string;
+  private readonly env: NodeJS.ProcessEnv;
+  private readonly initialised = new Set<string>();
+
+  constructor(
+    plane: ControlPlane,
+    private readonly options: WorkspaceOptions = {},
+  ) {
+    this.directory = fs.mkdtempSync(path.join(plane.directory, 'workspace-'));
+    this.env = { ...plane.env, ...offlineTerraformEnv(this.directory) };
+  }
+
+  /** A stack with both providers and its state in this workspace. `synth` makes the one named `main`. */
+  addStack(app: App, name: string): TerraformStack {
+    const stack = new TerraformStack(app, name);
+    new LocalBackend(stack, { path: path.join(this.directory, `${name}.tfstate`) });
+    new KubernetesProvider(stack, 'kubernetes');
+    new HelmProvider(stack, 'helm');
+    return stack;
+  }
+
+  synth(program: Program): void {
+    // Only this variable switches cdktf's synthesizer to HCL.
+    if (this.options.hcl) process.env.SYNTH_HCL_OUTPUT = 'true';
+    try {
+      const app = new App({ outdir: path.join(this.directory, 'out'), stackTraces: false });
+      program(this.addStack(app, 'main'));
+      app.synth();
+    } finally {
+      delete process.env.SYNTH_HCL_OUTPUT;
+    }
+  }
+
+  async terraform(args: readonly string[], stack = 'main'): Promise<RunResult> {
+    const program = tool(this.options.program ?? 'terraform');
+    const cwd = path.join(this.directory, 'out', 'stacks', stack);
+    fs.writeFileSync(path.join(cwd, 'terraform.tfvars.json'), JSON.stringify(this.variables));
+    if (!this.initialised.has(stack)) succeeded(await run(program, ['init', '-no-color'], { cwd, env: this.env }));
+    this.initialised.add(stack);
+    return run(program, args, { cwd, env: this.env });
+  }
+
+  apply(stack?: string): Promise<RunResult> {
+    return this.terraform(['apply', '-auto-approve', '-no-color'], stack);
+  }
+
+  /** The code is 0 for an empty plan, 2 for changes and 1 for an error. */
+  plan(stack?: string): Promise<RunResult> {
+    return this.terraform(['plan', '-detailed-exitcode', '-no-color'], stack);
+  }
+
+  destroy(stack?: string): Promise<RunResult> {
+    return this.terraform(['destroy', '-auto-approve', '-no-color'], stack);
+  }
+
+  /** The planned actions by address, for the resources that have any. */
+  async plannedActions(): Promise<Record<string, string[]>> {
+    succeeded(await this.terraform(['plan', '-no-color', '-out=plan']));
+    const plan: Json = JSON.parse(succeeded(await this.terraform(['show', '-json', 'plan'])).stdout);
+    const changes = (plan.resource_changes ?? []).filter((entry: Json) => entry.change.actions[0] !== 'no-op');
+    return Object.fromEntries(changes.map((entry: Json) => [entry.address, entry.change.actions]));
+  }
+
+  /** Synthesizes, applies, and throws unless the next plan is empty. Returns all that Terraform printed. */
+  async deploy(program: Program): Promise<string> {
+    this.synth(program);
+    return succeeded(await this.apply()).output + succeeded(await this.plan()).output;
+  }
+}

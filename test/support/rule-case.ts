@@ -1,0 +1,26 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import type { Input } from './stack';
+
+/** One fault and its nearest valid neighbour. Each file of test/rules/cases exports `cases`. */
+export interface RuleCase {
+  readonly title: string;
+  readonly rule: string;
+  readonly path: string;
+  /** Gives this finding. */
+  readonly refused: Input;
+  /** Gives no error, and no finding of this rule. */
+  readonly accepted: Input;
+  /** CRDs that something else has installed, for both. */
+  readonly crds?: object[];
+  /**
+   * Where the inputs are objects, they are replayed on the real server. It must take `accepted`, and refuse `refused`
+   * unless the finding is a warning or this says why the server takes it.
+   */
+  readonly serverTakes?: string;
+}
+
+export function allRuleCases(): RuleCase[] {
+  const folder = path.join(__dirname, '../rules/cases');
+  return fs.readdirSync(folder).flatMap((file) => jest.requireActual(path.join(folder, file)).cases);
+}

@@ -1,0 +1,53 @@
+import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
+import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
+import { App, TerraformStack, Testing } from 'cdktf';
+import * as fs from 'node:fs';
+import * as os from 'node:os';
+import * as path from 'node:path';
+import { inspect, SafeManifestSet } from 'cdktf-safe-k8s';
+
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'safe-k8s-test-'));
+afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }));
+
+/** A new folder that holds these files, removed after the test file has run. */
+export function folderWith(files = {}) {
+  const folder = fs.mkdtempSync(path.join(scratch, 'files-'));
+  for (const [name, content] of Object.entries<string | Uint8Array>(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), content);
+  }
+  return folder;
+}
+
+export function newApp(options = {}) {
+  return new App({ outdir: folderWith(), stackTraces: false, ...options });
+}
+
+export function newStack(app = newApp(), id = 'test') {
+  const stack = new TerraformStack(app, id);
+  new KubernetesProvider(stack, 'kubernetes');
+  new HelmProvider(stack, 'helm');
+  return stack;
+}
+
+/** An object or several, or a function that adds constructs to a stack. */
+export type Input = object | object[] | ((stack: TerraformStack) => unknown);
+
+/** Objects go into a SafeManifestSet whose namespace is `default`. */
+export function stackOf(input: Input) {
+  const stack = newStack();
+  if (typeof input === 'function') input(stack);
+  else new SafeManifestSet(stack, 'objects', { sources: [input].flat(), namespace: 'default' });
+  return stack;
+}
+
+export const findingsOf = (input: Input) => inspect(stackOf(input)).findings;
+
+/** Each error as `rule path`. */
+export const errorsOf = (input: Input) =>
+  findingsOf(input)
+    .filter((finding) => finding.severity === 'error')
+    .map((finding) => `${finding.rule} ${finding.path}`);
+
+/** The emitted resources, by type and id. */
+export const resourcesOf = (input: Input) => JSON.parse(Testing.synth(stackOf(input))).resource;
