@@ -1,0 +1,33 @@
+import type { ValueMap } from '../../lib/core/value';
+import type { Api } from '../cluster/api';
+
+/** Refusals that rest on what the cluster holds or how it was started, which no offline check can know. */
+const CLUSTER_STATE = [
+  /no PriorityClass with name/,
+  /RuntimeClass "[^"]*" not found/,
+  /provided (IP|port) is already allocated/,
+  /provided (IP \([^)]*\)|port) is not in the valid range/,
+  /the provided network does not match the current range/,
+  /is not configured on this cluster|cluster is not configured for dual-stack/,
+];
+
+export function restsOnClusterState(refusal: string): boolean {
+  return CLUSTER_STATE.some((pattern) => pattern.test(refusal));
+}
+
+/**
+ * Why the server refuses an object, if it does. A missing namespace is created where its name allows that, because the
+ * server would look no further.
+ */
+export async function refusalOf(api: Api, object: ValueMap): Promise<string | undefined> {
+  let response = await api.dryRun(object);
+  if (response.status === 404 && response.body.details?.kind === 'namespaces') {
+    const created = await api.apply({
+      apiVersion: 'v1',
+      kind: 'Namespace',
+      metadata: { name: response.body.details.name },
+    });
+    if (created.ok) response = await api.dryRun(object);
+  }
+  return response.ok ? undefined : String(response.body.message);
+}
