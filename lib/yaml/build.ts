@@ -1,0 +1,176 @@
+import type { Alias, ParsedNode, Scalar, YAMLMap, YAMLSeq } from 'yaml';
+import { LIMITS } from '../core/limits';
+import { isMap, put, type Value, type ValueMap } from '../core/value';
+import { yaml } from './lexer';
+import { type AliasBudget, type Size, tooDeep } from './limits';
+import { Fault, invalidYaml } from './problems';
+import { keyText, numberValue, type Resolved, resolvePlain, resolveTagged, STANDARD_TAG } from './scalar';
+
+/** Where a value was written, and where its entries or items were. */
+export interface Place {
+  readonly offset: number;
+  children?: Map<string | number, Place>;
+}
+
+/** A key whose value is replaced, by offsets. */
+export interface Repeat {
+  readonly earlier: number;
+  readonly later: number;
+  readonly byMerge: boolean;
+}
+
+interface Anchored extends Size {
+  readonly node: ParsedNode;
+  readonly value: Value;
+  readonly place: Place | undefined;
+}
+
+const invalid = (node: ParsedNode, message: string, fix: string): Fault =>
+  new Fault(invalidYaml, node.range[0], message, fix);
+
+function resolve(node: Scalar.Parsed): Resolved {
+  const { tag, source } = node;
+  if (tag === undefined) return node.type === 'PLAIN' ? resolvePlain(source) : source;
+  const value = resolveTagged(tag, source);
+  if (value !== undefined) return value;
+  throw invalid(node, `This value does not fit its tag, !!${tag.slice(STANDARD_TAG.length)}.`, 'remove the tag.');
+}
+
+function scalarValue(node: Scalar.Parsed): Value {
+  const value = resolve(node);
+  if (typeof value !== 'number' && typeof value !== 'bigint') return value;
+  if (Number.isFinite(Number(value))) return numberValue(value);
+  throw invalid(node, 'YAML reads this as infinity or as not a number, which JSON lacks.', 'put it in quotes.');
+}
+
+function isMergeKey(key: ParsedNode): boolean {
+  if (!yaml().isScalar(key) || key.source !== '<<') return false;
+  return key.tag === undefined ? key.type === 'PLAIN' : key.tag === `${STANDARD_TAG}merge`;
+}
+
+/** An alias gets a copy, so that a change to one place never shows in another. */
+function copy(value: Value, depth: number, offset: number): Value {
+  if (!Array.isArray(value) && !isMap(value)) return value;
+  if (depth >= LIMITS.depth) throw tooDeep(offset);
+  if (Array.isArray(value)) return value.map((item) => copy(item, depth + 1, offset));
+  const map: ValueMap = {};
+  for (const [key, item] of Object.entries(value)) put(map, key, copy(item, depth + 1, offset));
+  return map;
+}
+
+function childPlace(parent: Place | undefined, step: string | number, offset: number): Place | undefined {
+  if (parent === undefined) return undefined;
+  const place = { offset };
+  (parent.children ??= new Map()).set(step, place);
+  return place;
+}
+
+/** Makes the value of one document from its syntax tree, as go-yaml does. Throws a Fault. */
+export class Builder {
+  readonly repeats: Repeat[] = [];
+  /** An entry is undefined while its node is being built. */
+  private readonly anchors = new Map<string, Anchored | undefined>();
+  private readonly built: Size = { values: 0, characters: 0 };
+
+  constructor(private readonly budget: AliasBudget) {}
+
+  /** With a `place`, it also notes there where everything below was written. */
+  build(node: ParsedNode | null, depth: number, place?: Place): Value {
+    if (node === null) return null;
+    if (yaml().isAlias(node)) return this.expand(node, depth, place);
+    if (node.anchor === undefined) return this.buildContent(node, depth, place);
+
+    const { values, characters } = this.built;
+    this.anchors.set(node.anchor, undefined);
+    const value = this.buildContent(node, depth, place);
+    const size = { values: this.built.values - values, characters: this.built.characters - characters };
+    this.anchors.set(node.anchor, this.anchors.get(node.anchor) ?? { node, value, place, ...size });
+    return value;
+  }
+
+  private buildContent(node: Exclude<ParsedNode, Alias>, depth: number, place?: Place): Value {
+    this.built.values++;
+    if (yaml().isScalar(node)) {
+      this.built.characters += node.source.length;
+      return scalarValue(node);
+    }
+    if (depth >= LIMITS.depth) throw tooDeep(node.range[0]);
+    return yaml().isMap(node) ? this.buildMap(node, depth + 1, place) : this.buildList(node, depth + 1, place);
+  }
+
+  private target(alias: Alias.Parsed): Anchored {
+    const anchored = this.anchors.get(alias.source);
+    if (anchored === undefined) {
+      throw this.anchors.has(alias.source)
+        ? invalid(alias, 'This alias stands inside the value that it refers to.', 'move it out of that value.')
+        : invalid(
+            alias,
+            'A value that starts with * is an alias, and no anchor of this name comes before it in this document.',
+            'put the value in quotes if it is text, or define the anchor above it.',
+          );
+    }
+    this.budget.spend(anchored, alias.range[0]);
+    this.built.values += anchored.values;
+    this.built.characters += anchored.characters;
+    return anchored;
+  }
+
+  private expand(alias: Alias.Parsed, depth: number, place?: Place): Value {
+    const anchored = this.target(alias);
+    if (place) place.children = anchored.place?.children;
+    return copy(anchored.value, depth, alias.range[0]);
+  }
+
+  private buildList(node: YAMLSeq.Parsed, depth: number, place?: Place): Value[] {
+    return node.items.map((item, index) => this.build(item, depth, childPlace(place, index, item.range[0])));
+  }
+
+  private buildKey(key: ParsedNode): string {
+    if (key.anchor !== undefined) this.build(key, 0);
+    const node = yaml().isAlias(key) ? this.target(key).node : key;
+    const text = yaml().isScalar(node) ? keyText(resolve(node)) : undefined;
+    if (text === undefined) {
+      throw invalid(key, 'This key is null, a list, a map or a huge number, and JSON has no such keys.', 'quote it.');
+    }
+    this.built.characters += text.length;
+    return text;
+  }
+
+  private buildMap(node: YAMLMap.Parsed, depth: number, place?: Place): ValueMap {
+    const map: ValueMap = {};
+    const written = new Map<string, number>();
+    for (const { key: keyNode, value } of node.items) {
+      const later = keyNode.range[0];
+      if (isMergeKey(keyNode)) {
+        for (const key of this.merge(map, value ?? keyNode, depth, place)) {
+          const earlier = written.get(key);
+          if (earlier !== undefined) this.repeats.push({ earlier, later, byMerge: true });
+          written.delete(key);
+        }
+      } else {
+        const key = this.buildKey(keyNode);
+        const earlier = written.get(key);
+        if (earlier !== undefined) this.repeats.push({ earlier, later, byMerge: false });
+        written.set(key, later);
+        put(map, key, this.build(value, depth, childPlace(place, key, later)));
+      }
+    }
+    return map;
+  }
+
+  /** Unlike the YAML specification, go-yaml lets a merge replace the keys above it. Returns the keys that it set. */
+  private merge(map: ValueMap, node: ParsedNode, depth: number, place?: Place): string[] {
+    const merged: Place | undefined = place && { offset: node.range[0] };
+    const value = this.build(node, depth - 1, merged);
+    const isList = yaml().isSeq(node) && Array.isArray(value);
+    const sources = isList ? value.map((item, index) => [item, merged?.children?.get(index)] as const) : [];
+    return (isList ? sources.reverse() : [[value, merged] as const]).flatMap(([source, from]) => {
+      if (!isMap(source)) {
+        throw invalid(node, 'The merge key << takes a map or a list of maps.', 'write <<: *name, or quote the key.');
+      }
+      for (const [key, item] of Object.entries(source)) put(map, key, item);
+      if (place) from?.children?.forEach((child, key) => (place.children ??= new Map()).set(key, child));
+      return Object.keys(source);
+    });
+  }
+}

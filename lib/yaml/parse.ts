@@ -1,0 +1,116 @@
+import type { Document, ParsedNode } from 'yaml';
+import type { Locator } from '../core/finding';
+import { LIMITS } from '../core/limits';
+import { once } from '../core/once';
+import type { Value } from '../core/value';
+import { Builder, type Place, type Repeat } from './build';
+import { decode } from './decode';
+import { yaml } from './lexer';
+import { AliasBudget, tooManyBytes } from './limits';
+import { lineFinder } from './lines';
+import { duplicateKey, Fault, ignoredSource, invalidYaml, type SourceProblem, sourceTooLarge } from './problems';
+import { type Chunk, splitDocuments } from './split';
+import { isWithinTokenLimit, parseChunk } from './syntax';
+
+export interface YamlDocument {
+  readonly value: Value;
+  readonly locate: Locator;
+}
+
+/** Empty and comment-only documents are left out. */
+export interface Parsed {
+  readonly documents: readonly YamlDocument[];
+  readonly problems: readonly SourceProblem[];
+}
+
+/** They differ in one thing: kubectl ends a file's last line, and so a `|` scalar there, with a line break. */
+export type Reader = 'kubectl' | 'helm';
+
+export const failed = (problem: SourceProblem): Parsed => ({ documents: [], problems: [problem] });
+
+export function problemOf({ rule, message, fix }: Fault, file: string, line = 1): SourceProblem {
+  return { rule, message, fix, source: { file, line } };
+}
+
+function repeatFault({ earlier, later, byMerge }: Repeat, lineAt: (offset: number) => number): Fault {
+  const replaced = `the key on line ${lineAt(earlier)}, whose value is lost.`;
+  return byMerge
+    ? new Fault(duplicateKey, later, `This merge replaces ${replaced}`, 'move << to the top of its map.')
+    : new Fault(duplicateKey, later, `This key repeats ${replaced}`, 'remove one of the two, or join their values.');
+}
+
+function isEmpty({ contents }: Document.Parsed): boolean {
+  return contents === null || (yaml().isScalar(contents) && contents.source === '');
+}
+
+/** The yaml package ends every `|` and `>` scalar with a line break, even where the file has none. */
+function trimLastBlockScalar(root: ParsedNode | null, text: string): void {
+  const { isMap, isScalar, isSeq } = yaml();
+  let node: ParsedNode | null | undefined = root;
+  while (isMap(node) || isSeq(node)) node = isMap(node) ? node.items.at(-1)?.value : node.items.at(-1);
+  if (!isScalar(node) || !node.type?.startsWith('BLOCK') || node.range[1] < text.length) return;
+  if (/[^ ]/.test(text.slice(text.lastIndexOf('\n') + 1))) node.source = node.source.replace(/\n$/, '');
+}
+
+/** Positions cost more memory than the values do, so the chunk is parsed again for the first finding in it. */
+function locator(chunk: Chunk, file: string, start: number, lineAt: (offset: number) => number): Locator {
+  const root = once(() => {
+    const place: Place = { offset: start };
+    new Builder(new AliasBudget()).build(parseChunk(chunk)[0]?.contents ?? null, 0, place);
+    return place;
+  });
+  return (path) => {
+    let place = path.length === 0 ? { offset: start } : root();
+    for (const step of path) {
+      const child = place.children?.get(step);
+      if (child === undefined) break;
+      place = child;
+    }
+    return { file, line: lineAt(place.offset) };
+  };
+}
+
+function readChunk(chunk: Chunk, file: string, budget: AliasBudget): Parsed {
+  const lineAt = lineFinder(chunk.text, chunk.firstLine);
+  const located = (fault: Fault): SourceProblem => problemOf(fault, file, lineAt(fault.offset));
+  try {
+    const [first, ...rest] = parseChunk(chunk);
+    const contents = first?.contents ?? null;
+    trimLastBlockScalar(contents, chunk.text);
+    const builder = new Builder(budget);
+    const value = builder.build(contents, 0);
+    const faults = builder.repeats.map((repeat) => repeatFault(repeat, lineAt));
+    const lost = rest.find((document) => !isEmpty(document));
+    if (lost) {
+      const message = 'This follows the end marker `...` with no `---`, so it is left out, as kubectl leaves it out.';
+      faults.push(new Fault(ignoredSource, lost.range[0], message, 'put a line `---` above it.'));
+    }
+    const documents = value === null ? [] : [{ value, locate: locator(chunk, file, contents?.range[0] ?? 0, lineAt) }];
+    return { documents, problems: faults.map(located) };
+  } catch (error) {
+    if (error instanceof Fault) return failed(located(error));
+    return failed(located(new Fault(invalidYaml, 0, 'The YAML parser gave up on this document.', 'simplify it.')));
+  }
+}
+
+/** Reads YAML or JSON as kubectl and Helm do. `file` names it in findings. Never throws. */
+export function parseYaml(content: string | Uint8Array, file: string, reader: Reader = 'kubectl'): Parsed {
+  if (Buffer.byteLength(content) > LIMITS.sourceBytes) return failed(problemOf(tooManyBytes(), file));
+  const decoded = typeof content === 'string' ? content.replace(/^\ufeff/, '') : decode(content, file);
+  if (typeof decoded !== 'string') return failed(decoded);
+  const text = reader === 'kubectl' && !/[\r\n]/.test(decoded.slice(-1)) ? `${decoded}\n` : decoded;
+
+  const budget = new AliasBudget();
+  const parts: Parsed[] = [];
+  for (const chunk of splitDocuments(text, isWithinTokenLimit)) {
+    if (/^(---)?\s*$/.test(chunk.text)) continue;
+    const part = readChunk(chunk, file, budget);
+    parts.push(part);
+    if (part.problems[0]?.rule === sourceTooLarge) break;
+  }
+  return joined(parts);
+}
+
+export function joined(parts: readonly Parsed[]): Parsed {
+  return { documents: parts.flatMap((part) => part.documents), problems: parts.flatMap((part) => part.problems) };
+}

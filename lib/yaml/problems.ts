@@ -1,0 +1,59 @@
+import type { RuleInfo, SourceLocation } from '../core/finding';
+
+export const unreadableSource: RuleInfo = {
+  id: 'unreadable-source',
+  severity: 'error',
+  summary: 'A path that is missing or holds no manifest, or a file that is not text.',
+  binding: true,
+};
+
+export const invalidYaml: RuleInfo = {
+  id: 'invalid-yaml',
+  severity: 'error',
+  summary: 'YAML or JSON that kubectl and Helm would not read, such as indentation with tabs.',
+  binding: true,
+};
+
+export const unrenderedTemplate: RuleInfo = {
+  id: 'unrendered-template',
+  severity: 'error',
+  summary: 'A Helm chart or another template where plain YAML is expected.',
+  binding: true,
+};
+
+export const sourceTooLarge: RuleInfo = {
+  id: 'source-too-large',
+  severity: 'error',
+  summary: 'YAML or JSON past the limits on size, depth or alias expansion.',
+  binding: true,
+};
+
+export const duplicateKey: RuleInfo = {
+  id: 'duplicate-key',
+  severity: 'warning',
+  summary: 'A key that a YAML or JSON map sets twice. The last wins, as with kubectl and Helm.',
+};
+
+export const ignoredSource: RuleInfo = {
+  id: 'ignored-source',
+  severity: 'warning',
+  summary: 'Something in a source that is not delivered, such as a kustomization or a hidden file.',
+};
+
+/** Why a source, or a part of it, can't be read. Where its rule is a warning, the documents are still delivered. */
+export interface SourceProblem {
+  readonly rule: RuleInfo;
+  readonly message: string;
+  readonly fix: string;
+  readonly source?: SourceLocation;
+}
+
+/** A problem at an offset of a document. Thrown where the document can't be read any further. */
+export class Fault {
+  constructor(
+    readonly rule: RuleInfo,
+    readonly offset: number,
+    readonly message: string,
+    readonly fix: string,
+  ) {}
+}

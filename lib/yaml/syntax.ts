@@ -1,0 +1,85 @@
+import type { Document, ErrorCode } from 'yaml';
+import { LIMITS } from '../core/limits';
+import { lex, yaml } from './lexer';
+import { tooDeep, tooManyTokens } from './limits';
+import { lineAround } from './lines';
+import { Fault, invalidYaml } from './problems';
+import type { Chunk } from './split';
+import { syntaxFault, templateFault } from './syntax-messages';
+
+// eslint-disable-next-line no-control-regex
+const NOT_PRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\ufffe\uffff]/;
+
+// Scalars and merge keys are left to us, and the package's own check for duplicate keys takes quadratic time.
+const OPTIONS = { schema: 'failsafe', resolveKnownTags: false, merge: false, uniqueKeys: false, strict: false };
+
+/** Counts without building anything, so that a document past the limits costs no memory. */
+export function isWithinTokenLimit(text: string): boolean {
+  if (text.length <= LIMITS.documentTokens) return true;
+  const { SCALAR } = yaml().CST;
+  let count = 0;
+  for (const lexeme of lex(text)) if (lexeme !== SCALAR && ++count > LIMITS.documentTokens) return false;
+  return true;
+}
+
+function checkPrintable(text: string): void {
+  const found = NOT_PRINTABLE.exec(text);
+  if (found === null) return;
+  const code = found[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
+  const fix = `remove it, or write it as \\u${code} between double quotes.`;
+  throw new Fault(invalidYaml, found.index, `YAML does not allow the control character U+${code}.`, fix);
+}
+
+/** go-yaml takes `\'` between double quotes, and the yaml package doesn't. */
+const withoutEscapedApostrophes = (quoted: string): string =>
+  quoted.replace(/\\./g, (escape) => (escape === "\\'" ? "'" : escape));
+
+function* tokensOf(text: string): Generator<import('yaml').CST.Token> {
+  const parser = new (yaml().Parser)();
+  let previous = '';
+  for (const lexeme of lex(text)) {
+    const { offset } = parser;
+    // A map can't be a key, so this is never valid.
+    if (lexeme === '{' && previous === '{') throw templateFault(offset);
+    if (lexeme.startsWith('"') && previous !== yaml().CST.SCALAR && lexeme.includes("\\'")) {
+      yield* parser.next(withoutEscapedApostrophes(lexeme));
+      parser.offset = offset + lexeme.length;
+    } else {
+      yield* parser.next(lexeme);
+    }
+    // The stack also holds the document and a scalar.
+    if (parser.stack.length > LIMITS.depth + 2) throw tooDeep(offset);
+    previous = lexeme;
+  }
+  yield* parser.end();
+}
+
+type ErrorSource = number | readonly number[] | { readonly offset: number };
+
+/** A composer that stops at the first error: the package would keep a stack trace for each of a million. */
+function strictComposer(text: string): import('yaml').Composer {
+  let first: Fault | undefined;
+  const onError = (source: ErrorSource, code: ErrorCode, message: string, isWarning = false): void => {
+    if (isWarning) return;
+    const offset = typeof source === 'number' ? source : 'offset' in source ? source.offset : (source[0] ?? 0);
+    throw (first ??= faultAt(text, offset, code, message));
+  };
+  return Object.assign(new (yaml().Composer)(OPTIONS), { onError } as object);
+}
+
+function faultAt(text: string, at: number, code: ErrorCode, message: string): Fault {
+  const offset = Math.min(at, text.trimEnd().length);
+  return syntaxFault(code, message, offset, lineAround(text, offset));
+}
+
+/** The syntax trees of a chunk. There are several only where `...` ends one. Throws a Fault. */
+export function parseChunk({ text, syntax }: Chunk): Document.Parsed[] {
+  if (syntax === 'yaml') {
+    if (!isWithinTokenLimit(text)) throw tooManyTokens();
+    checkPrintable(text);
+  }
+  const documents = [...strictComposer(text).compose(tokensOf(text), true, text.length)];
+  const [error] = documents.flatMap((document) => document.errors);
+  if (error) throw faultAt(text, error.pos[0], error.code, error.message);
+  return documents;
+}
