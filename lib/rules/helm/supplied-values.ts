@@ -1,0 +1,77 @@
+import type { Reporter, RuleInfo, Severity, SourceLocation } from '../../core/finding';
+import type { Path } from '../../core/path';
+import { Unknown } from '../../core/unknown';
+import { isMap, quote, type Value, valueAt, type ValueMap } from '../../core/value';
+import { mergeLayers } from '../../helm/merge';
+import type { ValuesLayer } from '../../helm/release';
+
+/** Calls `visit` for each value that is neither a map nor a list. */
+export function forEachLeaf(value: Value, visit: (leaf: Value, path: Path) => void, path: Path = []): void {
+  if (Array.isArray(value)) value.forEach((item, index) => forEachLeaf(item, visit, [...path, index]));
+  else if (isMap(value)) for (const [key, item] of Object.entries(value)) forEachLeaf(item, visit, [...path, key]);
+  else visit(value, path);
+}
+
+/** What a release passes to its chart: where each value was written, and whether a finding may show it. */
+export class SuppliedValues {
+  readonly merged: ValueMap;
+  /** By value and not by path, since Helm copies globals to other paths. */
+  private readonly secrets = new Set<Value>();
+  private readonly reported = new Set<string>();
+
+  constructor(
+    private readonly layers: readonly ValuesLayer[],
+    private readonly reporter: Reporter,
+  ) {
+    this.merged = mergeLayers(layers.map((layer) => layer.values));
+    for (const { values, sensitive } of layers) if (sensitive) forEachLeaf(values, (leaf) => this.secrets.add(leaf));
+  }
+
+  mayShow(value: Value): boolean {
+    return !this.secrets.has(value);
+  }
+
+  /** The value as the first words of a message. */
+  shown(value: Value): string {
+    return this.mayShow(value) && (typeof value !== 'object' || value === null) ? quote(value) : 'The value';
+  }
+
+  /** Whether the value written at this path is from a sensitive layer or reads a sensitive variable. */
+  isSecretAt(path: Path): boolean {
+    const value = valueAt(this.merged, ...path);
+    return value instanceof Unknown && value.sensitive ? true : this.winningLayer(path)?.sensitive === true;
+  }
+
+  /** Several checks may see one fault, so the first finding at a path stands for them all. */
+  report(rule: RuleInfo, path: Path, message: string, fix: string, severity = rule.severity): void {
+    const written = this.writtenAt(path);
+    const key = (level: Severity): string => JSON.stringify([level, written]);
+    if (this.reported.has(key('error')) || this.reported.has(key(severity))) return;
+    this.reported.add(key(severity));
+    this.reporter.report(rule, written, message, fix, { severity, source: this.sourceOf(written) });
+  }
+
+  unchecked(path: Path, reason: string): void {
+    this.reporter.unchecked(path, reason);
+  }
+
+  /** A global that a subchart sees was written further up. */
+  private writtenAt(path: Path): Path {
+    const at = path.indexOf('global');
+    for (let kept = at; kept >= 0; kept--) {
+      const candidate = [...path.slice(0, kept), ...path.slice(at)];
+      if (valueAt(this.merged, ...candidate) !== undefined) return candidate;
+    }
+    return path;
+  }
+
+  private winningLayer(path: Path): ValuesLayer | undefined {
+    return this.layers.findLast((layer) => valueAt(layer.values, ...path) !== undefined);
+  }
+
+  private sourceOf(path: Path): SourceLocation | undefined {
+    const layer = this.winningLayer(path);
+    if (layer !== undefined) return layer.locate?.(path);
+    return path.length > 1 ? this.sourceOf(path.slice(0, -1)) : undefined;
+  }
+}
