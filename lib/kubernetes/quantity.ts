@@ -1,4 +1,5 @@
 import type { Value } from '../core/value';
+import { isQuantity, QUANTITY_SYNTAX, trimQuantity } from '../schema/scalar-formats';
 
 /** A resource quantity, such as `500m` or `1.5Gi`, as the API server holds it. */
 export interface Quantity {
@@ -8,7 +9,6 @@ export interface Quantity {
   readonly notation: 'decimal' | 'binary' | 'exponent';
 }
 
-const SYNTAX = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|([numkMGTPE]?)|[eE]([+-]?\d+))$/;
 const DECIMAL_SUFFIXES = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 const BINARY_SUFFIXES = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
 const NANOS = 1_000_000_000n;
@@ -23,8 +23,8 @@ function roundUp(amount: bigint, unit: bigint): bigint {
 /** Undefined for what the server can't parse, and for anything but text or a number. */
 export function parseQuantity(value: Value | undefined): Quantity | undefined {
   if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'bigint') return undefined;
-  const text = String(value).trim();
-  const match = text === '' || text.length > MOST_DIGITS ? null : SYNTAX.exec(text);
+  const text = trimQuantity(String(value));
+  const match = text.length <= MOST_DIGITS && isQuantity(text) && QUANTITY_SYNTAX.exec(text);
   if (!match) return undefined;
   const [, sign, whole = '', fraction = '', binary, decimal = '', exponent] = match;
   const power = exponent === undefined ? 3 * DECIMAL_SUFFIXES.indexOf(decimal) - 9 : Number(exponent);

@@ -1,25 +1,36 @@
-import { fingerprint, quote, unknownsIn, type Value } from '../core/value';
+import { fingerprint, isMap, quote, unknownsIn, type Value } from '../core/value';
 import type { Field } from './field';
 import type { Schema } from './schema';
-import { duplicateItem } from './structure-rules';
+import { duplicateItem, requiredField, wrongType } from './structure-rules';
 
-function keyOf(item: Field, keys: readonly string[] | undefined): Value[] {
-  if (keys === undefined) return [item.value ?? null];
-  return keys.map((key) => {
-    const { value, schema } = item.get(key);
-    return value === undefined ? (schema?.default ?? null) : value;
-  });
+/** Server-side apply merges such a list item by item, so each item needs an identity of its own. */
+export function isMerged(list: Schema | undefined): boolean {
+  const listType = list?.['x-kubernetes-list-type'];
+  return listType === 'map' || listType === 'set';
 }
 
-/** Server-side apply merges such a list by its keys, and refuses one that has a key twice. */
+/** Undefined, and reported, where the item has no key. */
+function keyOf(item: Field, keys: readonly string[] | undefined): Value[] | undefined {
+  if (item.value === null) {
+    item.report(wrongType, 'This list does not take null as an item.', 'remove the item.');
+    return undefined;
+  }
+  if (keys === undefined) return [item.value ?? null];
+  if (!isMap(item.value)) return undefined;
+  const members = keys.map((key) => item.get(key));
+  const values = members.map(({ value, schema }) => (value === undefined ? schema?.default : value));
+  if (values.some((value) => value !== undefined)) return values.map((value) => value ?? null);
+  members[0]?.report(requiredField, 'This field tells the items of its list apart, and is missing.', 'set it.');
+  return undefined;
+}
+
 export function checkListKeys(items: readonly Field[], schema: Schema): void {
-  const listType = schema['x-kubernetes-list-type'];
-  if (items.length < 2 || (listType !== 'map' && listType !== 'set')) return;
-  const keys = listType === 'map' ? schema['x-kubernetes-list-map-keys'] : undefined;
+  if (!isMerged(schema)) return;
+  const keys = schema['x-kubernetes-list-type'] === 'map' ? schema['x-kubernetes-list-map-keys'] : undefined;
   const seen = new Map<string, Field>();
   for (const item of items) {
     const key = keyOf(item, keys);
-    if (unknownsIn(key).length > 0) continue;
+    if (key === undefined || items.length === 1 || unknownsIn(key).length > 0) continue;
     const identity = fingerprint(key);
     const first = seen.get(identity);
     if (first === undefined) {

@@ -1,14 +1,19 @@
-import { nearest, suggestOneOf } from '../core/suggest';
+import { nearest } from '../core/suggest';
 import { Unknown } from '../core/unknown';
-import { fingerprint, type Value } from '../core/value';
 import { minorsWithField, NEWEST_MINOR } from './builtin';
+import { correctionFor } from './corrections';
+import { checkEnum } from './enum';
 import type { Field } from './field';
-import { checkListKeys } from './list-keys';
+import { checkListKeys, isMerged } from './list-keys';
+import { checkScalarFormat } from './scalar-formats';
 import type { Schema } from './schema';
-import { unknownField, unsupportedValue } from './structure-rules';
+import { unknownField } from './structure-rules';
 import { checkType } from './value-type';
 
-/** Called for each value that is known, not null, and of its schema's type, parents before children. */
+/**
+ * Called for each value that is known, not null, and of its schema's type, parents before children.
+ * Also called for a null item in a built-in list of structs, which Go reads as a struct with nothing set.
+ */
 export type Visitor = (field: Field, schema: Schema) => void;
 
 /**
@@ -17,10 +22,14 @@ export type Visitor = (field: Field, schema: Schema) => void;
  */
 export function walk(field: Field, visit?: Visitor): void {
   const { value, schema } = field;
-  if (schema === undefined || value === undefined || value === null || value instanceof Unknown) return;
+  if (schema === undefined || value === undefined || value instanceof Unknown) return;
+  if (value === null) return visit && visitNull(field, schema, visit);
   if (!checkType(field, value, schema)) return;
-  if (visit !== undefined && schema.enum !== undefined) checkEnum(field, value, schema.enum, schema);
-  visit?.(field, schema);
+  if (typeof value === 'string') checkScalarFormat(field, value, schema);
+  if (visit !== undefined) {
+    checkEnum(field, value, schema);
+    visit(field, schema);
+  }
   if (schema.type === 'array') {
     const { items } = field;
     checkListKeys(items, schema);
@@ -28,21 +37,26 @@ export function walk(field: Field, visit?: Visitor): void {
   } else if (schema.type === 'object') {
     const open = schema['x-kubernetes-preserve-unknown-fields'] === true || schema.additionalProperties === true;
     for (const entry of field.entries) {
-      if (entry.schema !== undefined) walk(entry, visit);
+      if (entry.schema !== undefined) walk(entry, isValidated(entry) ? visit : undefined);
       else if (!open && entry.name !== undefined) reportUnknownField(entry, entry.name, schema);
     }
   }
 }
 
-function checkEnum(field: Field, value: Value, allowed: readonly Value[], schema: Schema): void {
-  // In a built-in kind '' mostly stands for "not set"; the rules of each type know where it doesn't.
-  if (allowed.length === 0 || allowed.includes(value) || (schema.builtin && value === '')) return;
-  if (allowed.some((candidate) => fingerprint(candidate) === fingerprint(value))) return;
-  const words = allowed.map((word) => (typeof word === 'string' && word !== '' ? word : fingerprint(word)));
-  field.report(unsupportedValue, `This field does not take ${field.shown}.`, suggestOneOf(String(value), words));
+function isValidated({ parent, key, context }: Field): boolean {
+  return context.minor > (correctionFor(parent?.schema, key)?.unvalidatedUntil ?? 0);
+}
+
+function visitNull(field: Field, schema: Schema, visit: Visitor): void {
+  // In a list that is merged by key, the null itself has been reported.
+  if (!schema.builtin || typeof field.key !== 'number' || isMerged(field.parent?.schema)) return;
+  if (schema.type === 'object') visit(field, schema);
+  else checkEnum(field, '', schema);
 }
 
 function reportUnknownField(field: Field, key: string, owner: Schema): void {
+  // The status is left out, so an empty one is harmless even on a kind that has none.
+  if (key === 'status' && field.isEmpty && field.path.length === 1) return;
   const { minor } = field.context;
   const typeName = owner.name?.slice(owner.name.lastIndexOf('.') + 1) ?? 'The schema';
   const meant = nearest(key, Object.keys(owner.properties ?? {}));

@@ -1,0 +1,107 @@
+import type { RuleInfo } from '../../../core/finding';
+import { groupOf } from '../../../kubernetes/identity';
+import { DNS_LABEL, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
+import type { Field } from '../../../schema/field';
+import { requiredField } from '../../../schema/structure-rules';
+import { notBoth, requiredForm, whenSet } from '../relations';
+import { type Check, conflictingFields, each, fields, forbid, named, required } from '../rows';
+import { type TypeChecks, unlessEmpty } from '../rows';
+import { annotations, invalidLabel, labels, labelSelector } from './labels';
+import { asPrefix, builtinNameForm, customNameForm } from './object-names';
+
+export const generatedName: RuleInfo = {
+  id: 'generated-name',
+  severity: 'error',
+  summary: 'A `generateName` without a name. Terraform applies an object by its name.',
+  binding: true,
+};
+
+export const METADATA_RULES: readonly RuleInfo[] = [generatedName, invalidLabel];
+
+const STANDARD_FINALIZERS = ['kubernetes', 'orphan', 'foregroundDeletion'];
+
+export const PREFIXED_FINALIZER: TextForm = {
+  name: 'a finalizer with a domain',
+  advice: `write one such as example.com/cleanup, or one of ${STANDARD_FINALIZERS.join(', ')}.`,
+  test: (text) => QUALIFIED_NAME.test(text) && (text.includes('/') || STANDARD_FINALIZERS.includes(text)),
+};
+
+/** The groups and kinds that take a finalizer without a domain, as custom resources do. */
+const TAKE_ANY_FINALIZER = new Set([
+  'admissionregistration',
+  'apiextensions',
+  'apiregistration',
+  'coordination',
+  'core.Event',
+  'node',
+  'policy',
+]);
+
+const OWNER_VERSION: TextForm = {
+  name: 'an API version',
+  advice: 'write one such as v1 or apps/v1.',
+  test: (text) => /^([^/]*\/)?[^/]+$/.test(text),
+};
+
+const ownerReference = fields(
+  { apiVersion: requiredForm(OWNER_VERSION), kind: required, name: required, uid: required },
+  (owner) => {
+    if (owner.get('apiVersion').text !== 'v1' || owner.get('kind').text !== 'Event') return;
+    owner.get('kind').report(conflictingFields, 'An Event may not own an object.', 'remove this reference.');
+  },
+);
+
+const oneController: Check = (owners) => {
+  const controllers = owners.items.map((owner) => owner.get('controller')).filter((flag) => flag.boolean);
+  for (const flag of controllers.slice(1)) forbid(flag, 'when an earlier owner is the controller');
+};
+
+const commonMetadata = fields({
+  labels,
+  annotations,
+  ownerReferences: [each(whenSet(ownerReference)), oneController],
+  finalizers: notBoth('orphan', 'foregroundDeletion'),
+});
+
+function checkMetadata(metadata: Field, nameForm: TextForm, finalizerForm: TextForm, namespaced: boolean): void {
+  const [name, generateName] = [metadata.get('name'), metadata.get('generateName')];
+  if (name.isEmpty && !generateName.isEmpty) {
+    const message = 'Terraform applies an object by its name, so the server cannot make one up.';
+    generateName.report(generatedName, message, 'set metadata.name instead.');
+  } else if (name.isEmpty) {
+    name.report(requiredField, 'The object has no name.', 'set metadata.name.');
+  } else {
+    named(nameForm)(name);
+    if (generateName.isFilled) named(asPrefix(nameForm))(generateName);
+  }
+  if (namespaced) unlessEmpty(named(DNS_LABEL))(metadata.get('namespace'));
+  metadata.get('finalizers').items.forEach(named(finalizerForm));
+  commonMetadata(metadata);
+}
+
+/** `typeName` is that of the whole object, such as `apps.v1.Deployment`. */
+export function checkBuiltinMetadata(metadata: Field, typeName: string, namespaced: boolean): void {
+  const [group = '', , kind] = typeName.split('.');
+  const anyFinalizer = TAKE_ANY_FINALIZER.has(group) || TAKE_ANY_FINALIZER.has(`${group}.${kind}`);
+  const nameForm = builtinNameForm(`${group}.${kind}`, metadata.context.minor);
+  checkMetadata(metadata, nameForm, anyFinalizer ? QUALIFIED_NAME : PREFIXED_FINALIZER, namespaced);
+}
+
+export function checkMetadataOfCustomResource(metadata: Field, apiVersion: string, namespaced: boolean): void {
+  checkMetadata(metadata, customNameForm(groupOf(apiVersion)), QUALIFIED_NAME, namespaced);
+}
+
+const TEMPLATE_METADATA = { labels, annotations };
+
+/** The metadata of a claim that the server stamps out: it may hold only labels and annotations. */
+export const claimTemplateMetadata: Check = fields(TEMPLATE_METADATA, (metadata) => {
+  for (const entry of metadata.entries) {
+    if (entry.schema === undefined || entry.name === 'labels' || entry.name === 'annotations') continue;
+    forbid(entry, 'in a template, which takes only labels and annotations');
+  }
+});
+
+export const METADATA_CHECKS: TypeChecks = {
+  'meta.v1.LabelSelector': labelSelector,
+  'core.v1.PodTemplateSpec': fields({ metadata: fields(TEMPLATE_METADATA) }),
+};

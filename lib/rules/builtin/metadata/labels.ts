@@ -1,0 +1,46 @@
+import { LABEL_VALUE, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
+import type { RuleInfo } from '../../../core/finding';
+import type { Field } from '../../../schema/field';
+import { outOfRange } from '../../../schema/structure-rules';
+import { demand, eachEntry, keysIn, requiredOneOf } from '../relations';
+import { all, type Check, each, fields, forbid, form, required, unlessEmpty } from '../rows';
+
+export const invalidLabel: RuleInfo = {
+  id: 'invalid-label',
+  severity: 'error',
+  summary: 'The key of a label or annotation, or the value of a label, that is not in the form that Kubernetes takes.',
+};
+
+export const labelKey: Check = all(required, unlessEmpty(form(QUALIFIED_NAME, invalidLabel)));
+export const labelValue: Check = form(LABEL_VALUE, invalidLabel);
+export const labels: Check = all(keysIn(QUALIFIED_NAME, invalidLabel), eachEntry(labelValue));
+
+const ANNOTATION_KEY: TextForm = { ...QUALIFIED_NAME, test: (text) => QUALIFIED_NAME.test(text.toLowerCase()) };
+const MOST_ANNOTATION_BYTES = 256 * 1024;
+
+/** The bytes of the keys and values that are known. */
+export function bytesOfEntries(map: Field): number {
+  return map.entries.reduce((sum, { name = '', text = '' }) => sum + Buffer.byteLength(name + text), 0);
+}
+
+export const annotations: Check = all(keysIn(ANNOTATION_KEY, invalidLabel), (map) => {
+  const bytes = bytesOfEntries(map);
+  if (bytes <= MOST_ANNOTATION_BYTES) return;
+  const message = `The annotations hold ${bytes} bytes, and the server takes ${MOST_ANNOTATION_BYTES}.`;
+  map.report(outOfRange, message, 'move the large values to a ConfigMap.');
+});
+
+/** Set-based operators need values, and those that ask for existence take none. */
+export function valuesFitOperator(requirement: Field): void {
+  const operator = requirement.get('operator').text;
+  const when = `when the operator is ${operator}`;
+  if (operator === 'In' || operator === 'NotIn') demand(requirement.get('values'), when);
+  if (operator === 'Exists' || operator === 'DoesNotExist') forbid(requirement.get('values'), when);
+}
+
+const requirement = fields(
+  { key: labelKey, operator: requiredOneOf('In', 'NotIn', 'Exists', 'DoesNotExist'), values: each(labelValue) },
+  valuesFitOperator,
+);
+
+export const labelSelector: Check = fields({ matchLabels: labels, matchExpressions: each(requirement) });
