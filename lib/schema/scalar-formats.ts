@@ -34,7 +34,7 @@ export function isBase64(text: string): boolean {
 const TIMESTAMP = /^(\d{4})-(\d\d)-(\d\d)T(\d\d?):[0-5]\d:[0-5]\d(?:[.,]\d+)?(?:Z|[+-](\d\d):(\d\d))$/;
 
 /** RFC 3339, with the liberties that Go's parser takes. */
-function isTimestamp(text: string): boolean {
+export function isTimestamp(text: string): boolean {
   const match = TIMESTAMP.exec(text);
   if (match === null) return false;
   const [, year = 0, month = 0, day = 0, hour = 0, zoneHours = 0, zoneMinutes = 0] = match.map((n) => Number(n) || 0);

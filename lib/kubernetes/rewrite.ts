@@ -1,0 +1,49 @@
+/** Changes to values that copy only what differs, so that an unchanged subtree stays shared. */
+import { isMap, put, type Value, type ValueMap } from '../core/value';
+
+/** An item for which `change` gives undefined is left out. */
+export function rewriteItems(list: Value[], change: (item: Value, index: number) => Value | undefined): Value[] {
+  let copy: Value[] | undefined;
+  for (let index = 0; index < list.length; index++) {
+    const item = list[index] as Value;
+    const next = change(item, index);
+    if (next !== item) copy ??= list.slice(0, index);
+    if (next !== undefined) copy?.push(next);
+  }
+  return copy ?? list;
+}
+
+/** An entry for which `change` gives undefined is left out. */
+export function rewriteEntries(map: ValueMap, change: (value: Value, key: string) => Value | undefined): ValueMap {
+  let copy: ValueMap | undefined;
+  const keys = Object.keys(map);
+  for (const key of keys) {
+    const value = map[key] as Value;
+    const next = change(value, key);
+    if (next !== value && copy === undefined) {
+      copy = {};
+      for (const earlier of keys) {
+        if (earlier === key) break;
+        put(copy, earlier, map[earlier] as Value);
+      }
+    }
+    if (copy !== undefined && next !== undefined) put(copy, key, next);
+  }
+  return copy ?? map;
+}
+
+export function without(map: ValueMap, ...keys: string[]): ValueMap {
+  return rewriteEntries(map, (value, key) => (keys.includes(key) ? undefined : value));
+}
+
+/** Fills in what is absent, in the structs below too. */
+export function withDefaults(struct: ValueMap, defaults: ValueMap): ValueMap {
+  let copy: ValueMap | undefined;
+  for (const key of Object.keys(defaults)) {
+    const [value, fallback] = [struct[key], defaults[key] as Value];
+    const next =
+      value === undefined ? fallback : isMap(value) && isMap(fallback) ? withDefaults(value, fallback) : value;
+    if (next !== value) (copy ??= { ...struct })[key] = next;
+  }
+  return copy ?? struct;
+}
