@@ -86,19 +86,3 @@ export function isSchemaless(kind: Kind): boolean {
   const type = kind.origin === 'custom' ? providerType(kind.version.schema) : undefined;
   return type === 'dynamic' || type === 'map';
 }
-
-const INT64_LIMIT = 2 ** 63;
-
-/** The provider turns every whole number into an int64, and fails where it doesn't fit. */
-export function exceedsInt64(value: Value | undefined): boolean {
-  if (typeof value !== 'number' && typeof value !== 'bigint') return false;
-  return value >= INT64_LIMIT || value < -INT64_LIMIT;
-}
-
-/** A bound in a CRD's schema that every integer meets. The server keeps it as a float, which then exceeds an int64. */
-export function isIdleBound(owner: Readonly<Record<string, Value>>, key: string): boolean {
-  if ((key !== 'maximum' && key !== 'minimum') || owner.type !== 'integer') return false;
-  const bound = owner[key];
-  if (typeof bound !== 'number' && typeof bound !== 'bigint') return false;
-  return key === 'maximum' ? Number(bound) >= INT64_LIMIT : Number(bound) <= -INT64_LIMIT;
-}

@@ -5,7 +5,7 @@ import type { Schema } from '../schema/schema';
 import { DEPENDENT_DEFAULTS } from './dependent-defaults';
 import { FILLED_BY_OTHERS } from './filled-by-others';
 import type { Kind } from './kind';
-import { innerSchema, isIdleBound, isOpen, propertiesOf, providerSchema, providerType } from './provider-type';
+import { innerSchema, isOpen, propertiesOf, providerSchema, providerType } from './provider-type';
 import { immutablePart } from './replacement';
 import { rewriteEntries, rewriteItems, withDefaults, without } from './rewrite';
 import { storageOf } from './storage';
@@ -95,8 +95,7 @@ class Settler {
     };
     if (Array.isArray(value)) return rewriteItems(value, inner);
     if (isUnknownKind && this.isBelowTop && isSmallWithLateField(value)) this.compute();
-    const isCrd = this.typeName === 'apiextensions.v1.CustomResourceDefinition';
-    return rewriteEntries(value, (item, key) => (isCrd && isIdleBound(value, key) ? undefined : inner(item, key)));
+    return rewriteEntries(value, inner);
   }
 
   private get isBelowTop(): boolean {
@@ -119,7 +118,7 @@ class Settler {
   }
 
   private struct(written: ValueMap, schema: Schema): ValueMap {
-    const { name = '' } = schema;
+    const name = (schema.builtin && schema.name) || '';
     const { defaults, gated } = storageOf(name);
     // Admission has the last word on a Pod, and an edit replaces it anyway.
     const spells = this.typeName !== 'core.v1.Pod' || name === 'core.v1.PodSpec';

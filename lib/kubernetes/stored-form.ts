@@ -2,7 +2,7 @@
 import { isMap, type Value, type ValueMap } from '../core/value';
 import type { Schema } from '../schema/schema';
 import { canonicalBase64, canonicalFloat, canonicalQuantity, canonicalTime } from './canonical';
-import { rewriteEntries, rewriteItems } from './rewrite';
+import { rewriteEntries, rewriteItems, without } from './rewrite';
 import { storageOf } from './storage';
 
 export const OBJECT_META = 'meta.v1.ObjectMeta';
@@ -42,6 +42,19 @@ function scalarForm(value: Value, { type, format }: Schema, rounded: boolean): V
   if (format === 'date-time') return canonicalTime(value, 'second');
   if (format === 'micro-time') return canonicalTime(value, 'microsecond');
   return type === 'number' ? canonicalFloat(value) : value;
+}
+
+/**
+ * Generators give 64-bit integers these bounds, which every integer meets. The server would hold them as floats
+ * that no longer fit in 64 bits, on which the provider fails at every refresh.
+ */
+function withoutIdleBounds(crdSchema: ValueMap): ValueMap {
+  const { type, minimum, maximum } = crdSchema;
+  if (type !== 'integer') return crdSchema;
+  const size = (bound: Value | undefined): number =>
+    typeof bound === 'bigint' || typeof bound === 'number' ? Number(bound) : 0;
+  const bounded = size(maximum) >= 2 ** 63 ? without(crdSchema, 'maximum') : crdSchema;
+  return size(minimum) <= -(2 ** 63) ? without(bounded, 'minimum') : bounded;
 }
 
 function storedValue(value: Value, schema: Schema, rounded: boolean): Value {
@@ -91,5 +104,5 @@ export function storedStruct(struct: ValueMap, type: Schema): ValueMap {
     };
     entryForms.set(type, entryForm);
   }
-  return rewriteEntries(struct, entryForm);
+  return rewriteEntries(type.name === CRD_SCHEMA ? withoutIdleBounds(struct) : struct, entryForm);
 }

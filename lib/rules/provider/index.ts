@@ -1,14 +1,41 @@
 import type { RuleInfo } from '../../core/finding';
 import type { ValueMap } from '../../core/value';
+import { Field } from '../../schema/field';
 import type { Subject } from '../subject';
+import { CHANGED_VALUE_RULES, checkChangedValues } from './changed-values';
+import { checkComputedFields, invalidComputedField } from './computed-fields';
+import { checkLifetime, LIFETIME_RULES } from './lifetime';
+import { checkKnownAtPlan, PLAN_TIME_RULES } from './plan-time';
+import { checkShapes, SHAPE_RULES } from './shapes';
+import { checkTimeouts, checkWait, WAITING_RULES } from './waiting';
 
-export const PROVIDER_RULES: readonly RuleInfo[] = [];
+export { checkPlanOrder } from './plan-time';
+
+export const PROVIDER_RULES: readonly RuleInfo[] = [
+  ...SHAPE_RULES,
+  ...PLAN_TIME_RULES,
+  ...CHANGED_VALUE_RULES,
+  ...LIFETIME_RULES,
+  ...WAITING_RULES,
+  invalidComputedField,
+];
 
 /**
  * Checks what `kubernetes_manifest` can't do with a valid object.
  * `options` holds the resource's `wait`, `waitFor`, `timeouts`, `computedFields` and `fieldManager`, named as its props.
  */
-export function checkProviderLimits(_subject: Subject, _options: ValueMap): void {}
+export function checkProviderLimits(subject: Subject, options: ValueMap): void {
+  if (subject.delivery !== 'manifest') return;
+  checkShapes(subject);
+  checkKnownAtPlan(subject);
+  checkChangedValues(subject);
+  checkLifetime(subject);
 
-/** Checks what the provider can't plan because the same stack creates it. Takes all objects of one stack. */
-export function checkPlanOrder(_subjects: readonly Subject[]): void {}
+  // The options hold nothing of a Secret.
+  const props = Field.root(options, undefined, { ...subject.context, confidential: false });
+  for (const prop of props.entries) {
+    if (prop.name === 'wait' || prop.name === 'waitFor') checkWait(prop, subject);
+    else if (prop.name === 'timeouts') checkTimeouts(prop);
+    else if (prop.name === 'computedFields') checkComputedFields(prop, subject);
+  }
+}

@@ -1,0 +1,106 @@
+/** Values that don't reach the cluster as they are written. */
+import type { RuleInfo } from '../../core/finding';
+import { formatPath } from '../../core/path';
+import { isMap, own, quote, type Value } from '../../core/value';
+import { innerSchema, providerSchema } from '../../kubernetes/provider-type';
+import { storageOf } from '../../kubernetes/storage';
+import { zeroOf } from '../../kubernetes/stored-form';
+import type { Schema } from '../../schema/schema';
+import type { Subject } from '../subject';
+import { VIA_HELM } from './way-out';
+
+const nullValue: RuleInfo = {
+  id: 'null-value',
+  severity: 'warning',
+  summary: 'A null that may mean something: the provider leaves it out, or the server reads it as an empty value.',
+};
+
+const numericString: RuleInfo = {
+  id: 'numeric-string',
+  severity: 'warning',
+  summary: 'Digits in quotes in an int-or-string field, which the provider sends as a number. An error if respelled.',
+};
+
+const featureGated: RuleInfo = {
+  id: 'feature-gated',
+  severity: 'warning',
+  summary: 'A field that the target drops without a word unless its feature gate has been switched on.',
+};
+
+export const CHANGED_VALUE_RULES: readonly RuleInfo[] = [nullValue, numericString, featureGated];
+
+class ValueChecker {
+  private readonly path: (string | number)[] = [];
+
+  constructor(private readonly subject: Subject) {}
+
+  visit(value: Value, schema: Schema | undefined): void {
+    if (Array.isArray(value)) {
+      value.forEach((item, index) => this.entry(index, item, schema));
+    } else if (isMap(value)) {
+      const gated = schema?.builtin ? storageOf(schema.name).gated : undefined;
+      for (const key of Object.keys(value)) {
+        if (key === 'status' && this.path.length === 0) continue;
+        if (gated && value[key] !== null) this.checkGate(key, own(gated, key));
+        this.entry(key, value[key] as Value, schema);
+      }
+    }
+  }
+
+  private entry(step: string | number, value: Value, owner: Schema | undefined): void {
+    // In a built-in kind the server refuses digits in quotes, or they are text.
+    if (typeof value !== 'object' && (typeof value !== 'string' || !owner || owner.builtin)) return;
+    const schema = innerSchema(owner, step);
+    this.path.push(step);
+    if (value === null) this.checkNull(step, schema, owner);
+    else if (typeof value !== 'string') this.visit(value, schema);
+    else if (schema?.['x-kubernetes-int-or-string']) this.checkDigits(value, schema);
+    this.path.pop();
+  }
+
+  private report(rule: RuleInfo, message: string, fix: string, severity = rule.severity): void {
+    this.subject.context.reporter.report(rule, [...this.path], message, fix, { severity });
+  }
+
+  private checkGate(key: string, offIn: readonly number[] | undefined): void {
+    const { minor, reporter } = this.subject.context;
+    if (!offIn?.includes(minor)) return;
+    const message = `Kubernetes 1.${minor} drops this field unless its feature gate has been switched on.`;
+    reporter.report(featureGated, [...this.path, key], message, 'remove it, or acknowledge this if the gate is on.');
+  }
+
+  private checkNull(step: string | number, schema: Schema | undefined, owner: Schema | undefined): void {
+    if (owner?.builtin && owner.name !== undefined) return;
+    const zero = schema?.builtin ? zeroOf(schema) : null;
+    if (zero !== null) {
+      const read = isMap(zero) ? 'an empty map, {}' : quote(zero);
+      return this.report(
+        nullValue,
+        `The server reads a null here as ${read}.`,
+        'leave it out, or write what you mean.',
+      );
+    }
+    // The server prunes a null that isn't nullable, an enum never matches one, and generators leave the timestamp.
+    const isIdle = (schema && !schema.builtin && !schema.nullable && schema.type) || this.path.at(-2) === 'enum';
+    if (isIdle || step === 'creationTimestamp') return;
+    if (this.subject.kind.origin === 'unknown' && this.path[0] === 'metadata') return;
+    const message = `kubernetes_manifest can't send a null, so ${formatPath([step])} is left out.`;
+    this.report(nullValue, message, `leave it out, or if the null matters, ${VIA_HELM}.`);
+  }
+
+  private checkDigits(text: string, schema: Schema): void {
+    if (!/^[+-]?\d{1,18}$/.test(text)) return;
+    const number = String(BigInt(text.replace('+', '')));
+    // Only a quantity has such a pattern, and to a quantity the two are the same.
+    if (number === text && String(schema.pattern).includes('[KMGTPE]i')) return;
+    const message = `kubernetes_manifest sends ${quote(text)} as the number ${number}`;
+    const fix = `write ${number}, unquoted, or if it must stay text, ${VIA_HELM}.`;
+    if (number === text) this.report(numericString, `${message}.`, fix);
+    else this.report(numericString, `${message}, and then fails on the difference.`, fix, 'error');
+  }
+}
+
+export function checkChangedValues(subject: Subject): void {
+  const { object, kind, context } = subject;
+  new ValueChecker(subject).visit(object, providerSchema(kind, context.minor));
+}

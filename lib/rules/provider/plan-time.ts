@@ -1,0 +1,98 @@
+/** What the provider needs at plan, before anything in the stack exists. */
+import type { RuleInfo } from '../../core/finding';
+import { visitLeaves } from '../../core/leaves';
+import type { Unknown } from '../../core/unknown';
+import { fingerprint } from '../../core/value';
+import { describeObject, isKind } from '../../kubernetes/identity';
+import { isSchemaless } from '../../kubernetes/provider-type';
+import { isLate } from '../../kubernetes/tokens-in-manifest';
+import { readCrd } from '../../schema/crd';
+import type { Subject } from '../subject';
+import { VIA_HELM } from './way-out';
+
+const crdInSameStack: RuleInfo = {
+  id: 'crd-in-same-stack',
+  severity: 'error',
+  summary: 'A custom resource in the stack that creates its CRD. The provider needs the CRD in the cluster to plan.',
+};
+
+const namespaceInSameStack: RuleInfo = {
+  id: 'namespace-in-same-stack',
+  severity: 'error',
+  summary: 'An object of a schemaless kind in a namespace that its stack creates. The provider tries it out at plan.',
+};
+
+const unknownAtPlan: RuleInfo = {
+  id: 'unknown-at-plan',
+  severity: 'error',
+  summary: 'A token that is known only after apply, in a place where the provider needs a value to plan.',
+};
+
+const schemalessKind: RuleInfo = {
+  id: 'schemaless-kind',
+  severity: 'warning',
+  summary: 'An object whose CRD declares no properties. The provider deletes and recreates it at every edit.',
+};
+
+export const PLAN_TIME_RULES: readonly RuleInfo[] = [
+  crdInSameStack,
+  namespaceInSameStack,
+  unknownAtPlan,
+  schemalessKind,
+];
+
+const orEarlierStack = (what: string): string => `${VIA_HELM}, or create ${what} in a stack that this one depends on.`;
+
+export function checkKnownAtPlan({ normalised, kind, context: { reporter } }: Subject): void {
+  const late = (token: Unknown): string => `${token.toString()} is known only after apply`;
+  if (isLate(normalised.metadata)) {
+    const message = `${late(normalised.metadata)}, and the provider needs the keys of metadata to plan.`;
+    reporter.report(unknownAtPlan, ['metadata'], message, `use a token for each field of it, or ${VIA_HELM}.`);
+  }
+  if (!isSchemaless(kind)) return;
+  const replaced = 'Its CRD declares no properties, so kubernetes_manifest deletes and recreates it at every edit.';
+  reporter.report(schemalessKind, ['kind'], replaced, `${VIA_HELM}.`);
+  visitLeaves(normalised, (leaf, path) => {
+    if (!isLate(leaf) || leaf === normalised.metadata) return;
+    const message = `${late(leaf)}, and the provider can't plan an unknown value for a kind whose CRD has no properties.`;
+    reporter.report(unknownAtPlan, path, message, orEarlierStack('its source'));
+  });
+}
+
+function indexCreators(subjects: readonly Subject[]): Map<string, Subject> {
+  const creators = new Map<string, Subject>();
+  for (const subject of subjects) {
+    const { identity, cluster } = subject;
+    const crd = isKind(identity, 'apiextensions.k8s.io', 'CustomResourceDefinition') && readCrd(subject.normalised);
+    if (crd) creators.set(`${cluster} ${crd.group}/${crd.kind}`, subject);
+    else if (isKind(identity, '', 'Namespace')) creators.set(`${cluster} ${fingerprint(identity.name)}`, subject);
+  }
+  return creators;
+}
+
+/** Checks what the provider can't plan because the same stack creates it. Takes all objects of one stack. */
+export function checkPlanOrder(subjects: readonly Subject[]): void {
+  const creators = indexCreators(subjects);
+  for (const { identity, kind, delivery, cluster, conditional, context } of subjects) {
+    if (delivery !== 'manifest' || kind.origin === 'builtin') continue;
+    // With count or forEach, the two may never be planned together.
+    const certainty = (creator: Subject): { severity: 'warning' } | undefined =>
+      conditional || creator.conditional ? { severity: 'warning' } : undefined;
+
+    const crd = creators.get(`${cluster} ${identity.group}/${identity.kind}`);
+    if (crd !== undefined) {
+      const message =
+        `${describeObject(identity)} can't be planned until ${describeObject(crd.identity)} is in the cluster, ` +
+        `and this stack creates that (${crd.construct}). dependsOn does not help: it orders only the apply.`;
+      context.reporter.report(crdInSameStack, ['kind'], message, orEarlierStack('the CRD'), certainty(crd));
+    }
+    const namespace = isSchemaless(kind) ? creators.get(`${cluster} ${fingerprint(identity.namespace)}`) : undefined;
+    if (namespace !== undefined && identity.namespace !== undefined) {
+      const message =
+        'The CRD declares no properties, so the provider tries this object on the server at plan, ' +
+        `before ${namespace.construct} has created its namespace.`;
+      const fix = orEarlierStack('the namespace');
+      context.reporter.report(namespaceInSameStack, ['metadata', 'namespace'], message, fix, certainty(namespace));
+    }
+  }
+}
