@@ -1,6 +1,7 @@
 import type { Alias, ParsedNode, Scalar, YAMLMap, YAMLSeq } from 'yaml';
 import { LIMITS } from '../core/limits';
 import { isMap, put, type Value, type ValueMap } from '../core/value';
+import { readBlockScalar } from './block-scalar';
 import { yaml } from './lexer';
 import { type AliasBudget, type Size, tooDeep } from './limits';
 import { Fault, invalidYaml } from './problems';
@@ -28,16 +29,17 @@ interface Anchored extends Size {
 const invalid = (node: ParsedNode, message: string, fix: string): Fault =>
   new Fault(invalidYaml, node.range[0], message, fix);
 
-function resolve(node: Scalar.Parsed): Resolved {
-  const { tag, source } = node;
+function resolve(node: Scalar.Parsed, text: string): Resolved {
+  const { tag, srcToken: token } = node;
+  const source = token?.type === 'block-scalar' ? readBlockScalar(text, token.offset, token.indent) : node.source;
   if (tag === undefined) return node.type === 'PLAIN' ? resolvePlain(source) : source;
   const value = resolveTagged(tag, source);
   if (value !== undefined) return value;
   throw invalid(node, `This value does not fit its tag, !!${tag.slice(STANDARD_TAG.length)}.`, 'remove the tag.');
 }
 
-function scalarValue(node: Scalar.Parsed): Value {
-  const value = resolve(node);
+function scalarValue(node: Scalar.Parsed, text: string): Value {
+  const value = resolve(node, text);
   if (typeof value !== 'number' && typeof value !== 'bigint') return value;
   if (Number.isFinite(Number(value))) return numberValue(value);
   throw invalid(node, 'YAML reads this as infinity or as not a number, which JSON lacks.', 'put it in quotes.');
@@ -72,7 +74,10 @@ export class Builder {
   private readonly anchors = new Map<string, Anchored | undefined>();
   private readonly built: Size = { values: 0, characters: 0 };
 
-  constructor(private readonly budget: AliasBudget) {}
+  constructor(
+    private readonly text: string,
+    private readonly budget: AliasBudget,
+  ) {}
 
   /** With a `place`, it also notes there where everything below was written. */
   build(node: ParsedNode | null, depth: number, place?: Place): Value {
@@ -92,7 +97,7 @@ export class Builder {
     this.built.values++;
     if (yaml().isScalar(node)) {
       this.built.characters += node.source.length;
-      return scalarValue(node);
+      return scalarValue(node, this.text);
     }
     if (depth >= LIMITS.depth) throw tooDeep(node.range[0]);
     return yaml().isMap(node) ? this.buildMap(node, depth + 1, place) : this.buildList(node, depth + 1, place);
@@ -128,7 +133,7 @@ export class Builder {
   private buildKey(key: ParsedNode): string {
     if (key.anchor !== undefined) this.build(key, 0);
     const node = yaml().isAlias(key) ? this.target(key).node : key;
-    const text = yaml().isScalar(node) ? keyText(resolve(node)) : undefined;
+    const text = yaml().isScalar(node) ? keyText(resolve(node, this.text)) : undefined;
     if (text === undefined) {
       throw invalid(key, 'This key is null, a list, a map or a huge number, and JSON has no such keys.', 'quote it.');
     }

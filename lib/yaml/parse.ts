@@ -1,4 +1,4 @@
-import type { Document, ParsedNode } from 'yaml';
+import type { Document } from 'yaml';
 import type { Locator } from '../core/finding';
 import { LIMITS } from '../core/limits';
 import { once } from '../core/once';
@@ -43,20 +43,11 @@ function isEmpty({ contents }: Document.Parsed): boolean {
   return contents === null || (yaml().isScalar(contents) && contents.source === '');
 }
 
-/** The yaml package ends every `|` and `>` scalar with a line break, even where the file has none. */
-function trimLastBlockScalar(root: ParsedNode | null, text: string): void {
-  const { isMap, isScalar, isSeq } = yaml();
-  let node: ParsedNode | null | undefined = root;
-  while (isMap(node) || isSeq(node)) node = isMap(node) ? node.items.at(-1)?.value : node.items.at(-1);
-  if (!isScalar(node) || !node.type?.startsWith('BLOCK') || node.range[1] < text.length) return;
-  if (/[^ ]/.test(text.slice(text.lastIndexOf('\n') + 1))) node.source = node.source.replace(/\n$/, '');
-}
-
 /** Positions cost more memory than the values do, so the chunk is parsed again for the first finding in it. */
 function locator(chunk: Chunk, file: string, start: number, lineAt: (offset: number) => number): Locator {
   const root = once(() => {
     const place: Place = { offset: start };
-    new Builder(new AliasBudget()).build(parseChunk(chunk)[0]?.contents ?? null, 0, place);
+    new Builder(chunk.text, new AliasBudget()).build(parseChunk(chunk)[0]?.contents ?? null, 0, place);
     return place;
   });
   return (path) => {
@@ -76,8 +67,7 @@ function readChunk(chunk: Chunk, file: string, budget: AliasBudget): Parsed {
   try {
     const [first, ...rest] = parseChunk(chunk);
     const contents = first?.contents ?? null;
-    trimLastBlockScalar(contents, chunk.text);
-    const builder = new Builder(budget);
+    const builder = new Builder(chunk.text, budget);
     const value = builder.build(contents, 0);
     const faults = builder.repeats.map((repeat) => repeatFault(repeat, lineAt));
     const lost = rest.find((document) => !isEmpty(document));

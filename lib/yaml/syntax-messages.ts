@@ -57,6 +57,8 @@ export function templateFault(offset: number): Fault {
   );
 }
 
+export const unclosedFault = (offset: number): Fault => new Fault(invalidYaml, offset, ...UNCLOSED);
+
 function wordingOf(code: ErrorCode, message: string, line: string): Wording {
   if (/^ *\t/.test(line) && !/flow/i.test(message)) return TABS;
   if (message.startsWith('Missing closing')) return UNCLOSED;

@@ -1,17 +1,25 @@
-import type { Document, ErrorCode } from 'yaml';
+import type { Composer, CST, Document, ErrorCode } from 'yaml';
 import { LIMITS } from '../core/limits';
 import { lex, yaml } from './lexer';
 import { tooDeep, tooManyTokens } from './limits';
 import { lineAround } from './lines';
 import { Fault, invalidYaml } from './problems';
 import type { Chunk } from './split';
-import { syntaxFault, templateFault } from './syntax-messages';
+import { syntaxFault, templateFault, unclosedFault } from './syntax-messages';
 
 // eslint-disable-next-line no-control-regex
 const NOT_PRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\ufffe\uffff]/;
+const AFTER_QUOTES = /[ \t]*(?:[\n#,:\]}]|$)/y;
 
 // Scalars and merge keys are left to us, and the package's own check for duplicate keys takes quadratic time.
-const OPTIONS = { schema: 'failsafe', resolveKnownTags: false, merge: false, uniqueKeys: false, strict: false };
+const OPTIONS = {
+  schema: 'failsafe',
+  resolveKnownTags: false,
+  merge: false,
+  uniqueKeys: false,
+  strict: false,
+  keepSourceTokens: true,
+};
 
 /** Counts without building anything, so that a document past the limits costs no memory. */
 export function isWithinTokenLimit(text: string): boolean {
@@ -34,14 +42,27 @@ function checkPrintable(text: string): void {
 const withoutEscapedApostrophes = (quoted: string): string =>
   quoted.replace(/\\./g, (escape) => (escape === "\\'" ? "'" : escape));
 
-function* tokensOf(text: string): Generator<import('yaml').CST.Token> {
+/** Quoted text that spans lines, and ends at a quote that was meant to open something else, or at none. */
+function runsOn(quoted: string, text: string, end: number): boolean {
+  AFTER_QUOTES.lastIndex = end;
+  return quoted.includes('\n') && !(quoted.at(-1) === quoted[0] && AFTER_QUOTES.test(text));
+}
+
+/** Also finds the faults that the package would report far from their cause, or only after using up the stack. */
+function* tokensOf(text: string): Generator<CST.Token> {
   const parser = new (yaml().Parser)();
+  const { SCALAR } = yaml().CST;
+  const openBrackets: number[] = [];
   let previous = '';
   for (const lexeme of lex(text)) {
     const { offset } = parser;
+    const mark = previous === SCALAR ? '' : lexeme.charAt(0);
     // A map can't be a key, so this is never valid.
-    if (lexeme === '{' && previous === '{') throw templateFault(offset);
-    if (lexeme.startsWith('"') && previous !== yaml().CST.SCALAR && lexeme.includes("\\'")) {
+    if (mark === '{' && previous === '{') throw templateFault(offset);
+    if (mark === '{' || mark === '[') openBrackets.push(offset);
+    if (mark === '}' || mark === ']') openBrackets.pop();
+    if ((mark === '"' || mark === "'") && runsOn(lexeme, text, offset + lexeme.length)) throw unclosedFault(offset);
+    if (mark === '"' && lexeme.includes("\\'")) {
       yield* parser.next(withoutEscapedApostrophes(lexeme));
       parser.offset = offset + lexeme.length;
     } else {
@@ -51,13 +72,15 @@ function* tokensOf(text: string): Generator<import('yaml').CST.Token> {
     if (parser.stack.length > LIMITS.depth + 2) throw tooDeep(offset);
     previous = lexeme;
   }
+  const unclosed = openBrackets.pop();
+  if (unclosed !== undefined) throw unclosedFault(unclosed);
   yield* parser.end();
 }
 
 type ErrorSource = number | readonly number[] | { readonly offset: number };
 
 /** A composer that stops at the first error: the package would keep a stack trace for each of a million. */
-function strictComposer(text: string): import('yaml').Composer {
+function strictComposer(text: string): Composer {
   let first: Fault | undefined;
   const onError = (source: ErrorSource, code: ErrorCode, message: string, isWarning = false): void => {
     if (isWarning) return;
