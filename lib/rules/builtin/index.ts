@@ -2,12 +2,28 @@ import type { RuleInfo } from '../../core/finding';
 import { builtinKind, builtinType } from '../../schema/builtin';
 import { Field } from '../../schema/field';
 import { type Visitor, walk } from '../../schema/walk';
+import { ACCESS_CHECKS } from './access';
+import { ADMISSION_CHECKS } from './admission';
+import { CLUSTER_CHECKS } from './cluster';
+import { CONFIG_CHECKS, invalidDataKey } from './config';
 import { checkBuiltinMetadata, checkMetadataOfCustomResource, METADATA_CHECKS, METADATA_RULES } from './metadata';
+import { NETWORK_CHECKS } from './network';
+import { POLICY_CHECKS } from './policy';
 import { all, type Check, ROW_RULES, type TypeChecks } from './rows';
+import { STORAGE_CHECKS } from './storage';
 
-export const BUILTIN_RULES: readonly RuleInfo[] = [...ROW_RULES, ...METADATA_RULES];
+export const BUILTIN_RULES: readonly RuleInfo[] = [...ROW_RULES, ...METADATA_RULES, invalidDataKey];
 
-const TABLES: readonly TypeChecks[] = [METADATA_CHECKS];
+const TABLES: readonly TypeChecks[] = [
+  ACCESS_CHECKS,
+  ADMISSION_CHECKS,
+  CLUSTER_CHECKS,
+  CONFIG_CHECKS,
+  NETWORK_CHECKS,
+  POLICY_CHECKS,
+  STORAGE_CHECKS,
+  METADATA_CHECKS,
+];
 
 /** More than one table may have a check for a type. */
 const TYPE_CHECKS = new Map<string, Check>();

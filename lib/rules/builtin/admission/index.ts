@@ -1,0 +1,13 @@
+import { inVersions } from '../relations';
+import type { TypeChecks } from '../rows';
+import { admissionPolicy, admissionPolicyBinding } from './policies';
+import { webhookConfiguration } from './webhooks';
+
+export const ADMISSION_CHECKS: TypeChecks = {
+  'admissionregistration.v1.MutatingWebhookConfiguration': webhookConfiguration,
+  'admissionregistration.v1.ValidatingWebhookConfiguration': webhookConfiguration,
+  ...inVersions('admissionregistration', ['v1', 'v1beta1'], {
+    ValidatingAdmissionPolicy: admissionPolicy,
+    ValidatingAdmissionPolicyBinding: admissionPolicyBinding,
+  }),
+};

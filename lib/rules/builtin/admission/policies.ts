@@ -1,0 +1,82 @@
+import { DNS_1035_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
+import { anyFilled, atMost, demand, distinctBy, forbidSet, maxBytes, notBoth, requiredForm, requiredName, requiredOneOf, whenSet } from '../relations';
+import { type Check, each, fields, form, named, oneOf, present, required, unlessEmpty } from '../rows';
+import { expression } from './expression';
+import { matchConditions, matchResources } from './matching';
+
+const API_VERSION: TextForm = {
+  name: 'an API version',
+  advice: 'write one such as v1 or example.com/v1.',
+  test: (text) => {
+    const slash = text.indexOf('/');
+    return DNS_1035_LABEL.test(text.slice(slash + 1)) && (slash <= 0 || DNS_SUBDOMAIN.test(text.slice(0, slash)));
+  },
+};
+
+const KIND: TextForm = {
+  name: 'the name of a kind',
+  advice: 'write one such as ConfigMap.',
+  test: (text) => DNS_1035_LABEL.test(text.toLowerCase()),
+};
+
+const ONE_LINE: TextForm = {
+  name: 'one line of text',
+  advice: 'write a message without line breaks, or leave it out.',
+  test: (text) => /^[^\n\r]+$/.test(text.trim()),
+};
+
+const AUDIT_KEY: TextForm = {
+  name: 'the key of an audit annotation',
+  advice: 'use up to 63 letters, digits, "-", "_" and ".", starting and ending with a letter or digit.',
+  test: (text) => !text.includes('/') && QUALIFIED_NAME.test(text),
+};
+
+const CEL_RESERVED =
+  'true false null in as break const continue else for function if import let loop package namespace return var void while';
+
+const CEL_IDENTIFIER: TextForm = {
+  name: 'a CEL identifier',
+  advice: 'use letters, digits and "_", not starting with a digit, and no reserved word.',
+  test: (text) => /^[A-Za-z_]\w*$/.test(text) && !CEL_RESERVED.split(' ').includes(text),
+};
+
+const validation = fields({
+  expression: expression('bool'),
+  message: unlessEmpty(form(ONE_LINE)),
+  messageExpression: unlessEmpty(expression('string')),
+  reason: oneOf('Forbidden', 'Invalid', 'RequestEntityTooLarge'),
+});
+
+const auditAnnotation = fields({
+  key: requiredName(AUDIT_KEY),
+  valueExpression: [expression('string'), maxBytes(5 * 1024)],
+});
+
+const policySpec = fields(
+  {
+    paramKind: whenSet(fields({ apiVersion: requiredForm(API_VERSION), kind: requiredForm(KIND) })),
+    matchConstraints: [present, whenSet(matchResources, fields({ resourceRules: required }))],
+    matchConditions,
+    variables: each(fields({ name: requiredName(CEL_IDENTIFIER), expression: expression() })),
+    validations: each(validation),
+    auditAnnotations: [atMost(20), distinctBy('key'), each(auditAnnotation)],
+  },
+  anyFilled('validations', 'auditAnnotations'),
+);
+
+export const admissionPolicy: Check = fields({ spec: policySpec });
+
+const paramRef = fields({ name: named(PATH_SEGMENT), parameterNotFoundAction: requiredOneOf('Allow', 'Deny') }, (ref) => {
+  const [name, selector] = [ref.get('name'), ref.get('selector')];
+  if (name.isFilled) forbidSet(selector, 'beside name');
+  if (selector.isAbsent) demand(name, 'unless there is a selector');
+});
+
+export const admissionPolicyBinding: Check = fields({
+  spec: fields({
+    policyName: requiredName(DNS_SUBDOMAIN),
+    paramRef: whenSet(paramRef),
+    matchResources,
+    validationActions: [required, notBoth('Deny', 'Warn')],
+  }),
+});

@@ -1,0 +1,58 @@
+import { DNS_1035_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import { invalidFormat, unsupportedValue } from '../../../schema/structure-rules';
+import { distinct, requiredForm, requiredName, whenSet } from '../relations';
+import { type Check, each, exactlyOneOf, fields, form, portNumber, present, range, required } from '../rows';
+import { matchConditions, ruleWithOperations } from './matching';
+
+const WEBHOOK_NAME: TextForm = {
+  name: 'a DNS name of at least three parts',
+  advice: 'write one such as validate.example.com, in lower case.',
+  test: (text) => DNS_SUBDOMAIN.test(text) && text.split('.').length >= 3,
+};
+
+const SERVICE_PATH: TextForm = {
+  name: 'a path that a webhook can have',
+  advice: 'start it with "/", and use only lower-case letters, digits, "-" and "." between single slashes.',
+  test: (text) => {
+    if (text === '' || text === '/') return true;
+    return text.startsWith('/') && text.slice(1).replace(/\/$/, '').split('/').every(DNS_SUBDOMAIN.test);
+  },
+};
+
+const HTTPS_URL: TextForm = {
+  name: 'a plain https URL',
+  advice: 'write https://host[:port][/path], with no user, query or fragment.',
+  test: (text) => {
+    const [, host] = /^https:\/\/([^/?#@ \\^`{|}]+)(?:\/[^?#]*)?\??#?$/i.exec(text) ?? [];
+    // eslint-disable-next-line no-control-regex
+    if (host === undefined || /[\u0000-\u001f\u007f]|%(?![\da-f]{2})/i.test(text)) return false;
+    const port = host.startsWith('[') ? host.slice(host.lastIndexOf(']') + 1) : host.slice(host.lastIndexOf(':'));
+    return !/[:[]/.test(host) || /^(:\d*)?$/.test(port);
+  },
+};
+
+const service = fields({ name: required, namespace: required, port: portNumber, path: form(SERVICE_PATH) });
+
+/** A URL may hold a password, so no finding quotes it. */
+const url: Check = (field) => {
+  if (field.text === undefined || HTTPS_URL.test(field.text)) return;
+  field.report(invalidFormat, `This is not ${HTTPS_URL.name}.`, HTTPS_URL.advice);
+};
+
+const knownReviewVersion: Check = (versions) => {
+  const { items } = versions;
+  if (items.length === 0 || items.some((item) => item.isUnknown || item.text === 'v1' || item.text === 'v1beta1')) return;
+  versions.report(unsupportedValue, 'The server speaks none of these versions.', 'add v1.');
+};
+
+const webhook = fields({
+  name: requiredName(WEBHOOK_NAME),
+  admissionReviewVersions: [required, distinct, each(requiredForm(DNS_1035_LABEL)), knownReviewVersion],
+  clientConfig: fields({ url, service: whenSet(service) }, exactlyOneOf('url', 'service')),
+  matchConditions,
+  rules: each(ruleWithOperations),
+  sideEffects: present,
+  timeoutSeconds: range(1, 30),
+});
+
+export const webhookConfiguration: Check = fields({ webhooks: each(whenSet(webhook)) });

@@ -1,0 +1,54 @@
+/** Nodes, and the classes that decide where and when pods run. */
+import { CIDR } from '../../../kubernetes/addresses';
+import { DNS_LABEL } from '../../../kubernetes/names';
+import type { Field } from '../../../schema/field';
+import { outOfRange } from '../../../schema/structure-rules';
+import { CONTAINER_RESOURCE, isExtendedResource, nonNegativeQuantity, wholeQuantity } from '../amounts';
+import { labelKey, labels, labelValue } from '../metadata/labels';
+import { onePerFamily } from '../network/addresses';
+import { distinctBy, eachEntry, keysIn, requiredForm, requiredName } from '../relations';
+import { type Check, conflictingFields, each, fields, form, invalidName, required, unlessEmpty } from '../rows';
+
+const taint = fields({ key: labelKey, value: labelValue, effect: required });
+
+function checkPodCidrs(spec: Field): void {
+  const [single, list] = [spec.get('podCIDR'), spec.get('podCIDRs')];
+  unlessEmpty(form(CIDR))(single);
+  // Where the two disagree, the server drops the list.
+  if (!single.isEmpty && single.text !== list.items[0]?.text) return;
+  list.items.forEach(requiredForm(CIDR));
+  onePerFamily(list);
+}
+
+export const nodeSpec: Check = fields({ taints: [each(taint), distinctBy('key', 'effect')] }, checkPodCidrs);
+
+const HIGHEST_USER_PRIORITY = 1_000_000_000;
+const SYSTEM_PRIORITIES = new Map([
+  ['system-cluster-critical', 2_000_000_000],
+  ['system-node-critical', 2_000_001_000],
+]);
+
+export const priorityClass: Check = (object) => {
+  const [name, value] = [object.at('metadata', 'name'), object.get('value')];
+  const [number, fixed] = [value.numberOr(0), SYSTEM_PRIORITIES.get(name.text ?? '')];
+  if (name.text === undefined) return;
+  if (fixed !== undefined) {
+    if ((number ?? fixed) === fixed && !object.get('globalDefault').boolean) return;
+    value.report(conflictingFields, `${name.text} is built in.`, `keep its value at ${fixed}, with no globalDefault.`);
+  } else if (name.text.startsWith('system-')) {
+    name.report(invalidName, 'The prefix "system-" is kept for the built-in classes.', 'use another name.');
+  } else if (number !== undefined && number > HIGHEST_USER_PRIORITY) {
+    value.report(outOfRange, `${number} is kept for the built-in classes.`, `use ${HIGHEST_USER_PRIORITY} or less.`);
+  }
+};
+
+const overhead: Check = (entry) => {
+  nonNegativeQuantity(entry);
+  if (isExtendedResource(entry.name ?? '')) wholeQuantity(entry);
+};
+
+export const runtimeClass: Check = fields({
+  handler: requiredName(DNS_LABEL),
+  overhead: fields({ podFixed: [keysIn(CONTAINER_RESOURCE), eachEntry(overhead)] }),
+  scheduling: fields({ nodeSelector: labels, tolerations: distinctBy('key', 'operator', 'value', 'effect') }),
+});

@@ -1,0 +1,38 @@
+import { cidrContains, IP_ADDRESS, parseCidr, parseIp } from '../../../kubernetes/addresses';
+import type { TextForm } from '../../../kubernetes/names';
+import type { Field } from '../../../schema/field';
+import { requiredForm } from '../relations';
+import { all, type Check, conflictingFields, form } from '../rows';
+
+const UNROUTABLE = ['0.0.0.0/32', '::/128', '127.0.0.0/8', '::1/128', '169.254.0.0/16', 'fe80::/10', '224.0.0.0/24']
+  .map(parseCidr)
+  .filter((block) => block !== undefined);
+
+const ROUTABLE: TextForm = {
+  name: 'an address that another host can reach',
+  advice: 'use one that is not unspecified, loopback or link-local.',
+  test: (text) => {
+    const ip = parseIp(text);
+    if (ip === undefined) return true;
+    const linkLocalMulticast = ((ip.value >> 112n) & 0xff0fn) === 0xff02n;
+    return !linkLocalMulticast && !UNROUTABLE.some((block) => cidrContains(block, ip));
+  },
+};
+
+export const routableIp: Check = all(requiredForm(IP_ADDRESS), form(ROUTABLE));
+
+export function familyOf({ text = '' }: Field): 'IPv4' | 'IPv6' | undefined {
+  const ip = parseIp(text) ?? parseCidr(text)?.address;
+  return ip && `IPv${ip.family}`;
+}
+
+/** For a list of addresses or blocks. */
+export const onePerFamily: Check = (list) => {
+  const seen = new Set<string>();
+  for (const item of list.items) {
+    const family = familyOf(item);
+    if (family === undefined) continue;
+    if (seen.has(family)) item.report(conflictingFields, `An earlier item is ${family} too.`, 'keep one a family.');
+    seen.add(family);
+  }
+};

@@ -1,0 +1,101 @@
+import { IP_ADDRESS } from '../../../kubernetes/addresses';
+import { DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT, PORT_NAME, type TextForm } from '../../../kubernetes/names';
+import type { Field } from '../../../schema/field';
+import { serviceNameForm } from '../metadata/object-names';
+import { anyFilled, demand, forbidSet, maxBytes, requiredForm, requiredName, whenSet } from '../relations';
+import { all, type Check, conflictingFields, each, exactlyOneOf, fields, forbid, form, named, oneOf, portNumber, required, unlessEmpty } from '../rows';
+
+const HOST: TextForm = {
+  name: 'a host name',
+  advice: 'write a lower-case DNS name with no scheme, port or path. It may start with "*.".',
+  test: (text) => text.length <= 253 && DNS_SUBDOMAIN.test(text.replace(/^\*\./, '')),
+};
+
+const NOT_AN_IP: TextForm = {
+  name: 'a host name, but an IP address',
+  advice: 'use a DNS name, or leave the host out to match any.',
+  test: (text) => !IP_ADDRESS.test(text),
+};
+
+const ABSOLUTE_PATH: TextForm = {
+  name: 'an absolute path',
+  advice: 'start it with "/".',
+  test: (text) => text.startsWith('/'),
+};
+
+const CLEAN_PATH: TextForm = {
+  name: 'a clean path',
+  advice: 'take out any "//", "%2f", and "." or ".." segment.',
+  test: (text) => !/\/\/|%2f|\/\.\.?(\/|$)/i.test(text),
+};
+
+export const DOMAIN_PREFIXED_PATH: TextForm = {
+  name: 'a path after a domain',
+  advice: 'write one such as example.com/ingress-controller.',
+  test: (text) => /^[^/]+\/[-\w/.~%!$&'()*+,;=:]+$/.test(text) && DNS_SUBDOMAIN.test(text.slice(0, text.indexOf('/'))),
+};
+
+const reference = fields({
+  apiGroup: named(DNS_SUBDOMAIN),
+  kind: requiredName(PATH_SEGMENT),
+  name: requiredName(PATH_SEGMENT),
+});
+
+const backendPort = fields(
+  { name: unlessEmpty(named(PORT_NAME)), number: unlessEmpty(portNumber) },
+  anyFilled('name', 'number'),
+  (port) => {
+    if (port.get('name').isFilled) forbid(port.get('number'), 'beside name');
+  },
+);
+
+const serviceName: Check = (name) => requiredName(serviceNameForm(name.context.minor))(name);
+
+const backend = fields(
+  { resource: whenSet(reference), service: whenSet(fields({ name: serviceName, port: backendPort })) },
+  exactlyOneOf('service', 'resource'),
+);
+
+const httpPath = fields({ pathType: required, path: unlessEmpty(form(ABSOLUTE_PATH)), backend }, (entry) => {
+  const type = entry.get('pathType').text;
+  if (type !== 'Exact' && type !== 'Prefix') return;
+  demand(entry.get('path'), `when pathType is ${type}`);
+  form(CLEAN_PATH)(entry.get('path'));
+});
+
+const rule = fields({
+  host: unlessEmpty(form(HOST), form(NOT_AN_IP)),
+  http: whenSet(fields({ paths: [required, each(httpPath)] })),
+});
+
+const ingressSpec = fields(
+  {
+    ingressClassName: named(DNS_SUBDOMAIN),
+    defaultBackend: whenSet(backend),
+    rules: each(rule),
+    tls: each(fields({ hosts: each(requiredForm(HOST)), secretName: unlessEmpty(named(DNS_SUBDOMAIN)) })),
+  },
+  anyFilled('rules', 'defaultBackend'),
+);
+
+function checkClassAnnotation(object: Field): void {
+  const annotation = object.at('metadata', 'annotations', 'kubernetes.io/ingress.class');
+  const className = object.at('spec', 'ingressClassName').text;
+  if (annotation.text === undefined || className === undefined || annotation.text === className) return;
+  annotation.report(conflictingFields, 'This differs from spec.ingressClassName.', 'remove the annotation.');
+}
+
+export const ingress: Check = fields({ spec: ingressSpec }, checkClassAnnotation);
+
+const parameters = all(
+  reference,
+  fields({ scope: oneOf('Cluster', 'Namespace'), namespace: unlessEmpty(named(DNS_LABEL)) }, (target) => {
+    const [scope, namespace] = [target.get('scope').textOr('Cluster'), target.get('namespace')];
+    if (scope === 'Namespace') demand(namespace, 'when the scope is Namespace');
+    if (scope === 'Cluster') forbidSet(namespace, 'unless the scope is Namespace');
+  }),
+);
+
+export const ingressClass: Check = fields({
+  spec: fields({ controller: [requiredForm(DOMAIN_PREFIXED_PATH), maxBytes(250)], parameters: whenSet(parameters) }),
+});

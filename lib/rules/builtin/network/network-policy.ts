@@ -1,0 +1,39 @@
+import { CIDR, cidrContains, parseCidr } from '../../../kubernetes/addresses';
+import type { Field } from '../../../schema/field';
+import { outOfRange } from '../../../schema/structure-rules';
+import { atMost, forbidSet, requiredForm, whenSet } from '../relations';
+import { atLeastOneOf, type Check, each, fields, range } from '../rows';
+import { portOrName } from './service-ports';
+
+const ports = each(
+  fields({ port: portOrName }, (entry) => {
+    const [port, endPort] = [entry.get('port'), entry.get('endPort')];
+    if (port.isAbsent || port.text !== undefined) forbidSet(endPort, 'unless port is a number');
+    else range(port.number ?? 1, 65535)(endPort);
+  }),
+);
+
+function checkExceptions(block: Field): void {
+  const whole = parseCidr(block.get('cidr').text ?? '');
+  for (const exception of block.get('except').items) {
+    const part = parseCidr(exception.text ?? '');
+    if (!whole || !part || (part.prefixLength > whole.prefixLength && cidrContains(whole, part.address))) continue;
+    const message = `${exception.shown} is not a smaller block within ${block.get('cidr').shown}.`;
+    exception.report(outOfRange, message, 'remove it, or change one of the two.');
+  }
+}
+
+const ipBlock = fields({ cidr: requiredForm(CIDR), except: each(requiredForm(CIDR)) }, checkExceptions);
+
+const peers = each(
+  fields({ ipBlock: whenSet(ipBlock) }, atLeastOneOf('podSelector', 'namespaceSelector', 'ipBlock'), (peer) => {
+    if (!peer.get('ipBlock').isSet) return;
+    for (const key of ['podSelector', 'namespaceSelector']) forbidSet(peer.get(key), 'in the same item as ipBlock');
+  }),
+);
+
+export const networkPolicySpec: Check = fields({
+  ingress: each(fields({ ports, from: peers })),
+  egress: each(fields({ ports, to: peers })),
+  policyTypes: atMost(2),
+});
