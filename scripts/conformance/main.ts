@@ -1,10 +1,12 @@
 import { parseArgs } from 'node:util';
 import { ControlPlane } from '../cluster/control-plane';
-import { KUBERNETES_RELEASES, NEWEST_RELEASE } from '../cluster/tools';
+import { NEWEST_RELEASE } from '../cluster/tools';
+import { releaseFor, wholeNumber } from './arguments';
 import { readOriginals } from './inputs';
 import { allMutants, sampleMutants } from './mutants';
 import { formatReport, shareCaught } from './report';
 import { runRound } from './round';
+import { runRoundTrip } from './round-trip';
 
 const USAGE = `Usage: npm run conformance -- DIR… [options]
 
@@ -16,16 +18,13 @@ Changes the manifests in these folders or files, and compares the library's verd
   --within REGEXP  with --exhaustive: only fields whose path matches
   --kind A,B       only objects of these kinds
   --release 1.N    the server to ask and to target (${NEWEST_RELEASE})
-  --examples N     how many fields of each kind to show an example for (10)`;
+  --examples N     how many fields of each kind to show an example for (10)
+  --round-trip     apply and edit the manifests with Terraform instead; it has its own --help`;
 
 const LEAST_SHARE = 0.995;
 
-function wholeNumber(option: string, text: string): number {
-  if (!/^\d+$/.test(text)) throw new Error(`--${option} takes a whole number.`);
-  return Number(text);
-}
-
 async function main(args: string[]): Promise<boolean> {
+  if (args.includes('--round-trip')) return runRoundTrip(args.filter((arg) => arg !== '--round-trip'));
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
@@ -48,8 +47,7 @@ async function main(args: string[]): Promise<boolean> {
   const count = wholeNumber('mutants', values.mutants);
   const examples = wholeNumber('examples', values.examples);
   const within = values.within === undefined ? undefined : new RegExp(values.within);
-  const release = KUBERNETES_RELEASES.find((each) => `${each}.`.startsWith(`${values.release}.`));
-  if (release === undefined) throw new Error(`--release takes one of ${KUBERNETES_RELEASES.join(', ')}.`);
+  const release = releaseFor(values.release);
   const originals = readOriginals(positionals);
   if (originals.length === 0) throw new Error(`There is no Kubernetes object in ${positionals.join(', ')}.`);
 

@@ -19,7 +19,7 @@ function mutant(original: Original, { path }: Place, { description, holder }: Mu
   return { object, original, change: { path, description } };
 }
 
-function seededPicker(seed: number): <T>(choices: readonly T[]) => T {
+export function seededPicker(seed: number): <T>(choices: readonly T[]) => T {
   let draws = 0;
   return <T>(choices: readonly T[]) => {
     const random = createHash('sha256').update(`${seed}:${draws++}`).digest().readUInt32BE();
