@@ -43,7 +43,8 @@ export function walk(field: Field, visit?: Visitor): void {
   }
 }
 
-function isValidated({ parent, key, context }: Field): boolean {
+/** False for a field that the server drops, or keeps without a look inside. */
+export function isValidated({ parent, key, context }: Field): boolean {
   return context.minor > (correctionFor(parent?.schema, key)?.unvalidatedUntil ?? 0);
 }
 

@@ -9,10 +9,18 @@ import { CONFIG_CHECKS, invalidDataKey } from './config';
 import { checkBuiltinMetadata, checkMetadataOfCustomResource, METADATA_CHECKS, METADATA_RULES } from './metadata';
 import { NETWORK_CHECKS } from './network';
 import { POLICY_CHECKS } from './policy';
+import { POD_CHECKS, POD_RULES } from './pod';
 import { all, type Check, ROW_RULES, type TypeChecks } from './rows';
+import { WORKLOAD_CHECKS, WORKLOAD_RULES } from './workloads';
 import { STORAGE_CHECKS } from './storage';
 
-export const BUILTIN_RULES: readonly RuleInfo[] = [...ROW_RULES, ...METADATA_RULES, invalidDataKey];
+export const BUILTIN_RULES: readonly RuleInfo[] = [
+  ...ROW_RULES,
+  ...METADATA_RULES,
+  ...POD_RULES,
+  ...WORKLOAD_RULES,
+  invalidDataKey,
+];
 
 const TABLES: readonly TypeChecks[] = [
   ACCESS_CHECKS,

@@ -99,6 +99,11 @@ export function demand(field: Field, when: string): void {
   if (field.isEmpty) field.report(requiredField, `This field must be set ${when}.`, 'set it.');
 }
 
+/** Like `demand`, for a field that Go holds by pointer. */
+export function demandSet(field: Field, when: string): void {
+  if (field.isAbsent) demand(field, when);
+}
+
 /** Reports a struct in which all of these fields are certainly empty. */
 export function anyFilled(...keys: string[]): Check {
   return (field) => {
@@ -119,7 +124,7 @@ export function union(by: string, members: Readonly<Record<string, string | unde
       if (key === undefined) continue;
       const member = field.get(key);
       if (key !== members[choice]) forbidSet(member, when);
-      else if (member.isAbsent) demand(member, when);
+      else demandSet(member, when);
     }
   };
 }

@@ -1,0 +1,108 @@
+import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import type { Field } from '../../../schema/field';
+import { duplicateItem } from '../../../schema/structure-rules';
+import { CONTAINER_RESOURCE } from '../amounts';
+import { atMost, demand, distinctBy, forbidSet, requiredName, requiredOneOf, whenSet } from '../relations';
+import { type Check, exactlyOneOf, fields, form, named, oneOf, present, required, type TypeChecks } from '../rows';
+import { unlessEmpty } from '../rows';
+import { isOn, kept, needsGate, RESTART_RULES } from './gates';
+import { checkVolumeUse, volumesOf } from './mounts';
+import { allContainers, Declared, isInPod } from './pod-spec';
+import { containerPort, distinctPortNames } from './ports';
+import { checkLifecycle, hasNoGracePeriod, succeedsOnce } from './probes';
+import { requirements } from './resources';
+
+const UNPADDED_IMAGE: TextForm = {
+  name: 'an image reference',
+  advice: 'remove the white space around it.',
+  test: (text) => text === text.trim(),
+};
+
+const unpaddedImage = form(UNPADDED_IMAGE);
+const anyRestartPolicy = oneOf('Always', 'OnFailure', 'Never');
+const sidecarRestartPolicy = oneOf('Always');
+const ONLY_FOR_LONG_RUNNING = ['lifecycle', 'livenessProbe', 'readinessProbe', 'startupProbe'];
+
+function checkRestartPolicy(container: Field): void {
+  const [policy, rules] = [container.get('restartPolicy'), kept(container.get('restartPolicyRules'))];
+  const isInit = container.parent?.key === 'initContainers';
+  if (rules?.isFilled) demand(policy, 'beside restartPolicyRules');
+  if (isOn(RESTART_RULES, policy)) anyRestartPolicy(policy);
+  else if (isInit) sidecarRestartPolicy(policy);
+  else if (policy.context.minor >= 34) needsGate(RESTART_RULES, policy);
+  else forbidSet(policy, 'on a container that is not an init container');
+
+  if (!isInit || (policy.textOr('') ?? 'Always') === 'Always') return;
+  for (const key of ONLY_FOR_LONG_RUNNING) {
+    forbidSet(container.get(key), 'on an init container, unless it is a sidecar with restartPolicy Always');
+  }
+}
+
+const distinctResources = distinctBy('resourceName');
+
+function checkResizePolicy(policies: Field | undefined, spec: Field): void {
+  if (!policies?.isFilled) return;
+  distinctResources(policies);
+  if (spec.get('restartPolicy').text !== 'Never') return;
+  for (const policy of policies.items.map((item) => item.get('restartPolicy'))) {
+    if (policy.text === 'RestartContainer') forbidSet(policy, 'to RestartContainer in a pod that never restarts');
+  }
+}
+
+function checkClaims(claims: Field | undefined, declared: Declared): void {
+  for (const claim of claims?.items ?? []) {
+    if (claim.get('name').isFilled) declared.check(claim.get('name'));
+  }
+}
+
+function checkInitNames(spec: Field): void {
+  const initContainers = spec.get('initContainers').items;
+  if (initContainers.length === 0) return;
+  const regular = Declared.in('container', spec.get('containers'));
+  for (const name of initContainers.map((container) => container.get('name'))) {
+    if (regular.find(name.text)) name.report(duplicateItem, 'A container has this name too.', 'rename one of the two.');
+  }
+}
+
+/** Checks each container against the pod around it. */
+export function checkContainersInPod(spec: Field): void {
+  const volumes = volumesOf(spec);
+  const claims = Declared.in('resource claim', spec.get('resourceClaims'));
+  for (const container of allContainers(spec)) {
+    checkVolumeUse(container, volumes);
+    checkLifecycle(container.get('lifecycle'), spec);
+    checkResizePolicy(kept(container.get('resizePolicy')), spec);
+    checkClaims(kept(container.at('resources', 'claims')), claims);
+  }
+  checkInitNames(spec);
+}
+
+const claimSource: Check = fields(
+  { resourceClaimName: named(DNS_SUBDOMAIN), resourceClaimTemplateName: named(DNS_SUBDOMAIN) },
+  exactlyOneOf('resourceClaimName', 'resourceClaimTemplateName'),
+);
+
+export const CONTAINER_CHECKS: TypeChecks = {
+  'core.v1.Container': fields(
+    {
+      name: requiredName(DNS_LABEL),
+      image: [required, (image) => isInPod(image) && unpaddedImage(image)],
+      ports: distinctPortNames,
+      resources: unlessEmpty(requirements(CONTAINER_RESOURCE)),
+      livenessProbe: whenSet(succeedsOnce),
+      startupProbe: whenSet(succeedsOnce),
+      readinessProbe: whenSet(hasNoGracePeriod),
+      restartPolicyRules: (rules) => kept(rules) && atMost(20)(rules),
+    },
+    checkRestartPolicy,
+  ),
+  'core.v1.ContainerPort': containerPort,
+  'core.v1.ContainerResizePolicy': fields({
+    resourceName: requiredOneOf('cpu', 'memory'),
+    restartPolicy: requiredOneOf('NotRequired', 'RestartContainer'),
+  }),
+  'core.v1.ContainerRestartRule': fields({ action: required, exitCodes: present }),
+  'core.v1.ContainerRestartRuleOnExitCodes': fields({ operator: requiredOneOf('In', 'NotIn'), values: atMost(255) }),
+  'core.v1.ResourceClaim': fields({ name: required, request: unlessEmpty(named(DNS_LABEL)) }),
+  'core.v1.PodResourceClaim': fields({ name: requiredName(DNS_LABEL) }, claimSource),
+};

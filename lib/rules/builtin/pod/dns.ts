@@ -1,0 +1,50 @@
+import { IP_ADDRESS } from '../../../kubernetes/addresses';
+import { DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import type { Field } from '../../../schema/field';
+import { outOfRange } from '../../../schema/structure-rules';
+import { atMost, demand, maxBytes, requiredForm, requiredName } from '../relations';
+import { type Check, each, fields, forbid, named, required, type TypeChecks } from '../rows';
+import { kept } from './gates';
+
+const MOST_SEARCH_BYTES = 2048;
+
+const withoutRoot = (text: string): string => text.replace(/\.$/, '');
+
+const OLD_SEARCH_DOMAIN: TextForm = { ...DNS_SUBDOMAIN, test: (text) => DNS_SUBDOMAIN.test(withoutRoot(text)) };
+
+const SEARCH_DOMAIN: TextForm = {
+  name: 'a search domain',
+  advice: 'use up to 253 lower-case letters, digits, "-", "_" and ".", each part ending with a letter or digit.',
+  test: (text) => {
+    const domain = withoutRoot(text);
+    const isPart = (part: string): boolean => /^_?[a-z\d]([-_a-z\d]*[a-z\d])?$/.test(part);
+    return text === '.' || (domain.length <= 253 && domain.split('.').every(isPart));
+  },
+};
+
+const searches: Check = (list) => {
+  const { items } = list;
+  items.forEach(requiredName(list.context.minor < 33 ? OLD_SEARCH_DOMAIN : SEARCH_DOMAIN));
+  const bytes = Buffer.byteLength(items.map(({ text }) => text).join(' '));
+  if (bytes <= MOST_SEARCH_BYTES) return;
+  list.report(outOfRange, `The search list is ${bytes} bytes long.`, `keep to ${MOST_SEARCH_BYTES} at most.`);
+};
+
+const overridingHostname = [named(DNS_SUBDOMAIN), maxBytes(64)];
+
+export function checkDns(spec: Field): void {
+  if (spec.get('dnsPolicy').text === 'None') demand(spec.at('dnsConfig', 'nameservers'), 'when dnsPolicy is None');
+  const override = kept(spec.get('hostnameOverride'));
+  if (!override?.isSet) return;
+  for (const check of overridingHostname) check(override);
+  for (const key of ['hostNetwork', 'setHostnameAsFQDN']) forbid(spec.get(key), 'to true beside hostnameOverride');
+}
+
+export const DNS_CHECKS: TypeChecks = {
+  'core.v1.PodDNSConfig': fields({
+    nameservers: [atMost(3), each(requiredForm(IP_ADDRESS))],
+    searches: [atMost(32), searches],
+  }),
+  'core.v1.PodDNSConfigOption': fields({ name: required }),
+  'core.v1.HostAlias': fields({ ip: requiredForm(IP_ADDRESS), hostnames: each(requiredName(DNS_SUBDOMAIN)) }),
+};

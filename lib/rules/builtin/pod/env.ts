@@ -1,0 +1,45 @@
+import { DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import { asPrefix } from '../metadata/object-names';
+import { forbidSet, requiredForm, requiredName, whenSet } from '../relations';
+import { type Check, exactlyOneOf, fields, named, required, type TypeChecks, unlessEmpty } from '../rows';
+import { envFieldSelector, resourceSelector } from './downward-api';
+import { ENV_FILES, needsGate } from './gates';
+import { PATH_WITHOUT_BACKSTEPS } from './paths';
+
+const ENV_NAME: TextForm = {
+  name: 'a name for an environment variable',
+  advice: 'use printable ASCII characters other than "=".',
+  test: (text) => /^[ -<>-~]+$/.test(text),
+};
+
+const OLD_ENV_NAME: TextForm = {
+  name: 'a name that Kubernetes before 1.32 takes for an environment variable',
+  advice: 'use letters, digits, "_", "-" and ".", not starting with a digit.',
+  test: (text) => /^[-._a-zA-Z][-.\w]*$/.test(text) && text !== '.' && !text.startsWith('..'),
+};
+
+const envName: Check = unlessEmpty((field) => named(field.context.minor < 32 ? OLD_ENV_NAME : ENV_NAME)(field));
+
+const keySelector = fields({ name: requiredName(DNS_SUBDOMAIN), key: requiredForm(DATA_KEY) });
+const envSource = fields({ name: requiredName(asPrefix(DNS_SUBDOMAIN)) });
+
+export const ENV_CHECKS: TypeChecks = {
+  'core.v1.EnvVar': fields({ name: [required, envName] }, (variable) => {
+    if (variable.get('value').isFilled) forbidSet(variable.get('valueFrom'), 'beside a value');
+  }),
+  'core.v1.EnvVarSource': fields(
+    { fieldRef: whenSet(envFieldSelector), fileKeyRef: (field) => needsGate(ENV_FILES, field) },
+    exactlyOneOf('configMapKeyRef', 'secretKeyRef', 'fieldRef', 'resourceFieldRef', 'fileKeyRef'),
+  ),
+  'core.v1.ResourceFieldSelector': resourceSelector,
+  'core.v1.ConfigMapKeySelector': keySelector,
+  'core.v1.SecretKeySelector': keySelector,
+  'core.v1.FileKeySelector': fields({
+    key: [required, envName],
+    volumeName: requiredName(DNS_LABEL),
+    path: requiredForm(PATH_WITHOUT_BACKSTEPS),
+  }),
+  'core.v1.EnvFromSource': fields({ prefix: envName }, exactlyOneOf('configMapRef', 'secretRef')),
+  'core.v1.ConfigMapEnvSource': envSource,
+  'core.v1.SecretEnvSource': envSource,
+};

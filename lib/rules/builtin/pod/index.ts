@@ -1,0 +1,85 @@
+import type { RuleInfo } from '../../../core/finding';
+import { DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME } from '../../../kubernetes/names';
+import type { Field } from '../../../schema/field';
+import { labels } from '../metadata/labels';
+import { requiredName } from '../relations';
+import { type Check, fields, forbid, named, present, range, required, type TypeChecks, unlessEmpty } from '../rows';
+import { checkPodAnnotations } from './annotations';
+import { checkContainersInPod, CONTAINER_CHECKS } from './containers';
+import { checkDns, DNS_CHECKS } from './dns';
+import { ENV_CHECKS } from './env';
+import { decimalFileMode, fileMode } from './file-modes';
+import { MOUNT_CHECKS } from './mounts';
+import { checkOperatingSystem, OPERATING_SYSTEM_CHECKS } from './operating-system';
+import { checkPodResources } from './pod-resources';
+import { checkHostPorts } from './ports';
+import { PROBE_CHECKS } from './probes';
+import { checkOverhead } from './resources';
+import { featureGate, invalidResources, undeclaredName } from './rules';
+import { SCHEDULING_CHECKS } from './scheduling';
+import { checkHostNamespaces, SECURITY_CHECKS } from './security';
+import { STORAGE_SOURCE_CHECKS } from './storage-sources';
+import { checkEphemeralClaims, VOLUME_CHECKS } from './volumes';
+
+export { checkEmbeddedModes } from './file-modes';
+
+export const POD_RULES: readonly RuleInfo[] = [
+  undeclaredName,
+  invalidResources,
+  featureGate,
+  fileMode,
+  decimalFileMode,
+];
+
+const objectName = unlessEmpty(named(DNS_SUBDOMAIN));
+const dnsLabel = unlessEmpty(named(DNS_LABEL));
+
+/** A StatefulSet sets these for each pod, whatever its template says. */
+const hostName: Check = (field) => {
+  if (field.root.schema?.name !== 'apps.v1.StatefulSet') dnsLabel(field);
+};
+
+const podSpec = fields(
+  {
+    containers: required,
+    ephemeralContainers: (list) => forbid(list, 'in a manifest: they are added to a running pod'),
+    activeDeadlineSeconds: range(1, 2 ** 31 - 1),
+    hostname: hostName,
+    subdomain: hostName,
+    nodeName: objectName,
+    nodeSelector: labels,
+    overhead: unlessEmpty(checkOverhead),
+    priorityClassName: objectName,
+    runtimeClassName: named(DNS_SUBDOMAIN),
+    serviceAccountName: (name) => objectName(name.isEmpty && name.parent ? name.parent.get('serviceAccount') : name),
+  },
+  checkContainersInPod,
+  checkHostPorts,
+  checkPodResources,
+  checkHostNamespaces,
+  checkOperatingSystem,
+  checkDns,
+);
+
+function checkSpecOfPod(spec: Field): void {
+  if (spec.get('schedulingGates').isFilled) forbid(spec.get('nodeName'), 'while the pod has schedulingGates');
+  if (spec.get('runtimeClassName').isAbsent) forbid(spec.get('overhead'), 'without a runtimeClassName');
+}
+
+export const POD_CHECKS: TypeChecks = {
+  'core.v1.Pod': fields({ spec: [present, checkSpecOfPod] }, checkPodAnnotations, checkEphemeralClaims),
+  'core.v1.PodTemplateSpec': fields({ spec: present }, checkPodAnnotations),
+  'core.v1.PodSpec': podSpec,
+  'core.v1.PodReadinessGate': fields({ conditionType: requiredName(QUALIFIED_NAME) }),
+  'core.v1.PodSchedulingGate': fields({ name: requiredName(QUALIFIED_NAME) }),
+  ...CONTAINER_CHECKS,
+  ...ENV_CHECKS,
+  ...PROBE_CHECKS,
+  ...MOUNT_CHECKS,
+  ...VOLUME_CHECKS,
+  ...STORAGE_SOURCE_CHECKS,
+  ...SECURITY_CHECKS,
+  ...OPERATING_SYSTEM_CHECKS,
+  ...SCHEDULING_CHECKS,
+  ...DNS_CHECKS,
+};

@@ -1,0 +1,89 @@
+/** Volume mounts and devices, and the volumes that they name. */
+import { DNS_LABEL } from '../../../kubernetes/names';
+import type { Field } from '../../../schema/field';
+import { distinctBy, forbidSet, requiredForm, requiredName } from '../relations';
+import { conflictingFields, fields, forbid, form, oneOf, required, type TypeChecks } from '../rows';
+import { ENV_FILES, isOn, kept } from './gates';
+import { PATH_WITHOUT_BACKSTEPS, RELATIVE_PATH } from './paths';
+import { Declared, isOff } from './pod-spec';
+
+const claimTemplateName = (template: Field): Field => template.at('metadata', 'name');
+const checkClaimTemplateName = requiredName(DNS_LABEL);
+
+/** A StatefulSet adds a volume for each claim template, in place of any of that name. */
+export function volumesOf(spec: Field): Declared {
+  const volumes = new Declared('volume');
+  const owner = spec.parent?.parent;
+  if (owner?.schema?.name === 'apps.v1.StatefulSetSpec') {
+    const templates = owner.get('volumeClaimTemplates');
+    templates.items.map(claimTemplateName).forEach(checkClaimTemplateName);
+    volumes.add(templates, claimTemplateName);
+  }
+  return volumes.add(spec.get('volumes'));
+}
+
+/** Whether it is certain that a volume has none of these sources. */
+function isNone(volume: Field | undefined, ...sources: string[]): boolean {
+  return volume?.schema?.name === 'core.v1.Volume' && sources.every((source) => volume.get(source).isAbsent);
+}
+
+const distinctNames = distinctBy('name');
+
+function checkDevices(devices: Field, mounts: readonly Field[], volumes: Declared): void {
+  distinctNames(devices);
+  const names = new Set(mounts.map((mount) => mount.get('name').text));
+  const paths = new Set(mounts.map((mount) => mount.get('mountPath').text));
+  for (const device of devices.items) {
+    const [name, path] = [device.get('name'), device.get('devicePath')];
+    if (name.isFilled) volumes.check(name);
+    if (names.has(name.text)) forbid(name, 'to a volume that the container also mounts');
+    if (paths.has(path.text)) forbid(path, 'to the path of a mount');
+    if (isNone(volumes.find(name.text), 'persistentVolumeClaim', 'ephemeral')) {
+      const fix = 'name a persistentVolumeClaim or ephemeral volume, or mount this one.';
+      name.report(conflictingFields, 'Only a claim can be used as a block device.', fix);
+    }
+  }
+}
+
+function checkEnvFiles(container: Field, volumes: Declared): void {
+  for (const variable of container.get('env').items) {
+    const name = variable.at('valueFrom', 'fileKeyRef', 'volumeName');
+    if (name.isFilled) volumes.check(name);
+  }
+}
+
+/** Checks what a container takes from its pod's volumes. */
+export function checkVolumeUse(container: Field, volumes: Declared): void {
+  const mounts = container.get('volumeMounts').items;
+  for (const mount of mounts) {
+    const [name, propagation] = [mount.get('name'), mount.get('mountPropagation')];
+    if (name.isFilled) volumes.check(name);
+    if (propagation.text === 'Bidirectional' && isOff(container.at('securityContext', 'privileged'))) {
+      const fix = 'set securityContext.privileged, or use HostToContainer.';
+      propagation.report(conflictingFields, 'Only a privileged container may propagate mounts both ways.', fix);
+    }
+  }
+  const devices = container.get('volumeDevices');
+  if (devices.isFilled) checkDevices(devices, mounts, volumes);
+  if (isOn(ENV_FILES, container)) checkEnvFiles(container, volumes);
+}
+
+const recursionMode = oneOf('Disabled', 'IfPossible', 'Enabled');
+
+function checkRecursiveReadOnly(mount: Field): void {
+  const mode = kept(mount.get('recursiveReadOnly'));
+  if (mode === undefined) return;
+  recursionMode(mode);
+  if (mode.text !== 'Enabled' && mode.text !== 'IfPossible') return;
+  if (isOff(mount.get('readOnly'))) forbidSet(mode, 'unless readOnly is true');
+  if ((mount.get('mountPropagation').text ?? 'None') !== 'None') forbidSet(mode, 'on a mount that propagates');
+}
+
+export const MOUNT_CHECKS: TypeChecks = {
+  'core.v1.VolumeMount': fields(
+    { name: required, mountPath: required, subPath: form(RELATIVE_PATH), subPathExpr: form(RELATIVE_PATH) },
+    (mount) => mount.get('subPath').isFilled && forbid(mount.get('subPathExpr'), 'beside subPath'),
+    checkRecursiveReadOnly,
+  ),
+  'core.v1.VolumeDevice': fields({ name: required, devicePath: requiredForm(PATH_WITHOUT_BACKSTEPS) }),
+};

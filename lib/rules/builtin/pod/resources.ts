@@ -1,0 +1,84 @@
+/** Requests and limits of one container, or of the pod as a whole. */
+import type { TextForm } from '../../../kubernetes/names';
+import { parseQuantity } from '../../../kubernetes/quantity';
+import type { Field } from '../../../schema/field';
+import { amountOf, CONTAINER_RESOURCE, isNativeResource, nonNegativeQuantity, ONE, wholeQuantity } from '../amounts';
+import { keysIn } from '../relations';
+import type { Check } from '../rows';
+import { invalidResources } from './rules';
+
+export const isCompute = (name: string): boolean => name === 'cpu' || name === 'memory';
+export const isHugePages = (name: string): boolean => name.startsWith('hugepages-');
+
+function isWholePages(name: string, amount: bigint): boolean {
+  const size = parseQuantity(name.slice('hugepages-'.length))?.nanos ?? 0n;
+  const bytes = ((amount + ONE - 1n) / ONE) * ONE;
+  return size > 0n && size % ONE === 0n && bytes % size === 0n;
+}
+
+function checkAmount(entry: Field, name: string, amount: bigint): void {
+  if (amount < 0n) {
+    nonNegativeQuantity(entry);
+  } else if (!isNativeResource(name)) {
+    wholeQuantity(entry);
+  } else if (isHugePages(name) && !isWholePages(name, amount)) {
+    const fix = 'name a page size, as in hugepages-2Mi, and ask for a multiple of it.';
+    entry.report(invalidResources, `${entry.shown} is not a whole number of ${name}.`, fix);
+  }
+}
+
+/** Returns the amounts that are known. */
+function checkAmounts(list: Field): Map<string, bigint> {
+  const amounts = new Map<string, bigint>();
+  for (const entry of list.entries) {
+    const [{ name }, amount] = [entry, amountOf(entry)];
+    if (name === undefined || amount === undefined) continue;
+    checkAmount(entry, name, amount);
+    amounts.set(name, amount);
+  }
+  return amounts;
+}
+
+function checkRequestsAgainstLimits(requests: Field, limits: Field): void {
+  const [requested, limited] = [checkAmounts(requests), checkAmounts(limits)];
+  for (const request of requests.entries) {
+    const { name } = request;
+    if (name === undefined) continue;
+    const [amount, most, limit] = [requested.get(name), limited.get(name), limits.get(name)];
+    const areKnown = amount !== undefined && most !== undefined;
+    if (!isNativeResource(name) || isHugePages(name)) {
+      if (limit.value !== undefined && (!areKnown || amount === most)) continue;
+      const message = `${name} cannot be overcommitted, so its request needs an equal limit.`;
+      request.report(invalidResources, message, 'set both to the same amount, or set only the limit.');
+    } else if (areKnown && amount > most) {
+      const message = `The request, ${request.shown}, is above the limit, ${limit.shown}.`;
+      request.report(invalidResources, message, 'lower the request or raise the limit.');
+    }
+  }
+}
+
+function checkHugePagesCompany(...lists: Field[]): void {
+  const entries = lists.flatMap((list) => list.entries);
+  const pages = entries.find(({ name = '' }) => isHugePages(name));
+  if (pages === undefined || lists.some((list) => list.isUnknown)) return;
+  if (entries.some(({ name }) => name === undefined || isCompute(name))) return;
+  pages.report(invalidResources, 'Huge pages need cpu or memory beside them.', 'add a request or limit for either.');
+}
+
+export function requirements(nameForm: TextForm): Check {
+  const checkNames = keysIn(nameForm);
+  return (resources) => {
+    const [requests, limits] = [resources.get('requests'), resources.get('limits')];
+    checkNames(requests);
+    checkNames(limits);
+    checkRequestsAgainstLimits(requests, limits);
+    checkHugePagesCompany(limits, requests);
+  };
+}
+
+/** The overhead of a pod is checked as a container's limits are. */
+export function checkOverhead(overhead: Field): void {
+  keysIn(CONTAINER_RESOURCE)(overhead);
+  checkAmounts(overhead);
+  checkHugePagesCompany(overhead);
+}

@@ -1,0 +1,71 @@
+/** The workloads that keep pods running. */
+import { isMap, kindOf } from '../../../core/value';
+import { DNS_LABEL, type TextForm } from '../../../kubernetes/names';
+import type { Field } from '../../../schema/field';
+import { wrongType } from '../../../schema/structure-rules';
+import { labels } from '../metadata/labels';
+import { demand, forbidSet, since } from '../relations';
+import { all, type Check, fields, forbid, form, named, nonNegative, oneOf, present, type TypeChecks } from '../rows';
+import { unlessEmpty } from '../rows';
+import { checkDaemonSetStrategy, checkDeploymentStrategy, checkProgressDeadline } from './rollouts';
+import { checkStatefulSetStrategy } from './rollouts';
+import { checkMatchLabels, checkSelector, labelsOf } from './selectors';
+
+const GENERATION: TextForm = {
+  name: 'a generation',
+  advice: 'remove the annotation: the server sets it.',
+  test: (text) => /^\+?\d+$/.test(text),
+};
+
+function runsForever(template: Field): void {
+  const spec = template.get('spec');
+  const policy = spec.get('restartPolicy');
+  const when = `in a ${template.root.get('kind').text}, whose pods run until they are replaced`;
+  if (policy.text === 'Never' || policy.text === 'OnFailure') forbid(policy, `to ${policy.text} ${when}`);
+  forbidSet(spec.get('activeDeadlineSeconds'), when);
+}
+
+const controllerSpec = fields({
+  replicas: nonNegative,
+  minReadySeconds: nonNegative,
+  template: [present, runsForever],
+});
+const selectingSpec = all(controllerSpec, checkSelector);
+const hasSpec = fields({ spec: present });
+
+/** Without a selector of its own, it selects by the labels of its template. */
+function checkPlainSelector(spec: Field): void {
+  const [selector, template] = [spec.get('selector'), spec.get('template')];
+  labels(selector);
+  if (template.at('metadata', 'labels').isEmpty) demand(selector, 'unless the pod template has labels');
+  if (template.isSet) checkMatchLabels(selector, labelsOf(template));
+}
+
+const retention = unlessEmpty(oneOf('Retain', 'Delete'));
+
+const revisionData: Check = (data) => {
+  if (!data.isSet || isMap(data.value)) return;
+  data.report(wrongType, `This field takes a map, and holds ${kindOf(data.value)}.`, 'write a map.');
+};
+
+export const CONTROLLER_CHECKS: TypeChecks = {
+  'core.v1.PodTemplate': fields({ template: present }),
+  'core.v1.ReplicationController': hasSpec,
+  'core.v1.ReplicationControllerSpec': all(controllerSpec, checkPlainSelector),
+  'apps.v1.ReplicaSet': hasSpec,
+  'apps.v1.ReplicaSetSpec': selectingSpec,
+  'apps.v1.Deployment': hasSpec,
+  'apps.v1.DeploymentSpec': fields({ revisionHistoryLimit: nonNegative }, selectingSpec, checkProgressDeadline),
+  'apps.v1.DeploymentStrategy': checkDeploymentStrategy,
+  'apps.v1.DaemonSet': all(hasSpec, (daemonSet) =>
+    form(GENERATION)(daemonSet.at('metadata', 'annotations', 'deprecated.daemonset.template.generation')),
+  ),
+  'apps.v1.DaemonSetSpec': fields({ revisionHistoryLimit: nonNegative }, selectingSpec),
+  'apps.v1.DaemonSetUpdateStrategy': checkDaemonSetStrategy,
+  'apps.v1.StatefulSet': hasSpec,
+  'apps.v1.StatefulSetSpec': fields({ serviceName: since(33, unlessEmpty(named(DNS_LABEL))) }, selectingSpec),
+  'apps.v1.StatefulSetUpdateStrategy': checkStatefulSetStrategy,
+  'apps.v1.StatefulSetOrdinals': fields({ start: nonNegative }),
+  'apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy': fields({ whenDeleted: retention, whenScaled: retention }),
+  'apps.v1.ControllerRevision': fields({ revision: nonNegative, data: [present, revisionData] }),
+};

@@ -1,0 +1,45 @@
+import type { RuleInfo } from '../../../core/finding';
+import { nearest } from '../../../core/suggest';
+import { scheduleFault } from '../../../kubernetes/cron';
+import { TIME_ZONES } from '../../../kubernetes/generated/time-zones';
+import { forbidSet } from '../relations';
+import { type Check, fields, forbid, nonNegative, present, required, type TypeChecks, unlessEmpty } from '../rows';
+
+export const invalidSchedule: RuleInfo = {
+  id: 'invalid-schedule',
+  severity: 'error',
+  summary: 'A CronJob schedule that does not parse, or a time zone that does not exist.',
+};
+
+const schedule: Check = (field) => {
+  const fault = field.text === undefined ? undefined : scheduleFault(field.text);
+  if (fault) field.report(invalidSchedule, fault.message, fault.fix);
+};
+
+const timeZone: Check = (field) => {
+  const { text } = field;
+  // Some servers have the zones a second time, in these folders.
+  if (text === undefined || TIME_ZONES.includes(text.replace(/^(posix|right)\//, ''))) return;
+  const meant = nearest(text, TIME_ZONES);
+  const fix = meant ? `did you mean ${meant}?` : 'use a name such as Etc/UTC or Europe/Berlin.';
+  field.report(invalidSchedule, `${field.shown} is not in the IANA time zone database.`, fix);
+};
+
+const jobSpec: Check = (spec) => {
+  const when = 'in a CronJob: each of its Jobs gets a selector of its own';
+  forbidSet(spec.get('selector'), when);
+  forbid(spec.get('manualSelector'), when);
+};
+
+export const CRON_JOB_CHECKS: TypeChecks = {
+  'batch.v1.CronJob': fields({ spec: present }),
+  'batch.v1.CronJobSpec': fields({
+    schedule: [required, unlessEmpty(schedule)],
+    timeZone,
+    startingDeadlineSeconds: nonNegative,
+    successfulJobsHistoryLimit: nonNegative,
+    failedJobsHistoryLimit: nonNegative,
+    jobTemplate: present,
+  }),
+  'batch.v1.JobTemplateSpec': fields({ spec: [present, jobSpec] }),
+};
