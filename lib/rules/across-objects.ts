@@ -1,7 +1,16 @@
 import type { RuleInfo } from '../core/finding';
+import { checkDuplicates, duplicateObject } from './across/duplicates';
+import { checkKeyReferences, missingKey } from './across/missing-keys';
+import { podsOf } from './across/pods';
+import { checkTargetPorts, unmatchedTargetPort } from './across/target-ports';
 import type { Subject } from './subject';
 
-export const ACROSS_OBJECT_RULES: readonly RuleInfo[] = [];
+export const ACROSS_OBJECT_RULES: readonly RuleInfo[] = [duplicateObject, missingKey, unmatchedTargetPort];
 
-/** Takes all objects of one stack. */
-export function checkAcrossObjects(_subjects: readonly Subject[]): void {}
+/** Takes all objects of one stack. One that the stack doesn't hold is never presumed missing. */
+export function checkAcrossObjects(subjects: readonly Subject[]): void {
+  const pods = podsOf(subjects);
+  checkDuplicates(subjects);
+  checkKeyReferences(subjects, pods);
+  checkTargetPorts(subjects, pods);
+}

@@ -102,7 +102,11 @@ export class Field {
     return !this.isEmpty && !this.isUnknown;
   }
 
+  /** In a built-in list or map of strings, null is `''`. */
   get text(): string | undefined {
+    if (this.value === null && this.schema?.builtin && this.schema.type === 'string') {
+      return this.parent?.schema?.name === undefined ? '' : undefined;
+    }
     return typeof this.value === 'string' ? this.value : undefined;
   }
 

@@ -35,7 +35,8 @@ export const CONTAINER_RESOURCE: TextForm = {
   name: 'a resource of containers',
   advice: 'use cpu, memory, ephemeral-storage, hugepages-<size>, or a name with a domain such as nvidia.com/gpu.',
   test: (text) => {
-    if (!text.includes('/')) return /^(cpu|memory|ephemeral-storage|hugepages-.*)$/.test(text) && QUALIFIED_NAME.test(text);
+    if (!text.includes('/'))
+      return /^(cpu|memory|ephemeral-storage|hugepages-.*)$/.test(text) && QUALIFIED_NAME.test(text);
     return QUALIFIED_NAME.test(text) && (isNativeResource(text) || isExtendedResource(text));
   },
 };

@@ -1,6 +1,7 @@
 /** The vocabulary of the tables: most built-in checks are one of these beside a field's name. */
 import type { RuleInfo } from '../../core/finding';
 import { suggestOneOf } from '../../core/suggest';
+import { isMap } from '../../core/value';
 import type { TextForm } from '../../kubernetes/names';
 import type { Field } from '../../schema/field';
 import { invalidFormat, outOfRange, requiredField, unsupportedValue } from '../../schema/structure-rules';
@@ -34,6 +35,8 @@ export function all(...checks: Check[]): Check {
 export function fields(rows: Readonly<Record<string, Check | Check[]>>, ...relations: Check[]): Check {
   const table = Object.entries(rows).map(([key, row]) => [key, Array.isArray(row) ? all(...row) : row] as const);
   return (field) => {
+    // The walker reports a value of another type, and nothing more is to be said of it.
+    if (field.isSet && !isMap(field.value)) return;
     for (const [key, check] of table) check(field.get(key));
     for (const relation of relations) relation(field);
   };

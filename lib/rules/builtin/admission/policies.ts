@@ -1,5 +1,17 @@
 import { DNS_1035_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
-import { anyFilled, atMost, demand, distinctBy, forbidSet, maxBytes, notBoth, requiredForm, requiredName, requiredOneOf, whenSet } from '../relations';
+import {
+  anyFilled,
+  atMost,
+  demand,
+  distinctBy,
+  forbidSet,
+  maxBytes,
+  notBoth,
+  requiredForm,
+  requiredName,
+  requiredOneOf,
+  whenSet,
+} from '../relations';
 import { type Check, each, fields, form, named, oneOf, present, required, unlessEmpty } from '../rows';
 import { expression } from './expression';
 import { matchConditions, matchResources } from './matching';
@@ -66,11 +78,14 @@ const policySpec = fields(
 
 export const admissionPolicy: Check = fields({ spec: policySpec });
 
-const paramRef = fields({ name: named(PATH_SEGMENT), parameterNotFoundAction: requiredOneOf('Allow', 'Deny') }, (ref) => {
-  const [name, selector] = [ref.get('name'), ref.get('selector')];
-  if (name.isFilled) forbidSet(selector, 'beside name');
-  if (selector.isAbsent) demand(name, 'unless there is a selector');
-});
+const paramRef = fields(
+  { name: named(PATH_SEGMENT), parameterNotFoundAction: requiredOneOf('Allow', 'Deny') },
+  (ref) => {
+    const [name, selector] = [ref.get('name'), ref.get('selector')];
+    if (name.isFilled) forbidSet(selector, 'beside name');
+    if (selector.isAbsent) demand(name, 'unless there is a selector');
+  },
+);
 
 export const admissionPolicyBinding: Check = fields({
   spec: fields({

@@ -1,4 +1,5 @@
 import { DNS_1035_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import { parseRequestUri } from '../../../schema/go-url';
 import { invalidFormat, unsupportedValue } from '../../../schema/structure-rules';
 import { distinct, requiredForm, requiredName, whenSet } from '../relations';
 import { type Check, each, exactlyOneOf, fields, form, portNumber, present, range, required } from '../rows';
@@ -19,29 +20,22 @@ const SERVICE_PATH: TextForm = {
   },
 };
 
-const HTTPS_URL: TextForm = {
-  name: 'a plain https URL',
-  advice: 'write https://host[:port][/path], with no user, query or fragment.',
-  test: (text) => {
-    const [, host] = /^https:\/\/([^/?#@ \\^`{|}]+)(?:\/[^?#]*)?\??#?$/i.exec(text) ?? [];
-    // eslint-disable-next-line no-control-regex
-    if (host === undefined || /[\u0000-\u001f\u007f]|%(?![\da-f]{2})/i.test(text)) return false;
-    const port = host.startsWith('[') ? host.slice(host.lastIndexOf(']') + 1) : host.slice(host.lastIndexOf(':'));
-    return !/[:[]/.test(host) || /^(:\d*)?$/.test(port);
-  },
-};
-
 const service = fields({ name: required, namespace: required, port: portNumber, path: form(SERVICE_PATH) });
 
 /** A URL may hold a password, so no finding quotes it. */
 const url: Check = (field) => {
-  if (field.text === undefined || HTTPS_URL.test(field.text)) return;
-  field.report(invalidFormat, `This is not ${HTTPS_URL.name}.`, HTTPS_URL.advice);
+  if (field.text === undefined) return;
+  const parsed = parseRequestUri(field.text.replace(/#$/, ''));
+  const isPlain = !/#./s.test(field.text) && parsed?.query === '' && !parsed.hasUser;
+  if (isPlain && parsed.scheme === 'https' && parsed.host !== '') return;
+  const fix = 'write https://host[:port][/path], with no user, query or fragment.';
+  field.report(invalidFormat, 'This is not a plain https URL.', fix);
 };
 
 const knownReviewVersion: Check = (versions) => {
   const { items } = versions;
-  if (items.length === 0 || items.some((item) => item.isUnknown || item.text === 'v1' || item.text === 'v1beta1')) return;
+  if (items.length === 0 || items.some((item) => item.isUnknown || item.text === 'v1' || item.text === 'v1beta1'))
+    return;
   versions.report(unsupportedValue, 'The server speaks none of these versions.', 'add v1.');
 };
 

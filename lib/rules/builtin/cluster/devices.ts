@@ -5,9 +5,36 @@ import type { Field } from '../../../schema/field';
 import { wrongType } from '../../../schema/structure-rules';
 import { deviceExpression } from '../admission/expression';
 import { claimTemplateMetadata } from '../metadata';
-import { anyFilled, atMost, distinct, distinctBy, eachEntry, keysIn, maxBytes, requiredForm, requiredName, whenSet } from '../relations';
-import { all, type Check, conflictingFields, each, exactlyOneOf, fields, forbid, form, named, nonNegative, oneOf, positive, present, required, unlessEmpty } from '../rows';
-import { driverName } from '../storage/volumes';
+import { driverName } from '../pod/storage-sources';
+import {
+  anyFilled,
+  atMost,
+  distinct,
+  distinctBy,
+  eachEntry,
+  keysIn,
+  maxBytes,
+  requiredForm,
+  requiredName,
+  whenSet,
+} from '../relations';
+import {
+  all,
+  type Check,
+  conflictingFields,
+  each,
+  exactlyOneOf,
+  fields,
+  forbid,
+  form,
+  named,
+  nonNegative,
+  oneOf,
+  positive,
+  present,
+  required,
+  unlessEmpty,
+} from '../rows';
 
 const ATTRIBUTE: TextForm = {
   name: 'the name of an attribute',
@@ -41,13 +68,18 @@ const list = (limit: number, check: Check): Check => all(atMost(limit), each(che
 const namedList = (limit: number, ...checks: Check[]): Check =>
   all(distinctBy('name'), list(limit, fields({ name: requiredName(DNS_LABEL) }, ...checks)));
 
-const selectors = list(32, fields({ cel: [present, whenSet(fields({ expression: [deviceExpression, maxBytes(10240)] }))] }));
+const selectors = list(
+  32,
+  fields({ cel: [present, whenSet(fields({ expression: [deviceExpression, maxBytes(10240)] }))] }),
+);
 
 const parameters: Check = (field) => {
   if (field.isSet && !isMap(field.value)) field.report(wrongType, 'This field takes a map.', 'write a map.');
 };
 
-const configuration = fields({ opaque: [present, whenSet(fields({ driver: driverName, parameters: [present, parameters] }))] });
+const configuration = fields({
+  opaque: [present, whenSet(fields({ driver: driverName, parameters: [present, parameters] }))],
+});
 
 const selection = fields(
   {
@@ -92,10 +124,18 @@ function checkRequestNames(devices: Field): void {
 const requestNames = fields({ requests: [atMost(32), distinct] });
 
 // The other kind of constraint is behind a feature gate.
-const constraint = fields({ matchAttribute: form(FULL_ATTRIBUTE) }, requestNames, anyFilled('matchAttribute', 'distinctAttribute'));
+const constraint = fields(
+  { matchAttribute: form(FULL_ATTRIBUTE) },
+  requestNames,
+  anyFilled('matchAttribute', 'distinctAttribute'),
+);
 
 const deviceClaim = fields(
-  { requests: namedList(32, request), constraints: list(32, constraint), config: list(32, all(configuration, requestNames)) },
+  {
+    requests: namedList(32, request),
+    constraints: list(32, constraint),
+    config: list(32, all(configuration, requestNames)),
+  },
   checkRequestNames,
 );
 
@@ -104,12 +144,19 @@ const attribute = fields(
   exactlyOneOf('bool', 'int', 'string', 'version'),
 );
 
-const device = fields({ attributes: [atMost(32), keysIn(ATTRIBUTE), eachEntry(attribute)], capacity: [atMost(32), keysIn(ATTRIBUTE)] });
+const device = fields({
+  attributes: [atMost(32), keysIn(ATTRIBUTE), eachEntry(attribute)],
+  capacity: [atMost(32), keysIn(ATTRIBUTE)],
+});
 
 const sliceSpec = fields(
   {
     driver: driverName,
-    pool: fields({ name: requiredForm(POOL_NAME), generation: nonNegative, resourceSliceCount: [required, unlessEmpty(positive)] }),
+    pool: fields({
+      name: requiredForm(POOL_NAME),
+      generation: nonNegative,
+      resourceSliceCount: [required, unlessEmpty(positive)],
+    }),
     nodeName: named(DNS_SUBDOMAIN),
     nodeSelector: fields({ nodeSelectorTerms: atMost(1) }),
     allNodes: whenSet(required),

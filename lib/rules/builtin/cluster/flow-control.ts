@@ -1,8 +1,29 @@
 import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/structure-rules';
-import { alone, anyFilled, demand, forbidSet, requiredForm, requiredName, requiredOneOf, union, whenSet } from '../relations';
-import { all, type Check, conflictingFields, each, fields, nonNegative, positive, range, required, unlessEmpty } from '../rows';
+import {
+  alone,
+  anyFilled,
+  demand,
+  forbidSet,
+  requiredForm,
+  requiredName,
+  requiredOneOf,
+  union,
+  whenSet,
+} from '../relations';
+import {
+  all,
+  type Check,
+  conflictingFields,
+  each,
+  fields,
+  nonNegative,
+  positive,
+  range,
+  required,
+  unlessEmpty,
+} from '../rows';
 
 const orWildcard = (textForm: TextForm): TextForm => ({ ...textForm, test: (t) => t === '*' || textForm.test(t) });
 
@@ -20,7 +41,9 @@ const subject = fields(
   {
     user: whenSet(fields({ name: required })),
     group: whenSet(fields({ name: required })),
-    serviceAccount: whenSet(fields({ name: requiredName(orWildcard(DNS_SUBDOMAIN)), namespace: requiredName(DNS_LABEL) })),
+    serviceAccount: whenSet(
+      fields({ name: requiredName(orWildcard(DNS_SUBDOMAIN)), namespace: requiredName(DNS_LABEL) }),
+    ),
   },
   union('kind', { User: 'user', Group: 'group', ServiceAccount: 'serviceAccount' }),
 );
@@ -37,7 +60,10 @@ const resourceRule = fields(
   },
 );
 
-const nonResourceRule = fields({ verbs, nonResourceURLs: [listOrWildcard, each(requiredForm(orWildcard(URL_PATTERN)))] });
+const nonResourceRule = fields({
+  verbs,
+  nonResourceURLs: [listOrWildcard, each(requiredForm(orWildcard(URL_PATTERN)))],
+});
 
 const rule = fields(
   { subjects: [required, each(subject)], resourceRules: each(resourceRule), nonResourceRules: each(nonResourceRule) },
@@ -71,7 +97,11 @@ function checkHandSize(queuing: Field): void {
 }
 
 const queuing = fields(
-  { queues: unlessEmpty(range(1, 10_000_000)), handSize: unlessEmpty(positive), queueLengthLimit: unlessEmpty(positive) },
+  {
+    queues: unlessEmpty(range(1, 10_000_000)),
+    handSize: unlessEmpty(positive),
+    queueLengthLimit: unlessEmpty(positive),
+  },
   checkHandSize,
 );
 

@@ -18,5 +18,8 @@ export const CLUSTER_CHECKS: TypeChecks = {
   'node.v1.RuntimeClass': runtimeClass,
   'scheduling.v1.PriorityClass': priorityClass,
   ...inVersions('resource', ['v1', 'v1beta2'], DEVICE_CHECKS),
-  ...inVersions('flowcontrol', ['v1', 'v1beta3'], { FlowSchema: flowSchema, PriorityLevelConfiguration: priorityLevel }),
+  ...inVersions('flowcontrol', ['v1', 'v1beta3'], {
+    FlowSchema: flowSchema,
+    PriorityLevelConfiguration: priorityLevel,
+  }),
 };

@@ -3,10 +3,10 @@ import { CIDR } from '../../../kubernetes/addresses';
 import { DNS_LABEL } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/structure-rules';
-import { CONTAINER_RESOURCE, isExtendedResource, nonNegativeQuantity, wholeQuantity } from '../amounts';
 import { labelKey, labels, labelValue } from '../metadata/labels';
 import { onePerFamily } from '../network/addresses';
-import { distinctBy, eachEntry, keysIn, requiredForm, requiredName } from '../relations';
+import { checkOverhead } from '../pod/resources';
+import { distinctBy, requiredForm, requiredName } from '../relations';
 import { type Check, conflictingFields, each, fields, form, invalidName, required, unlessEmpty } from '../rows';
 
 const taint = fields({ key: labelKey, value: labelValue, effect: required });
@@ -42,13 +42,8 @@ export const priorityClass: Check = (object) => {
   }
 };
 
-const overhead: Check = (entry) => {
-  nonNegativeQuantity(entry);
-  if (isExtendedResource(entry.name ?? '')) wholeQuantity(entry);
-};
-
 export const runtimeClass: Check = fields({
   handler: requiredName(DNS_LABEL),
-  overhead: fields({ podFixed: [keysIn(CONTAINER_RESOURCE), eachEntry(overhead)] }),
+  overhead: fields({ podFixed: checkOverhead }),
   scheduling: fields({ nodeSelector: labels, tolerations: distinctBy('key', 'operator', 'value', 'effect') }),
 });

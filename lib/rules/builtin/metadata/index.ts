@@ -4,8 +4,17 @@ import { DNS_LABEL, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/na
 import type { Field } from '../../../schema/field';
 import { requiredField } from '../../../schema/structure-rules';
 import { notBoth, requiredForm, whenSet } from '../relations';
-import { type Check, conflictingFields, each, fields, forbid, named, required } from '../rows';
-import { type TypeChecks, unlessEmpty } from '../rows';
+import {
+  type Check,
+  conflictingFields,
+  each,
+  fields,
+  forbid,
+  named,
+  required,
+  type TypeChecks,
+  unlessEmpty,
+} from '../rows';
 import { annotations, invalidLabel, labels, labelSelector } from './labels';
 import { asPrefix, builtinNameForm, customNameForm } from './object-names';
 

@@ -1,6 +1,12 @@
 import { formatIp, parseIp } from '../../../kubernetes/addresses';
-import { DATA_KEY, DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT } from '../../../kubernetes/names';
-import type { TextForm } from '../../../kubernetes/names';
+import {
+  DATA_KEY,
+  DNS_1035_LABEL,
+  DNS_LABEL,
+  DNS_SUBDOMAIN,
+  PATH_SEGMENT,
+  type TextForm,
+} from '../../../kubernetes/names';
 import { NEWEST_MINOR } from '../../../schema/builtin';
 
 const CRON_JOB_NAME: TextForm = {

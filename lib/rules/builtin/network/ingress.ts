@@ -2,8 +2,23 @@ import { IP_ADDRESS } from '../../../kubernetes/addresses';
 import { DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT, PORT_NAME, type TextForm } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { serviceNameForm } from '../metadata/object-names';
+import { ABSOLUTE_PATH } from '../pod/paths';
 import { anyFilled, demand, forbidSet, maxBytes, requiredForm, requiredName, whenSet } from '../relations';
-import { all, type Check, conflictingFields, each, exactlyOneOf, fields, forbid, form, named, oneOf, portNumber, required, unlessEmpty } from '../rows';
+import {
+  all,
+  type Check,
+  conflictingFields,
+  each,
+  exactlyOneOf,
+  fields,
+  forbid,
+  form,
+  named,
+  oneOf,
+  portNumber,
+  required,
+  unlessEmpty,
+} from '../rows';
 
 const HOST: TextForm = {
   name: 'a host name',
@@ -15,12 +30,6 @@ const NOT_AN_IP: TextForm = {
   name: 'a host name, but an IP address',
   advice: 'use a DNS name, or leave the host out to match any.',
   test: (text) => !IP_ADDRESS.test(text),
-};
-
-const ABSOLUTE_PATH: TextForm = {
-  name: 'an absolute path',
-  advice: 'start it with "/".',
-  test: (text) => text.startsWith('/'),
 };
 
 const CLEAN_PATH: TextForm = {

@@ -2,8 +2,18 @@ import { DNS_LABEL, PORT_NAME, QUALIFIED_NAME } from '../../../kubernetes/names'
 import type { Field } from '../../../schema/field';
 import { invalidFormat, outOfRange } from '../../../schema/structure-rules';
 import { demand, reportRepeats } from '../relations';
-import { type Check, conflictingFields, each, fields, forbid, form, named, portNumber } from '../rows';
-import { required, unlessEmpty } from '../rows';
+import {
+  type Check,
+  conflictingFields,
+  each,
+  fields,
+  forbid,
+  form,
+  named,
+  portNumber,
+  required,
+  unlessEmpty,
+} from '../rows';
 
 const KUBELET_PORT = 10250;
 

@@ -4,7 +4,22 @@ import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/structure-rules';
 import { CONTAINER_RESOURCE, nonNegativeQuantity, positiveQuantity } from '../amounts';
 import { requiredForm, requiredName, requiredOneOf, since, union, whenSet } from '../relations';
-import { all, atLeastOneOf, type Check, each, exactlyOneOf, fields, form, nonNegative, oneOf, positive, present, range, required, unlessEmpty } from '../rows';
+import {
+  all,
+  atLeastOneOf,
+  type Check,
+  each,
+  exactlyOneOf,
+  fields,
+  form,
+  nonNegative,
+  oneOf,
+  positive,
+  present,
+  range,
+  required,
+  unlessEmpty,
+} from '../rows';
 
 const API_VERSION: TextForm = {
   name: 'an API version',
@@ -52,7 +67,9 @@ const resourceTarget = all(target, exactlyOneOf('averageUtilization', 'averageVa
 
 const metricSpec = fields(
   {
-    object: whenSet(fields({ describedObject: reference, metric, target: [target, atLeastOneOf('value', 'averageValue')] })),
+    object: whenSet(
+      fields({ describedObject: reference, metric, target: [target, atLeastOneOf('value', 'averageValue')] }),
+    ),
     external: whenSet(fields({ metric, target: [target, exactlyOneOf('value', 'averageValue')] })),
     pods: whenSet(fields({ metric, target: [target, fields({ averageValue: present })] })),
     resource: whenSet(fields({ name: required, target: resourceTarget })),
@@ -85,5 +102,8 @@ const scalingRules = fields({
 export const autoscalerV1: Check = fields({ spec: [scaling, fields({ targetCPUUtilizationPercentage: positive })] });
 
 export const autoscalerV2: Check = fields({
-  spec: [scaling, fields({ metrics: each(metricSpec), behavior: fields({ scaleUp: scalingRules, scaleDown: scalingRules }) })],
+  spec: [
+    scaling,
+    fields({ metrics: each(metricSpec), behavior: fields({ scaleUp: scalingRules, scaleDown: scalingRules }) }),
+  ],
 });

@@ -56,7 +56,13 @@ function checkLimit(limit: Field): void {
     limit.report(requiredField, 'A limit on claims must bound their storage.', 'set min.storage or max.storage.');
   }
   for (const name of new Set(lists.flatMap((list) => list.entries.flatMap((entry) => entry.name ?? [])))) {
-    const [min, request, fallback, max, ratio] = lists.map((list) => list.get(name)) as [Field, Field, Field, Field, Field];
+    const [min, request, fallback, max, ratio] = lists.map((list) => list.get(name)) as [
+      Field,
+      Field,
+      Field,
+      Field,
+      Field,
+    ];
     checkOrder([min, request, fallback, max]);
     checkRatio(ratio, amountOf(min), amountOf(max));
     if (isNativeResource(name) && !name.startsWith('hugepages-')) continue;

@@ -42,7 +42,8 @@ function checkScopes(scopes: readonly Field[], hard: Field): void {
     const scope = byName.get(name);
     if (scope === undefined) continue;
     const stray = hard.entries.find(({ name: key = '' }) => isStandard(key) && !limits.test(key));
-    if (stray) scope.report(conflictingFields, `This scope cannot limit ${stray.name}.`, 'give that a quota of its own.');
+    if (stray)
+      scope.report(conflictingFields, `This scope cannot limit ${stray.name}.`, 'give that a quota of its own.');
     if (opposite !== undefined && byName.has(opposite)) {
       scope.report(conflictingFields, `No pod is both ${name} and ${opposite}.`, 'remove one of the two.');
     }

@@ -3,10 +3,33 @@ import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/structure-rules';
 import { nonNegativeQuantity } from '../amounts';
 import { bytesOfEntries, labelKey } from '../metadata/labels';
-import { atMost, distinct, distinctBy, eachEntry, inVersions, keysIn, maxBytes, reportRepeats, requiredName, since, whenSet } from '../relations';
-import { all, type Check, each, exactlyOneOf, fields, nonNegative, oneOf, range, required, type TypeChecks } from '../rows';
+import { driverName } from '../pod/storage-sources';
+import {
+  atMost,
+  distinct,
+  distinctBy,
+  inVersions,
+  keysIn,
+  maxBytes,
+  reportRepeats,
+  requiredName,
+  since,
+  whenSet,
+} from '../relations';
+import {
+  all,
+  type Check,
+  each,
+  exactlyOneOf,
+  fields,
+  nonNegative,
+  oneOf,
+  range,
+  required,
+  type TypeChecks,
+} from '../rows';
 import { claim, claimTemplate } from './claims';
-import { driverName, inlineVolumeSpec, volumeSpec } from './volumes';
+import { inlineVolumeSpec, volumeSpec } from './volumes';
 
 const PROVISIONER: TextForm = { ...QUALIFIED_NAME, test: (text) => QUALIFIED_NAME.test(text.toLowerCase()) };
 const PARAMETER_KEY: TextForm = { name: 'a name', advice: 'give the parameter a name.', test: (text) => text !== '' };
@@ -23,9 +46,16 @@ const topologyTerm = fields({ matchLabelExpressions: [required, distinctBy('key'
 /** The same for terms that differ only in order. */
 function topologyIdentity(term: Field): string | undefined {
   const expressions = term.get('matchLabelExpressions').items;
-  const pairs = expressions.flatMap((item) => item.get('values').items.map((value) => [item.get('key').text, value.text]));
+  const pairs = expressions.flatMap((item) =>
+    item.get('values').items.map((value) => [item.get('key').text, value.text]),
+  );
   const isKnown = expressions.every((item) => item.get('values').isFilled) && !pairs.flat().includes(undefined);
-  return isKnown && pairs.length > 0 ? pairs.map((pair) => JSON.stringify(pair)).sort().join() : undefined;
+  return isKnown && pairs.length > 0
+    ? pairs
+        .map((pair) => JSON.stringify(pair))
+        .sort()
+        .join()
+    : undefined;
 }
 
 const storageClass = fields({
@@ -70,7 +100,7 @@ export const STORAGE_CHECKS: TypeChecks = {
   ...inVersions('storage', ['v1', 'v1beta1', 'v1alpha1'], {
     VolumeAttributesClass: fields({
       driverName: requiredName(PROVISIONER),
-      parameters: [required, parameters, eachEntry(required)],
+      parameters: [required, parameters],
     }),
   }),
 };

@@ -3,33 +3,34 @@ import * as path from 'node:path';
 import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { positiveQuantity } from '../amounts';
-import { demand, forbidSet, keysIn, requiredForm, requiredName, since, whenSet } from '../relations';
-import { all, type Check, conflictingFields, exactlyOneOf, fields, forbid, named, oneOf, present, required, unlessEmpty } from '../rows';
+import { PATH_WITHOUT_BACKSTEPS } from '../pod/paths';
+import { checkIscsiNameLength, driverName, STORAGE_SOURCE_CHECKS as IN_PODS } from '../pod/storage-sources';
+import { demandSet, forbidSet, keysIn, requiredForm, requiredName, since, whenSet } from '../relations';
+import {
+  all,
+  type Check,
+  conflictingFields,
+  exactlyOneOf,
+  fields,
+  forbid,
+  named,
+  oneOf,
+  present,
+  required,
+  unlessEmpty,
+} from '../rows';
 import { accessModes, className } from './claims';
-
-const DRIVER_NAME: TextForm = {
-  name: 'the name of a driver',
-  advice: 'use a DNS name of up to 63 characters, such as ebs.csi.aws.com.',
-  test: (text) => text.length <= 63 && DNS_SUBDOMAIN.test(text.toLowerCase()),
-};
 
 const STORAGE: TextForm = { name: 'storage', advice: 'a volume has no other capacity.', test: (t) => t === 'storage' };
 
-const NO_BACKSTEPS: TextForm = {
-  name: 'a path without ".."',
-  advice: 'write the path that it leads to.',
-  test: (text) => !text.split('/').includes('..'),
-};
-
-export const driverName: Check = requiredName(DRIVER_NAME);
-
-const anySecret = whenSet(fields({ name: required, namespace: required }));
+const secretWith = (rows: Record<string, Check>): Check => fields({ secretRef: whenSet(fields(rows)) });
 const validSecret = whenSet(fields({ name: requiredName(DNS_SUBDOMAIN), namespace: requiredName(DNS_LABEL) }));
 
+/** The sources that have a type of their own in a volume. Most differ from that of pods in a namespace. */
 const OWN_SOURCES: Readonly<Record<string, Check>> = {
-  azureFile: fields({ secretName: required, shareName: required, secretNamespace: whenSet(required) }),
-  cephfs: fields({ monitors: required }),
-  cinder: fields({ volumeID: required, secretRef: anySecret }),
+  azureFile: all(IN_PODS['core.v1.AzureFileVolumeSource'], fields({ secretNamespace: whenSet(required) })),
+  cephfs: IN_PODS['core.v1.CephFSVolumeSource'],
+  cinder: all(IN_PODS['core.v1.CinderVolumeSource'], secretWith({ namespace: required })),
   csi: fields({
     driver: driverName,
     volumeHandle: required,
@@ -38,20 +39,30 @@ const OWN_SOURCES: Readonly<Record<string, Check>> = {
     nodeExpandSecretRef: validSecret,
     nodePublishSecretRef: validSecret,
   }),
-  flexVolume: fields({}),
-  glusterfs: fields({ endpoints: required, path: required, endpointsNamespace: named(DNS_LABEL) }),
-  iscsi: fields({}),
-  local: fields({ path: requiredForm(NO_BACKSTEPS) }),
-  rbd: fields({ monitors: required, image: required }),
-  scaleIO: fields({ gateway: required, system: required, volumeName: required }),
-  storageos: fields({
-    volumeName: requiredName(DNS_LABEL),
-    volumeNamespace: unlessEmpty(named(DNS_LABEL)),
-    secretRef: anySecret,
-  }),
+  flexVolume: IN_PODS['core.v1.FlexVolumeSource'],
+  glusterfs: all(IN_PODS['core.v1.GlusterfsVolumeSource'], fields({ endpointsNamespace: named(DNS_LABEL) })),
+  iscsi: all(IN_PODS['core.v1.ISCSIVolumeSource'], secretWith({ name: required }), (iscsi) =>
+    checkIscsiNameLength(iscsi, iscsi.root.at('metadata', 'name')),
+  ),
+  local: fields({ path: requiredForm(PATH_WITHOUT_BACKSTEPS) }),
+  rbd: IN_PODS['core.v1.RBDVolumeSource'],
+  scaleIO: IN_PODS['core.v1.ScaleIOVolumeSource'],
+  storageos: all(IN_PODS['core.v1.StorageOSVolumeSource'], secretWith({ namespace: required })),
 };
 
-const SHARED_SOURCES = ['awsElasticBlockStore', 'azureDisk', 'fc', 'flocker', 'gcePersistentDisk', 'hostPath', 'nfs', 'photonPersistentDisk', 'portworxVolume', 'quobyte', 'vsphereVolume'];
+const SHARED_SOURCES = [
+  'awsElasticBlockStore',
+  'azureDisk',
+  'fc',
+  'flocker',
+  'gcePersistentDisk',
+  'hostPath',
+  'nfs',
+  'photonPersistentDisk',
+  'portworxVolume',
+  'quobyte',
+  'vsphereVolume',
+];
 
 const source = fields(
   Object.fromEntries(Object.entries(OWN_SOURCES).map(([key, check]) => [key, whenSet(check)])),
@@ -59,7 +70,7 @@ const source = fields(
 );
 
 function checkRelations(spec: Field): void {
-  if (spec.get('local').isSet && spec.get('nodeAffinity').isAbsent) demand(spec.get('nodeAffinity'), 'for a local volume');
+  if (spec.get('local').isSet) demandSet(spec.get('nodeAffinity'), 'for a local volume');
   const [policy, hostPath] = [spec.get('persistentVolumeReclaimPolicy'), spec.at('hostPath', 'path').text];
   if (policy.text === 'Recycle' && hostPath !== undefined && path.posix.normalize(hostPath) === '/') {
     policy.report(conflictingFields, "Recycling would wipe the node's root.", 'use Retain, or another path.');
@@ -70,7 +81,7 @@ const attributesClass = whenSet(requiredName(DNS_SUBDOMAIN), (field) => {
   if (field.parent?.get('csi').isAbsent) forbid(field, 'unless the source is csi');
 });
 
-const anySpec = fields({ accessModes, volumeAttributesClassName: since(34, attributesClass) }, source);
+const anySpec = fields({ accessModes }, source);
 
 export const volumeSpec: Check = all(
   anySpec,
@@ -79,6 +90,7 @@ export const volumeSpec: Check = all(
       capacity: [keysIn(STORAGE), fields({ storage: [present, positiveQuantity] })],
       nodeAffinity: whenSet(fields({ required: present })),
       storageClassName: className,
+      volumeAttributesClassName: since(34, attributesClass),
     },
     checkRelations,
   ),
