@@ -1,4 +1,4 @@
-import type { ValueMap } from '../../lib/core/value';
+import { valueAt, type ValueMap } from '../../lib/core/value';
 import type { Api } from '../cluster/api';
 
 /** Refusals that rest on what the cluster holds or how it was started, which no offline check can know. */
@@ -15,6 +15,15 @@ export function restsOnClusterState(refusal: string): boolean {
   return CLUSTER_STATE.some((pattern) => pattern.test(refusal));
 }
 
+/** A dry run allocates no node port, so only a real create finds that one is out of range. */
+function hasImpossibleNodePort(object: ValueMap): boolean {
+  if (object.kind !== 'Service' || !/^(NodePort|LoadBalancer)$/.test(String(valueAt(object, 'spec', 'type')))) {
+    return false;
+  }
+  const nodePorts = [valueAt(object, 'spec', 'ports')].flat().map((port) => valueAt(port, 'nodePort'));
+  return [...nodePorts, valueAt(object, 'spec', 'healthCheckNodePort')].some((n) => Number(n) < 0 || Number(n) > 65535);
+}
+
 /**
  * Why the server refuses an object, if it does. A missing namespace is created where its name allows that, because the
  * server would look no further.
@@ -29,5 +38,6 @@ export async function refusalOf(api: Api, object: ValueMap): Promise<string | un
     });
     if (created.ok) response = await api.dryRun(object);
   }
+  if (response.ok && hasImpossibleNodePort(object)) response = await api.apply(object);
   return response.ok ? undefined : String(response.body.message);
 }
