@@ -4,6 +4,7 @@ import { Field } from '../../schema/field';
 import { type Visitor, walk } from '../../schema/walk';
 import { ACCESS_CHECKS } from './access';
 import { ADMISSION_CHECKS } from './admission';
+import { invalidExpression } from './admission/expression';
 import { CLUSTER_CHECKS } from './cluster';
 import { CONFIG_CHECKS, invalidDataKey } from './config';
 import { checkBuiltinMetadata, checkMetadataOfCustomResource, METADATA_CHECKS, METADATA_RULES } from './metadata';
@@ -20,6 +21,7 @@ export const BUILTIN_RULES: readonly RuleInfo[] = [
   ...POD_RULES,
   ...WORKLOAD_RULES,
   invalidDataKey,
+  invalidExpression,
 ];
 
 const TABLES: readonly TypeChecks[] = [
@@ -31,6 +33,8 @@ const TABLES: readonly TypeChecks[] = [
   POLICY_CHECKS,
   STORAGE_CHECKS,
   METADATA_CHECKS,
+  POD_CHECKS,
+  WORKLOAD_CHECKS,
 ];
 
 /** More than one table may have a check for a type. */

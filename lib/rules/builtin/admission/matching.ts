@@ -3,7 +3,7 @@ import { PATH_SEGMENT, QUALIFIED_NAME } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { alone, atMost, distinct, findItem, requiredName } from '../relations';
 import { all, type Check, conflictingFields, each, fields, named, required } from '../rows';
-import { expression } from './expression';
+import { condition } from './expression';
 
 function reportCovered(item: Field, wildcard: string): void {
   item.report(conflictingFields, `"${wildcard}" covers ${item.shown} already.`, 'remove one of the two.');
@@ -40,5 +40,5 @@ export const matchResources: Check = fields({ resourceRules: namedRules, exclude
 
 export const matchConditions: Check = all(
   atMost(64),
-  each(fields({ name: requiredName(QUALIFIED_NAME), expression: expression('bool') })),
+  each(fields({ name: requiredName(QUALIFIED_NAME), expression: condition })),
 );

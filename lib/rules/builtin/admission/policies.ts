@@ -13,7 +13,7 @@ import {
   whenSet,
 } from '../relations';
 import { type Check, each, fields, form, named, oneOf, present, required, unlessEmpty } from '../rows';
-import { expression } from './expression';
+import { auditExpression, messageExpression, validationExpression, variableExpression } from './expression';
 import { matchConditions, matchResources } from './matching';
 
 const API_VERSION: TextForm = {
@@ -53,15 +53,15 @@ const CEL_IDENTIFIER: TextForm = {
 };
 
 const validation = fields({
-  expression: expression('bool'),
+  expression: validationExpression,
   message: unlessEmpty(form(ONE_LINE)),
-  messageExpression: unlessEmpty(expression('string')),
+  messageExpression: unlessEmpty(messageExpression),
   reason: oneOf('Forbidden', 'Invalid', 'RequestEntityTooLarge'),
 });
 
 const auditAnnotation = fields({
   key: requiredName(AUDIT_KEY),
-  valueExpression: [expression('string'), maxBytes(5 * 1024)],
+  valueExpression: [auditExpression, maxBytes(5 * 1024)],
 });
 
 const policySpec = fields(
@@ -69,7 +69,7 @@ const policySpec = fields(
     paramKind: whenSet(fields({ apiVersion: requiredForm(API_VERSION), kind: requiredForm(KIND) })),
     matchConstraints: [present, whenSet(matchResources, fields({ resourceRules: required }))],
     matchConditions,
-    variables: each(fields({ name: requiredName(CEL_IDENTIFIER), expression: expression() })),
+    variables: each(fields({ name: requiredName(CEL_IDENTIFIER), expression: variableExpression })),
     validations: each(validation),
     auditAnnotations: [atMost(20), distinctBy('key'), each(auditAnnotation)],
   },

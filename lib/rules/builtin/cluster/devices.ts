@@ -20,6 +20,8 @@ import {
 } from '../relations';
 import {
   all,
+  atLeastOneOf,
+  atMostOneOf,
   type Check,
   conflictingFields,
   each,
@@ -162,7 +164,8 @@ const sliceSpec = fields(
     allNodes: whenSet(required),
     devices: namedList(128, device),
   },
-  exactlyOneOf('nodeName', 'nodeSelector', 'allNodes', 'perDeviceNodeSelection'),
+  atMostOneOf('nodeName', 'nodeSelector', 'allNodes'),
+  atLeastOneOf('nodeName', 'nodeSelector', 'allNodes', 'perDeviceNodeSelection'),
 );
 
 export const DEVICE_CHECKS: Readonly<Record<string, Check>> = {

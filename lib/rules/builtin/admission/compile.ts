@@ -1,0 +1,63 @@
+import { NEWEST_MINOR } from '../../../schema/builtin';
+import { Checker } from '../../../schema/cel/check';
+import { CompileError } from '../../../schema/cel/lexer';
+import { LAZY } from '../../../schema/cel/operators';
+import { parse } from '../../../schema/cel/parser';
+import type { Expr } from '../../../schema/cel/syntax';
+import { type CelType, celType, describeType, DYN } from '../../../schema/cel/types';
+import { Failure } from '../../../schema/cel/values';
+import { newKubernetesLibrary } from '../../custom/functions';
+
+/** Each is anything at all, or an object with these fields. */
+export type Variables = Readonly<Record<string, 'any' | readonly string[]>>;
+
+export interface Environment {
+  readonly variables: Variables;
+  /** The types that the result may have. Any, by default. */
+  readonly gives?: readonly string[];
+  readonly ofDevices?: boolean;
+}
+
+const NARROWING = ['path', 'group', 'resource', 'subresource', 'namespace', 'name', 'fieldSelector', 'labelSelector'];
+
+const AUTHORIZER_SIGNATURES = [
+  ...[...NARROWING, 'check'].map((name) => `dyn.${name}(string) dyn`),
+  'dyn.serviceAccount(string, string) dyn',
+  'dyn.allowed() bool',
+  'dyn.errored() bool',
+  'dyn.reason() string',
+  'dyn.error() string',
+];
+
+// These expressions are only compiled, so the functions need no bodies.
+const library = newKubernetesLibrary().add(Object.fromEntries(AUTHORIZER_SIGNATURES.map((name) => [name, LAZY])));
+
+function typeOf(fields: Variables[string]): CelType {
+  if (fields === 'any') return DYN;
+  const properties = Object.fromEntries(fields.map((name) => [name, { opaque: true }]));
+  return { ...celType('object'), schema: { properties } };
+}
+
+/** The server knows no type for a field of these, and wants to know that of the result. */
+function readsUntyped(expr: Expr): boolean {
+  if (expr.kind === 'select') return expr.mode === 'plain' && readsUntyped(expr.operand);
+  return expr.kind === 'name' && ['object', 'oldObject', 'params'].includes(expr.name);
+}
+
+/** Why the server would refuse an expression, or why there is no telling. */
+export function compileFailure(source: string, environment: Environment, minor: number): Failure | undefined {
+  const { variables, gives, ofDevices } = environment;
+  if (ofDevices && source.includes('cel.bind')) return new Failure('it uses cel.bind', true);
+  try {
+    const expr = parse(source, (name) => library.has(name));
+    const scope = new Map(Object.entries(variables).map(([name, fields]) => [name, typeOf(fields)]));
+    const type = new Checker(library, ofDevices ? Math.max(minor, NEWEST_MINOR) : minor).check(expr, scope);
+    if (gives === undefined || gives.includes(type.name)) return undefined;
+    if (type.name !== 'dyn') return new Failure(`it gives ${describeType(type)}, not ${gives[0]}`);
+    return readsUntyped(expr) ? new Failure(`the field has no known type, so put ${gives[0]}() around it`) : undefined;
+  } catch (thrown) {
+    if (thrown instanceof CompileError) return new Failure(thrown.reason);
+    if (thrown instanceof Failure) return thrown;
+    throw thrown;
+  }
+}
