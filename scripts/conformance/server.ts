@@ -4,6 +4,9 @@ import type { Api } from '../cluster/api';
 /** Refusals that rest on what the cluster holds or how it was started, which no offline check can know. */
 const CLUSTER_STATE = [
   /no PriorityClass with name/,
+  /(integer value of priority|string value of PreemptionPolicy) .*must not be provided in pod spec/,
+  // Where the ServiceAccount admission plugin runs, as it does in a real cluster, it fills the name in.
+  /^[^[]*volumes\S+ Forbidden: must not be specified when serviceAccountName is not set$/,
   /RuntimeClass "[^"]*" not found/,
   /provided (IP|port) is already allocated/,
   /provided (IP \([^)]*\)|port) is not in the valid range/,

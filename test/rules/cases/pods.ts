@@ -52,7 +52,7 @@ const OF_CONTAINER: Row[] = [
     { resources: { claims: [{ name: 'gpu' }] } }, {}],
   ['privileged without escalation', 'conflicting-fields', 'securityContext.allowPrivilegeEscalation',
     { securityContext: { privileged: true, allowPrivilegeEscalation: false } }, { securityContext: { privileged: true } }],
-  ['a restart policy of its own', 'feature-gate', 'restartPolicy', { restartPolicy: 'Never' }, {}],
+  ['a restart policy of its own', 'gate-required', 'restartPolicy', { restartPolicy: 'Never' }, {}],
 ];
 
 // prettier-ignore

@@ -5,8 +5,9 @@ import { CONTAINER_RESOURCE } from '../amounts';
 import { atMost, demand, distinctBy, forbidSet, requiredName, requiredOneOf, whenSet } from '../relations';
 import { type Check, exactlyOneOf, fields, form, named, oneOf, present, required, type TypeChecks } from '../rows';
 import { unlessEmpty } from '../rows';
+import { claimedVolumes } from './claim-templates';
 import { isOn, kept, needsGate, RESTART_RULES } from './gates';
-import { checkVolumeUse, volumesOf } from './mounts';
+import { checkVolumeUse } from './mounts';
 import { allContainers, Declared, isInPod } from './pod-spec';
 import { containerPort, distinctPortNames } from './ports';
 import { checkLifecycle, hasNoGracePeriod, succeedsOnce } from './probes';
@@ -27,7 +28,7 @@ function checkRestartPolicy(container: Field): void {
   const [policy, rules] = [container.get('restartPolicy'), kept(container.get('restartPolicyRules'))];
   const isInit = container.parent?.key === 'initContainers';
   if (rules?.isFilled) demand(policy, 'beside restartPolicyRules');
-  if (isOn(RESTART_RULES, policy)) anyRestartPolicy(policy);
+  if (isOn(RESTART_RULES, policy) || (isInit && policy.context.minor >= 34)) anyRestartPolicy(policy);
   else if (isInit) sidecarRestartPolicy(policy);
   else if (policy.context.minor >= 34) needsGate(RESTART_RULES, policy);
   else forbidSet(policy, 'on a container that is not an init container');
@@ -66,7 +67,7 @@ function checkInitNames(spec: Field): void {
 
 /** Checks each container against the pod around it. */
 export function checkContainersInPod(spec: Field): void {
-  const volumes = volumesOf(spec);
+  const volumes = claimedVolumes(spec).add(spec.get('volumes'));
   const claims = Declared.in('resource claim', spec.get('resourceClaims'));
   for (const container of allContainers(spec)) {
     checkVolumeUse(container, volumes);

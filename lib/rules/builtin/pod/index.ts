@@ -5,6 +5,7 @@ import { labels } from '../metadata/labels';
 import { requiredName } from '../relations';
 import { type Check, fields, forbid, named, present, range, required, type TypeChecks, unlessEmpty } from '../rows';
 import { checkPodAnnotations } from './annotations';
+import { unlessReplaced } from './claim-templates';
 import { checkContainersInPod, CONTAINER_CHECKS } from './containers';
 import { checkDns, DNS_CHECKS } from './dns';
 import { ENV_CHECKS } from './env';
@@ -12,10 +13,11 @@ import { decimalFileMode, fileMode } from './file-modes';
 import { MOUNT_CHECKS } from './mounts';
 import { checkOperatingSystem, OPERATING_SYSTEM_CHECKS } from './operating-system';
 import { checkPodResources } from './pod-resources';
+import { isInStatefulSet } from './pod-spec';
 import { checkHostPorts } from './ports';
 import { PROBE_CHECKS } from './probes';
 import { checkOverhead } from './resources';
-import { featureGate, invalidResources, undeclaredName } from './rules';
+import { gateRequired, invalidResources, undeclaredName } from './rules';
 import { SCHEDULING_CHECKS } from './scheduling';
 import { checkHostNamespaces, SECURITY_CHECKS } from './security';
 import { STORAGE_SOURCE_CHECKS } from './storage-sources';
@@ -26,7 +28,7 @@ export { checkEmbeddedModes } from './file-modes';
 export const POD_RULES: readonly RuleInfo[] = [
   undeclaredName,
   invalidResources,
-  featureGate,
+  gateRequired,
   fileMode,
   decimalFileMode,
 ];
@@ -36,7 +38,7 @@ const dnsLabel = unlessEmpty(named(DNS_LABEL));
 
 /** A StatefulSet sets these for each pod, whatever its template says. */
 const hostName: Check = (field) => {
-  if (field.root.schema?.name !== 'apps.v1.StatefulSet') dnsLabel(field);
+  if (!isInStatefulSet(field)) dnsLabel(field);
 };
 
 const podSpec = fields(
@@ -76,8 +78,7 @@ export const POD_CHECKS: TypeChecks = {
   ...ENV_CHECKS,
   ...PROBE_CHECKS,
   ...MOUNT_CHECKS,
-  ...VOLUME_CHECKS,
-  ...STORAGE_SOURCE_CHECKS,
+  ...unlessReplaced({ ...VOLUME_CHECKS, ...STORAGE_SOURCE_CHECKS }),
   ...SECURITY_CHECKS,
   ...OPERATING_SYSTEM_CHECKS,
   ...SCHEDULING_CHECKS,

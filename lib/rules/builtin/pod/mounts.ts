@@ -1,26 +1,10 @@
 /** Volume mounts and devices, and the volumes that they name. */
-import { DNS_LABEL } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
-import { distinctBy, forbidSet, requiredForm, requiredName } from '../relations';
+import { distinctBy, forbidSet, requiredForm } from '../relations';
 import { conflictingFields, fields, forbid, form, oneOf, required, type TypeChecks } from '../rows';
 import { ENV_FILES, isOn, kept } from './gates';
 import { PATH_WITHOUT_BACKSTEPS, RELATIVE_PATH } from './paths';
-import { Declared, isOff } from './pod-spec';
-
-const claimTemplateName = (template: Field): Field => template.at('metadata', 'name');
-const checkClaimTemplateName = requiredName(DNS_LABEL);
-
-/** A StatefulSet adds a volume for each claim template, in place of any of that name. */
-export function volumesOf(spec: Field): Declared {
-  const volumes = new Declared('volume');
-  const owner = spec.parent?.parent;
-  if (owner?.schema?.name === 'apps.v1.StatefulSetSpec') {
-    const templates = owner.get('volumeClaimTemplates');
-    templates.items.map(claimTemplateName).forEach(checkClaimTemplateName);
-    volumes.add(templates, claimTemplateName);
-  }
-  return volumes.add(spec.get('volumes'));
-}
+import { type Declared, isOff } from './pod-spec';
 
 /** Whether it is certain that a volume has none of these sources. */
 function isNone(volume: Field | undefined, ...sources: string[]): boolean {

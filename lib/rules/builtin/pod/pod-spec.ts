@@ -9,6 +9,10 @@ export function isInPod(field: Field): boolean {
   return field.root.schema?.name === 'core.v1.Pod';
 }
 
+export function isInStatefulSet(field: Field): boolean {
+  return field.root.schema?.name === 'apps.v1.StatefulSet';
+}
+
 export function containerLists(spec: Field): Field[] {
   return [spec.get('containers'), spec.get('initContainers')];
 }
@@ -47,6 +51,10 @@ export class Declared {
 
   find(name: string | undefined): Field | undefined {
     return name === undefined ? undefined : this.byName.get(name);
+  }
+
+  mayHave(name: Field): boolean {
+    return this.isOpen || (name.isUnknown ? this.byName.size > 0 : this.find(name.text) !== undefined);
   }
 
   /** Reports a reference to a name that is certainly not among them. */

@@ -5,7 +5,7 @@ import { outOfRange } from '../../../schema/structure-rules';
 import { demand, forbidSet, requiredForm } from '../relations';
 import { all, type Check, exactlyOneOf, fields, invalidName, named, nonNegative, portNumber } from '../rows';
 import { positive, required, type TypeChecks, unlessEmpty } from '../rows';
-import { kept } from './gates';
+import { kept, needsGate, SLEEP_ACTION } from './gates';
 import { isInPod } from './pod-spec';
 
 const HEADER_NAME: TextForm = {
@@ -74,7 +74,10 @@ export const PROBE_CHECKS: TypeChecks = {
     },
     exactlyOneOf('exec', 'httpGet', 'tcpSocket', 'grpc'),
   ),
-  'core.v1.LifecycleHandler': exactlyOneOf('exec', 'httpGet', 'tcpSocket', 'sleep'),
+  'core.v1.LifecycleHandler': fields(
+    { sleep: (sleep) => needsGate(SLEEP_ACTION, sleep) },
+    exactlyOneOf('exec', 'httpGet', 'tcpSocket', 'sleep'),
+  ),
   'core.v1.ExecAction': fields({ command: required }),
   'core.v1.HTTPGetAction': fields({ port: portNumberOrName }),
   'core.v1.HTTPHeader': fields({ name: requiredForm(HEADER_NAME) }),

@@ -12,8 +12,8 @@ export const invalidResources: RuleInfo = {
   summary: 'Requests and limits that do not fit each other or their resource, such as a request above its limit.',
 };
 
-export const featureGate: RuleInfo = {
-  id: 'feature-gate',
+export const gateRequired: RuleInfo = {
+  id: 'gate-required',
   severity: 'error',
-  summary: 'A feature that the targeted version refuses unless its gate is switched on. A warning for a beta feature.',
+  summary: 'A feature that the targeted version refuses unless its gate is switched on.',
 };

@@ -7,7 +7,7 @@ import { atMostOneOf, type Check, exactlyOneOf, fields, forbid, form, invalidNam
 import { required, type TypeChecks } from '../rows';
 import { fileFieldSelector } from './downward-api';
 import { checkMode } from './file-modes';
-import { IMAGE_VOLUME, kept, needsGate } from './gates';
+import { kept } from './gates';
 import { PATH_IN_VOLUME, PATH_WITHOUT_BACKSTEPS, RELATIVE_PATH } from './paths';
 import { isInPod } from './pod-spec';
 import { checkIscsiNameLength } from './storage-sources';
@@ -56,7 +56,6 @@ export const VOLUME_CHECKS: TypeChecks = {
   'core.v1.Volume': fields(
     {
       name: requiredName(DNS_LABEL),
-      image: (image) => needsGate(IMAGE_VOLUME, image),
       iscsi: whenSet((iscsi) => iscsi.parent && checkIscsiNameLength(iscsi, iscsi.parent.get('name'))),
     },
     oneSource,

@@ -1,15 +1,14 @@
 /** The workloads that keep pods running. */
 import { isMap, kindOf } from '../../../core/value';
-import { DNS_LABEL, type TextForm } from '../../../kubernetes/names';
+import type { TextForm } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { wrongType } from '../../../schema/structure-rules';
 import { labels } from '../metadata/labels';
-import { demand, forbidSet, since } from '../relations';
-import { all, type Check, fields, forbid, form, named, nonNegative, oneOf, present, type TypeChecks } from '../rows';
-import { unlessEmpty } from '../rows';
+import { demand, forbidSet } from '../relations';
+import { all, type Check, fields, forbid, form, nonNegative, present, type TypeChecks } from '../rows';
 import { checkDaemonSetStrategy, checkDeploymentStrategy, checkProgressDeadline } from './rollouts';
-import { checkStatefulSetStrategy } from './rollouts';
 import { checkMatchLabels, checkSelector, labelsOf } from './selectors';
+import { statefulSetSpec } from './stateful-sets';
 
 const GENERATION: TextForm = {
   name: 'a generation',
@@ -41,8 +40,6 @@ function checkPlainSelector(spec: Field): void {
   if (template.isSet) checkMatchLabels(selector, labelsOf(template));
 }
 
-const retention = unlessEmpty(oneOf('Retain', 'Delete'));
-
 const revisionData: Check = (data) => {
   if (!data.isSet || isMap(data.value)) return;
   data.report(wrongType, `This field takes a map, and holds ${kindOf(data.value)}.`, 'write a map.');
@@ -63,9 +60,6 @@ export const CONTROLLER_CHECKS: TypeChecks = {
   'apps.v1.DaemonSetSpec': fields({ revisionHistoryLimit: nonNegative }, selectingSpec),
   'apps.v1.DaemonSetUpdateStrategy': checkDaemonSetStrategy,
   'apps.v1.StatefulSet': hasSpec,
-  'apps.v1.StatefulSetSpec': fields({ serviceName: since(33, unlessEmpty(named(DNS_LABEL))) }, selectingSpec),
-  'apps.v1.StatefulSetUpdateStrategy': checkStatefulSetStrategy,
-  'apps.v1.StatefulSetOrdinals': fields({ start: nonNegative }),
-  'apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy': fields({ whenDeleted: retention, whenScaled: retention }),
+  'apps.v1.StatefulSetSpec': all(selectingSpec, statefulSetSpec),
   'apps.v1.ControllerRevision': fields({ revision: nonNegative, data: [present, revisionData] }),
 };

@@ -16,10 +16,13 @@ const schedule: Check = (field) => {
   if (fault) field.report(invalidSchedule, fault.message, fault.fix);
 };
 
+/** A server also finds what its own zoneinfo folder holds beside the zones. */
+const isTimeZone = (name: string): boolean =>
+  name === 'posixrules' || TIME_ZONES.includes(name.replace(/^(posix|right)\//, ''));
+
 const timeZone: Check = (field) => {
   const { text } = field;
-  // Some servers have the zones a second time, in these folders.
-  if (text === undefined || TIME_ZONES.includes(text.replace(/^(posix|right)\//, ''))) return;
+  if (text === undefined || isTimeZone(text)) return;
   const meant = nearest(text, TIME_ZONES);
   const fix = meant ? `did you mean ${meant}?` : 'use a name such as Etc/UTC or Europe/Berlin.';
   field.report(invalidSchedule, `${field.shown} is not in the IANA time zone database.`, fix);
