@@ -1,8 +1,10 @@
 import { isMap, type Value, valueAt, type ValueMap } from '../core/value';
 import { builtinType } from '../schema/builtin';
+import { readRootSchema } from '../schema/custom-schema';
 import type { Schema } from '../schema/schema';
 import type { Kind } from './kind';
 import { innerSchema } from './provider-type';
+import { withoutUndeclaredFields, withoutUnknownKeywords } from './pruning';
 import { rewriteEntries, rewriteItems, without } from './rewrite';
 import { foldStringData } from './secret-data';
 import { OBJECT_META, storedStruct } from './stored-form';
@@ -40,7 +42,11 @@ export function normalise(object: ValueMap, kind: Kind, minor: number): ValueMap
   if (kind.namespaced === false && valueAt(object, 'metadata', 'namespace') !== undefined) {
     written = { ...written, metadata: without(object.metadata as ValueMap, 'namespace') };
   }
-  if (kind.origin === 'builtin') return normaliseBuiltin(written, kind.schema);
+  if (kind.origin === 'builtin') {
+    const isCrd = kind.schema.name === 'apiextensions.v1.CustomResourceDefinition';
+    return normaliseBuiltin(isCrd ? withoutUnknownKeywords(written, kind.schema, minor) : written, kind.schema);
+  }
   const schema = kind.origin === 'custom' ? kind.version.schema : undefined;
+  if (schema !== undefined) written = withoutUndeclaredFields(written, readRootSchema(schema));
   return normaliseFields(written, schema, builtinType(OBJECT_META, minor), true);
 }

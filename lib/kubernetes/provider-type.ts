@@ -1,9 +1,9 @@
 /** The Terraform type that `kubernetes_manifest` builds from a schema, and coerces a manifest into. */
 import { isMap, own, unknownsIn, type Value } from '../core/value';
 import { builtinType } from '../schema/builtin';
-import type { Schema } from '../schema/schema';
+import { CRD_SCHEMA, type Schema } from '../schema/schema';
 import type { Kind } from './kind';
-import { CRD_SCHEMA, OBJECT_META } from './stored-form';
+import { OBJECT_META } from './stored-form';
 
 /** `dynamic` is a spot with no schema, which takes its type from the value. */
 export type ProviderType = 'struct' | 'map' | 'list' | 'string' | 'number' | 'bool' | 'dynamic';

@@ -1,12 +1,11 @@
 /** What becomes of a value once the server has decoded it into a Go type and stored it. */
 import { isMap, type Value, type ValueMap } from '../core/value';
-import type { Schema } from '../schema/schema';
+import { CRD_SCHEMA, type Schema } from '../schema/schema';
 import { canonicalBase64, canonicalFloat, canonicalQuantity, canonicalTime } from './canonical';
 import { rewriteEntries, rewriteItems, without } from './rewrite';
 import { storageOf } from './storage';
 
 export const OBJECT_META = 'meta.v1.ObjectMeta';
-export const CRD_SCHEMA = 'apiextensions.v1.JSONSchemaProps';
 
 const SERVER_OWNED: Readonly<Record<string, readonly string[]>> = {
   [OBJECT_META]: [

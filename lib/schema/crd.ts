@@ -1,3 +1,4 @@
+import { isUnknownKey } from '../core/unknown';
 import { isMap, type Value, valueAt, type ValueMap } from '../core/value';
 import type { Schema } from './schema';
 
@@ -7,6 +8,8 @@ export interface CrdVersion {
   /** As the CRD spells it. Absent where it has none, or holds a token. */
   readonly schema?: Schema;
   readonly hasStatusSubresource: boolean;
+  /** The keys that lead to the replica count, where it has a scale subresource. */
+  readonly replicasPath?: readonly string[];
 }
 
 /** What a CustomResourceDefinition says about its kind. */
@@ -22,11 +25,14 @@ function readVersion(version: Value): CrdVersion | undefined {
   const name = valueAt(version, 'name');
   if (typeof name !== 'string') return undefined;
   const schema = valueAt(version, 'schema', 'openAPIV3Schema');
+  const replicasPath = valueAt(version, 'subresources', 'scale', 'specReplicasPath');
   return {
     name,
-    served: valueAt(version, 'served') !== false,
+    served:
+      (valueAt(version, 'served') ?? false) !== false || (isMap(version) && Object.keys(version).some(isUnknownKey)),
     schema: isMap(schema) ? (schema as Schema) : undefined,
     hasStatusSubresource: isMap(valueAt(version, 'subresources', 'status')),
+    replicasPath: typeof replicasPath === 'string' ? replicasPath.split('.').slice(1) : undefined,
   };
 }
 

@@ -1,5 +1,5 @@
 import { suggestOneOf } from '../core/suggest';
-import { fingerprint, type Value } from '../core/value';
+import { fingerprint, unknownsIn, type Value } from '../core/value';
 import { correctionFor } from './corrections';
 import type { Field } from './field';
 import type { Schema } from './schema';
@@ -14,6 +14,7 @@ export function checkEnum(field: Field, value: Value, schema: Schema): void {
   if (allowed === undefined || allowed.length === 0 || allowed.includes(value)) return;
   // Where Go holds a string by value, '' is "unset". The rules of each type know where it must be set.
   if (schema.builtin && value === '' && !isItem && !correction?.refusesEmpty) return;
+  if (unknownsIn(value).length > 0) return;
   if (allowed.some((candidate) => fingerprint(candidate) === fingerprint(value))) return;
   const words = allowed.map((word) => (typeof word === 'string' && word !== '' ? word : fingerprint(word)));
   field.report(unsupportedValue, `This field does not take ${field.shown}.`, suggestOneOf(String(value), words));

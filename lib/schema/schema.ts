@@ -3,6 +3,9 @@ import type { Value } from '../core/value';
 /** The formats that built-in kinds add to those of OpenAPI. */
 export type BuiltinFormat = 'quantity' | 'int-or-string' | 'byte' | 'date-time' | 'micro-time' | 'int32' | 'int64';
 
+/** The built-in type of each node of a CRD's schema. */
+export const CRD_SCHEMA = 'apiextensions.v1.JSONSchemaProps';
+
 /** One `x-kubernetes-validations` entry. */
 export interface CelRule {
   readonly rule: string;

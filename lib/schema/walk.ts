@@ -6,7 +6,7 @@ import { checkEnum } from './enum';
 import type { Field } from './field';
 import { checkListKeys, isMerged } from './list-keys';
 import { checkScalarFormat } from './scalar-formats';
-import type { Schema } from './schema';
+import { CRD_SCHEMA, type Schema } from './schema';
 import { unknownField } from './structure-rules';
 import { checkType } from './value-type';
 
@@ -24,7 +24,8 @@ export function walk(field: Field, visit?: Visitor): void {
   const { value, schema } = field;
   if (schema === undefined || value === undefined || value instanceof Unknown) return;
   if (value === null) return visit && visitNull(field, schema, visit);
-  if (!checkType(field, value, schema)) return;
+  // A CRD's schema can be huge, and has a pass of its own.
+  if (!checkType(field, value, schema) || schema.name === CRD_SCHEMA) return;
   if (typeof value === 'string') checkScalarFormat(field, value, schema);
   if (visit !== undefined) {
     checkEnum(field, value, schema);

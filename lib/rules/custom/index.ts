@@ -1,11 +1,21 @@
 import type { RuleInfo } from '../../core/finding';
-import type { CrdVersion } from '../../schema/crd';
-import type { Subject } from '../subject';
+import {
+  droppedField,
+  invalidSchema,
+  requestTooLarge,
+  schemaAlternatives,
+  statusLeftOut,
+  validationRule,
+} from './rules';
 
-export const CUSTOM_RULES: readonly RuleInfo[] = [];
+export { checkCrd } from './definition';
+export { checkCustomResource } from './resource';
 
-/** Checks a custom resource against its CRD. Its top-level `metadata` is checked elsewhere. */
-export function checkCustomResource(_subject: Subject, _version: CrdVersion): void {}
-
-/** Checks a CustomResourceDefinition, all but its top-level `metadata`'s own form. */
-export function checkCrd(_subject: Subject): void {}
+export const CUSTOM_RULES: readonly RuleInfo[] = [
+  validationRule,
+  schemaAlternatives,
+  droppedField,
+  statusLeftOut,
+  invalidSchema,
+  requestTooLarge,
+];

@@ -8,7 +8,7 @@ import type { Environment, Variables } from './compile';
 export const invalidExpression: RuleInfo = {
   id: 'invalid-expression',
   severity: 'error',
-  summary: 'A CEL expression of an admission policy, a webhook or a device selector that does not compile.',
+  summary: 'A CEL expression that does not compile, or that in a CRD may cost more than the server allows.',
 };
 
 const compiler = once(() => require('./compile') as typeof import('./compile'));

@@ -39,10 +39,13 @@ const knownReviewVersion: Check = (versions) => {
   versions.report(unsupportedValue, 'The server speaks none of these versions.', 'add v1.');
 };
 
+export const reviewVersions = [required, distinct, each(requiredForm(DNS_1035_LABEL)), knownReviewVersion];
+export const clientConfig = fields({ url, service: whenSet(service) }, exactlyOneOf('url', 'service'));
+
 const webhook = fields({
   name: requiredName(WEBHOOK_NAME),
-  admissionReviewVersions: [required, distinct, each(requiredForm(DNS_1035_LABEL)), knownReviewVersion],
-  clientConfig: fields({ url, service: whenSet(service) }, exactlyOneOf('url', 'service')),
+  admissionReviewVersions: reviewVersions,
+  clientConfig,
   matchConditions,
   rules: each(ruleWithOperations),
   sideEffects: present,

@@ -1,6 +1,6 @@
 import type { RuleInfo } from '../../../core/finding';
 import { groupOf } from '../../../kubernetes/identity';
-import { DNS_LABEL, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
+import { DNS_LABEL, PATH_SEGMENT, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { requiredField } from '../../../schema/structure-rules';
 import { notBoth, requiredForm, whenSet } from '../relations';
@@ -99,6 +99,17 @@ export function checkBuiltinMetadata(metadata: Field, typeName: string, namespac
 export function checkMetadataOfCustomResource(metadata: Field, apiVersion: string, namespaced: boolean): void {
   checkMetadata(metadata, customNameForm(groupOf(apiVersion)), QUALIFIED_NAME, namespaced);
 }
+
+/** The metadata of an object inside a custom resource, which needs no name. */
+export const embeddedMetadata: Check = fields(
+  {
+    name: unlessEmpty(named(PATH_SEGMENT)),
+    generateName: unlessEmpty(named(asPrefix(PATH_SEGMENT))),
+    namespace: unlessEmpty(named(DNS_LABEL)),
+    finalizers: each(named(QUALIFIED_NAME)),
+  },
+  commonMetadata,
+);
 
 const TEMPLATE_METADATA = { labels, annotations };
 

@@ -1,0 +1,29 @@
+import type { RuleInfo } from '../../core/finding';
+import type { Path } from '../../core/path';
+import type { CheckContext } from '../../schema/field';
+
+/** For checking a value as a root of its own, while findings name its real place. */
+export function below(context: CheckContext, prefix: Path): CheckContext {
+  const { reporter } = context;
+  return {
+    ...context,
+    reporter: {
+      report: (rule, path, ...rest) => reporter.report(rule, [...prefix, ...path], ...rest),
+      unchecked: (path, reason) => reporter.unchecked([...prefix, ...path], reason),
+    },
+  };
+}
+
+/** Passes on only the findings that `keep` agrees to. */
+export function filtered(context: CheckContext, keep: (rule: RuleInfo, path: Path) => boolean): CheckContext {
+  const { reporter } = context;
+  return {
+    ...context,
+    reporter: {
+      report: (rule, path, ...rest) => {
+        if (keep(rule, path)) reporter.report(rule, path, ...rest);
+      },
+      unchecked: (path, reason) => reporter.unchecked(path, reason),
+    },
+  };
+}

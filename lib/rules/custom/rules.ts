@@ -1,0 +1,37 @@
+import type { RuleInfo } from '../../core/finding';
+
+export const validationRule: RuleInfo = {
+  id: 'validation-rule',
+  severity: 'error',
+  summary: "A custom resource that breaks one of its CRD's `x-kubernetes-validations`.",
+};
+
+export const schemaAlternatives: RuleInfo = {
+  id: 'schema-alternatives',
+  severity: 'error',
+  summary: "A value that does not fit its CRD's `anyOf`, `oneOf` or `not`.",
+};
+
+export const droppedField: RuleInfo = {
+  id: 'dropped-field',
+  severity: 'warning',
+  summary: 'A field of a CRD or custom resource that the server takes and does not store. It is left out.',
+};
+
+export const invalidSchema: RuleInfo = {
+  id: 'invalid-schema',
+  severity: 'error',
+  summary: 'A CRD whose schema is not structural, or uses a keyword where the server forbids it.',
+};
+
+export const statusLeftOut: RuleInfo = {
+  id: 'status-left-out',
+  severity: 'warning',
+  summary: 'A `status` that the server would store, since its CRD has no status subresource. The provider takes none.',
+};
+
+export const requestTooLarge: RuleInfo = {
+  id: 'request-too-large',
+  severity: 'error',
+  summary: 'A CRD or custom resource of more than the 3 MiB that the server takes in a request.',
+};

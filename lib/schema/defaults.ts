@@ -1,0 +1,25 @@
+import { isUnknownKey, Unknown } from '../core/unknown';
+import { isMap, put, type Value, type ValueMap } from '../core/value';
+import { type CustomSchema, innerSchema } from './custom-schema';
+
+/** What stands, or may stand, where a token in the CRD or in a key hides the outcome. */
+const HIDDEN = new Unknown([], 'any');
+
+/** A value as the server validates it: with its CRD's defaults where fields are missing, or null and not nullable. */
+export function withDefaults(given: Value, schema: CustomSchema | undefined): Value {
+  if (schema === undefined) return given;
+  if (schema.opaque) return HIDDEN;
+  const value = given === null && !schema.nullable ? (schema.default ?? null) : given;
+  if (Array.isArray(value)) return value.map((item) => withDefaults(item, schema.items));
+  if (!isMap(value)) return value;
+
+  const filled: ValueMap = {};
+  for (const [key, item] of Object.entries(value)) put(filled, key, withDefaults(item, innerSchema(schema, key)));
+  const mayBeSupplied = Object.keys(value).some(isUnknownKey);
+  for (const [key, property] of Object.entries(schema.properties ?? {})) {
+    const fallback = property.opaque ? HIDDEN : property.default;
+    if (fallback === undefined || Object.hasOwn(value, key)) continue;
+    put(filled, key, mayBeSupplied ? HIDDEN : withDefaults(fallback, property));
+  }
+  return filled;
+}
