@@ -1,16 +1,11 @@
 import type { Reporter, RuleInfo, Severity, SourceLocation } from '../../core/finding';
+import { once } from '../../core/once';
 import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
-import { isMap, quote, type Value, valueAt, type ValueMap } from '../../core/value';
+import { quote, type Value, valueAt, type ValueMap } from '../../core/value';
+import { forEachLeaf } from '../../helm/leaves';
 import { mergeLayers } from '../../helm/merge';
 import type { ValuesLayer } from '../../helm/release';
-
-/** Calls `visit` for each value that is neither a map nor a list. */
-export function forEachLeaf(value: Value, visit: (leaf: Value, path: Path) => void, path: Path = []): void {
-  if (Array.isArray(value)) value.forEach((item, index) => forEachLeaf(item, visit, [...path, index]));
-  else if (isMap(value)) for (const [key, item] of Object.entries(value)) forEachLeaf(item, visit, [...path, key]);
-  else visit(value, path);
-}
 
 /** What a release passes to its chart: where each value was written, and whether a finding may show it. */
 export class SuppliedValues {
@@ -36,6 +31,24 @@ export class SuppliedValues {
     return this.mayShow(value) && (typeof value !== 'object' || value === null) ? quote(value) : 'The value';
   }
 
+  wasWritten(path: Path): boolean {
+    return valueAt(this.merged, ...this.writtenAt(path)) !== undefined;
+  }
+
+  /** Whether a template among the values names this key, and so gives it a use that the chart can't know of. */
+  readsItself(key: string): boolean {
+    return this.wordsInTemplates().has(key);
+  }
+
+  private readonly wordsInTemplates = once(() => {
+    const words = new Set<string>();
+    forEachLeaf(this.merged, (leaf) => {
+      const text = typeof leaf === 'string' || leaf instanceof Unknown ? leaf.toString() : '';
+      if (text.includes('.Values')) for (const [, word = ''] of text.matchAll(/[."]([-\w]+)/g)) words.add(word);
+    });
+    return words;
+  });
+
   /** Whether the value written at this path is from a sensitive layer or reads a sensitive variable. */
   isSecretAt(path: Path): boolean {
     const value = valueAt(this.merged, ...path);
@@ -52,7 +65,9 @@ export class SuppliedValues {
   }
 
   unchecked(path: Path, reason: string): void {
-    this.reporter.unchecked(path, reason);
+    const key = JSON.stringify(path);
+    if (!this.reported.has(key)) this.reporter.unchecked(path, reason);
+    this.reported.add(key);
   }
 
   /** A global that a subchart sees was written further up. */

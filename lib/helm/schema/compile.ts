@@ -1,0 +1,191 @@
+/**
+ * Reads values.schema.json as gojsonschema 1.2 does, which is the validator inside provider 3.1.1: drafts 4, 6 and 7,
+ * and a blend of them for any other `$schema` or none.
+ */
+import { LIMITS } from '../../core/limits';
+import { fingerprint, isMap, own, type Value, type ValueMap } from '../../core/value';
+import { compilePattern } from '../../schema/pattern';
+import { ChartFault } from '../chart-fault';
+import { referencesIn } from './references';
+
+const COUNTS = ['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'] as const;
+const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf'] as const;
+const TYPES = ['array', 'boolean', 'integer', 'null', 'number', 'object', 'string'];
+const LISTS = ['allOf', 'anyOf', 'oneOf'] as const;
+/** The keywords that hold one schema, with the draft that brought each. */
+const SINGLES = {
+  additionalProperties: 4,
+  additionalItems: 4,
+  not: 4,
+  contains: 6,
+  propertyNames: 6,
+  if: 7,
+  then: 7,
+  else: 7,
+};
+const BLEND = Infinity;
+
+export interface ValuesSchema
+  extends
+    Partial<Record<(typeof COUNTS | typeof BOUNDS)[number], number>>,
+    Partial<Record<(typeof LISTS)[number], ValuesSchema[]>>,
+    Partial<Record<keyof typeof SINGLES, ValuesSchema>> {
+  /** The schema `false`. */
+  never?: boolean;
+  /** It is at a URL, which Helm fetches. */
+  remote?: boolean;
+  types?: string[];
+  /** From `enum` and from `const`: the value must be in each list. */
+  choices?: Value[][];
+  properties?: Map<string, ValuesSchema>;
+  patternProperties?: Map<string, ValuesSchema>;
+  /** What else must hold where a key is present. */
+  dependencies?: Map<string, ValuesSchema>;
+  required?: string[];
+  items?: ValuesSchema | ValuesSchema[];
+  uniqueItems?: boolean;
+  pattern?: string;
+  format?: string;
+}
+
+const isText = (value: Value): value is string => typeof value === 'string';
+const isNumber = (value: Value): value is number => typeof value === 'number';
+const isCount = (value: Value): value is number => isNumber(value) && Number.isInteger(value) && value >= 0;
+const isBoolean = (value: Value): value is boolean => typeof value === 'boolean';
+const isList = (value: Value): value is Value[] => Array.isArray(value);
+const isSet = (value: Value): value is Value[] =>
+  isList(value) && new Set(value.map(fingerprint)).size === value.length;
+const isNames = (value: Value): value is string[] => isSet(value) && value.every(isText);
+const isPattern = (value: Value): value is string => isText(value) && compilePattern(value) !== undefined;
+
+class Compiler {
+  private readonly compiled = new Map<ValueMap, ValuesSchema>();
+  /** A queue and not recursion, since references may chain without end. */
+  private readonly pending: (() => void)[] = [];
+  private readonly targetOf;
+  private readonly draft: number;
+
+  constructor(
+    private readonly document: Value,
+    private readonly file: string,
+  ) {
+    const declared = isMap(document) ? String(document.$schema) : '';
+    this.draft = Number(/^http:\/\/json-schema\.org\/draft-0([467])\/schema#?$/.exec(declared)?.[1] ?? BLEND);
+    this.targetOf = referencesIn(document);
+  }
+
+  run(): ValuesSchema {
+    const root = this.schema(this.document, '#', 0);
+    for (const step of this.pending) step();
+    return root;
+  }
+
+  private fault(at: string, what: string): ChartFault {
+    const fix = 'correct the schema, or use a version of the chart that the provider can read.';
+    return new ChartFault(`The provider refuses ${this.file}, whatever the values: ${at} ${what}.`, fix);
+  }
+
+  private schema(node: Value, at: string, depth: number): ValuesSchema {
+    if (isBoolean(node) && (this.draft >= 6 || /\/additional(?:Properties|Items)$/.test(at))) return { never: !node };
+    if (!isMap(node) || depth > LIMITS.depth * 2) throw this.fault(at, 'is not a schema');
+    const known = this.compiled.get(node);
+    if (known !== undefined) return known;
+    const schema: ValuesSchema = {};
+    this.compiled.set(node, schema);
+    this.pending.push(() => Object.assign(schema, this.keywords(node, at, depth)));
+    return schema;
+  }
+
+  /** Whatever stands beside a `$ref` is ignored. */
+  private reference(node: ValueMap, at: string): ValuesSchema {
+    const target = this.targetOf(node);
+    if (target === undefined) throw this.fault(`${at}/$ref`, 'leads to nothing in that file');
+    return target === 'remote' ? { remote: true } : { allOf: [this.schema(target.node, String(node.$ref), 0)] };
+  }
+
+  private keywords(node: ValueMap, at: string, depth: number): ValuesSchema {
+    const read = <T extends Value>(
+      keyword: string,
+      test: (value: Value) => value is T,
+      what: string,
+    ): T | undefined => {
+      const value = own(node, keyword);
+      if (value === undefined || test(value)) return value;
+      throw this.fault(`${at}/${keyword}`, `is not ${what}`);
+    };
+    const child = (value: Value, ...steps: (string | number)[]): ValuesSchema =>
+      this.schema(value, [at, ...steps].join('/'), depth + 1);
+    const children = (
+      keyword: string,
+      convert = (value: Value): Value => value,
+    ): Map<string, ValuesSchema> | undefined => {
+      const map = read(keyword, isMap, 'an object');
+      return map && new Map(Object.entries(map).map(([key, value]) => [key, child(convert(value), keyword, key)]));
+    };
+
+    children('definitions');
+    for (const keyword of ['title', 'description']) read(keyword, isText, 'a string');
+    if (read('$ref', isText, 'a string') !== undefined) return this.reference(node, at);
+
+    const types = node.type === undefined ? [] : [node.type].flat();
+    if (!isNames(types) || types.some((type) => !TYPES.includes(type))) throw this.fault(`${at}/type`, 'is not a type');
+    const choices = [read('enum', isSet, 'a list of distinct values') ?? []];
+    if (node.const !== undefined && this.draft >= 6) choices.push([node.const]);
+    const { items } = node;
+    const schema: ValuesSchema = {
+      types,
+      choices: choices.filter((list) => list.length > 0),
+      properties: children('properties'),
+      patternProperties: children('patternProperties'),
+      dependencies: children('dependencies', (value) => (isList(value) ? { required: value } : value)),
+      required: read('required', isNames, 'a list of distinct names'),
+      items:
+        items === undefined
+          ? undefined
+          : isList(items)
+            ? items.map((item, index) => child(item, 'items', index))
+            : child(items, 'items'),
+      uniqueItems: read('uniqueItems', isBoolean, 'a boolean'),
+      pattern: read('pattern', isPattern, 'a pattern that Go can compile'),
+      format: read('format', isText, 'a string'),
+    };
+    const badKey = [...(schema.patternProperties?.keys() ?? [])].find((key) => !isPattern(key));
+    if (badKey !== undefined)
+      throw this.fault(`${at}/patternProperties/${badKey}`, 'is not a pattern that Go can compile');
+    for (const keyword of LISTS)
+      schema[keyword] = read(keyword, isList, 'a list')?.map((item, index) => child(item, keyword, index));
+    for (const [keyword, since] of Object.entries(SINGLES) as [keyof typeof SINGLES, number][]) {
+      const value = node[keyword];
+      if (value !== undefined && this.draft >= since) schema[keyword] = child(value, keyword);
+    }
+    for (const keyword of COUNTS) schema[keyword] = read(keyword, isCount, 'a count');
+    for (const keyword of BOUNDS) {
+      const inclusive =
+        keyword === 'exclusiveMinimum' ? 'minimum' : keyword === 'exclusiveMaximum' ? 'maximum' : undefined;
+      // In draft 4 these two are flags on the bounds beside them.
+      const isFlag = this.draft === 4 || (this.draft === BLEND && typeof node[keyword] === 'boolean');
+      if (inclusive === undefined || !isFlag) schema[keyword] = read(keyword, isNumber, 'a number');
+      else if (read(keyword, isBoolean, 'a boolean')) schema[keyword] = schema[inclusive];
+    }
+    if ((schema.multipleOf ?? 1) <= 0) throw this.fault(`${at}/multipleOf`, 'is not above 0');
+    return schema;
+  }
+}
+
+/** Go's decoder stops after the first value. */
+function parseFirstJson(text: string): Value {
+  try {
+    return JSON.parse(text) as Value;
+  } catch (error) {
+    const end = /after JSON at position (\d+)/.exec((error as Error).message)?.[1];
+    return JSON.parse(text.slice(0, Number(end ?? 0))) as Value;
+  }
+}
+
+export function compileSchema(text: string, file: string): ValuesSchema | ChartFault {
+  try {
+    return new Compiler(parseFirstJson(text), file).run();
+  } catch (error) {
+    return error instanceof ChartFault ? error : new ChartFault(`${file} can't be read as JSON.`, 'correct it.');
+  }
+}

@@ -1,0 +1,62 @@
+import { isIPv4, isIPv6 } from 'node:net';
+import { compilePattern } from '../../schema/pattern';
+
+type Test = (text: string) => boolean;
+
+const HOST_LABEL = /^[a-z\d](?:[-a-z\d]{0,61}[a-z\d])?$/i;
+const TIME = /^(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d(?:[.,]\d+)?(?:Z|[-+]\d\d:\d\d)?$/;
+const SCHEME = /^[a-z][-+.a-z\d]*:/i;
+
+function isDate(text: string): boolean {
+  return /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text) === true;
+}
+
+function isTimestamp(text: string): boolean {
+  return isDate(text.slice(0, 10)) && text[10] === 'T' && TIME.test(text.slice(11)) && /[-+Z]/.test(text.slice(11));
+}
+
+/** What Go's `url.Parse` takes, which is far more than RFC 3986 does. */
+function isUriReference(text: string): boolean {
+  const [address = ''] = text.split('#', 1);
+  // eslint-disable-next-line no-control-regex
+  if (text.includes('\\') || /[\0-\x1f\x7f]/.test(address)) return false;
+  const [rest = ''] = address.replace(SCHEME, '').split('?', 1);
+  if (SCHEME.test(address) && !rest.startsWith('/')) return true;
+  if (/^[^/]*:/.test(rest) || /%(?![\da-f]{2})/i.test(rest)) return false;
+  const authority = /^\/\/([^/]*)/.exec(rest)?.[1] ?? '';
+  const host = authority.slice(authority.lastIndexOf('@') + 1);
+  const port =
+    host
+      .slice(host.lastIndexOf(']') + 1)
+      .split(':')
+      .slice(1)
+      .at(-1) ?? '';
+  return !/[ ^`{|}]/.test(host) && /^\d*$/.test(port);
+}
+
+const isUri: Test = (text) => SCHEME.test(text) && isUriReference(text);
+const isPointer: Test = (text) => /^(?:\/|$)/.test(text) && !/~(?![01])/.test(text);
+/** Go takes names and comments around an address, so this refuses only what has no address in it. */
+const isEmail: Test = (text) => /[^\s@.<]@\s?[^\s@.>]/.test(text);
+const isV6: Test = (text) => isIPv6(text) && !text.includes('%');
+
+/** The formats that gojsonschema knows. It passes any other. */
+export const FORMATS: Readonly<Record<string, Test>> = {
+  date: isDate,
+  time: (text) => TIME.test(text),
+  'date-time': (text) => isDate(text) || TIME.test(text) || isTimestamp(text),
+  hostname: (text) => text.length < 256 && text.split('.').every((label) => HOST_LABEL.test(label)),
+  email: isEmail,
+  'idn-email': isEmail,
+  ipv4: (text) => isIPv4(text) || (isV6(text) && text.includes('.')),
+  ipv6: isV6,
+  uri: isUri,
+  iri: isUri,
+  'uri-reference': isUriReference,
+  'iri-reference': isUriReference,
+  'uri-template': isUriReference,
+  uuid: (text) => /^[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}$/.test(text),
+  regex: (text) => compilePattern(text) !== undefined,
+  'json-pointer': isPointer,
+  'relative-json-pointer': (text) => /^(?:0|[1-9]\d*)(?!\d)/.test(text) && isPointer(text.replace(/^\d+(?:#$)?/, '')),
+};

@@ -1,0 +1,68 @@
+/** The keywords that look at one value and hold no other schema. */
+import { isMap, own, type Value } from '../../core/value';
+import { compilePattern } from '../../schema/pattern';
+import type { ValuesSchema } from './compile';
+import { FORMATS } from './formats';
+import type { Objection } from './violation';
+
+export function hasType(value: Value, type: string): boolean {
+  if (type === 'integer') return typeof value === 'bigint' || Number.isInteger(value);
+  if (typeof value === 'bigint') return type === 'number';
+  if (typeof value !== 'object') return type === typeof value;
+  return type === (value === null ? 'null' : isMap(value) ? 'object' : 'array');
+}
+
+/** Digits and a power of ten: the validator divides decimals exactly, so 0.3 is a multiple of 0.1. */
+function decimal(number: number | bigint): [bigint, number] {
+  const [mantissa = '', exponent = '0'] = String(number).split('e');
+  const [whole = '', fraction = ''] = mantissa.split('.');
+  return [BigInt(whole + fraction), Number(exponent) - fraction.length];
+}
+
+function isMultiple(number: number | bigint, step: number): boolean {
+  if (![number, step].every((operand) => Number.isFinite(Number(operand)))) return true;
+  const [[a, aPower], [b, bPower]] = [decimal(number), decimal(step)];
+  const scaled = (digits: bigint, power: number): bigint => digits * 10n ** BigInt(power - Math.min(aPower, bPower));
+  return scaled(a, aPower) % scaled(b, bPower) === 0n;
+}
+
+function formatObjection(format: string | undefined, value: string | number | bigint): Objection | undefined {
+  const test = own(FORMATS, format ?? '');
+  // A number fails every format that the validator knows.
+  if (test === undefined || (typeof value === 'string' && test(value))) return undefined;
+  return { kind: 'format', wanted: `text in the format ${format}` };
+}
+
+/** For a count that tokens leave between two bounds. */
+export function countObjection(
+  least: number,
+  most: number,
+  unit: string,
+  min = 0,
+  max = Infinity,
+): Objection | undefined {
+  if (most >= min && least <= max) return undefined;
+  const [word, count] = most < min ? ['least', min] : ['most', max];
+  return { kind: 'range', wanted: `at ${word} ${count} ${unit}${count === 1 ? '' : 's'}` };
+}
+
+export function numberObjection(schema: ValuesSchema, value: number | bigint): Objection | undefined {
+  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = schema;
+  const wanted = [
+    value < (minimum ?? -Infinity) && `a number of at least ${minimum}`,
+    value > (maximum ?? Infinity) && `a number of at most ${maximum}`,
+    value <= (exclusiveMinimum ?? -Infinity) && `a number above ${exclusiveMinimum}`,
+    value >= (exclusiveMaximum ?? Infinity) && `a number below ${exclusiveMaximum}`,
+    multipleOf !== undefined && !isMultiple(value, multipleOf) && `a multiple of ${multipleOf}`,
+  ].find((text) => text !== false);
+  return wanted === undefined ? formatObjection(schema.format, value) : { kind: 'range', wanted };
+}
+
+export function textObjection(schema: ValuesSchema, text: string): Objection | undefined {
+  const { minLength, maxLength, pattern } = schema;
+  if (pattern !== undefined && compilePattern(pattern)?.(text) === false) {
+    return { kind: 'format', wanted: `text that matches ${pattern}` };
+  }
+  const length = (minLength ?? maxLength) === undefined ? 0 : [...text].length;
+  return countObjection(length, length, 'character', minLength, maxLength) ?? formatObjection(schema.format, text);
+}

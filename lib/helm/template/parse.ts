@@ -1,0 +1,157 @@
+/** Parses Go templates far enough to follow values through them. The text between actions is dropped. */
+import { LIMITS } from '../../core/limits';
+
+/** `from` is `.`, a variable or a pipeline in brackets. */
+export type Term =
+  | { readonly kind: 'field'; readonly from: string | Pipeline; readonly names: readonly string[] }
+  | { readonly kind: 'function'; readonly name: string }
+  | { readonly kind: 'literal'; readonly value: string | number | undefined };
+
+export interface Pipeline {
+  readonly variables: readonly string[];
+  /** `:=` and not `=`. */
+  readonly declares: boolean;
+  readonly commands: readonly (readonly Term[])[];
+}
+
+export interface Action {
+  readonly kind: 'print' | 'if' | 'with' | 'range';
+  readonly pipeline: Pipeline;
+  readonly body: readonly Action[];
+  readonly otherwise: readonly Action[];
+}
+
+export interface Template {
+  readonly actions: readonly Action[];
+  readonly defines: ReadonlyMap<string, readonly Action[]>;
+}
+
+const COMMENT = /(?:- +)?\/\*/y;
+const TOKEN =
+  /\s*(-?\}\}|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`]*`|'\\?[^\n][^'\n]*'|:=|[=|(,]|\)(?:\.[\p{L}\w]+)*|[-+$.\p{L}\w]+)/uy;
+
+class Malformed extends Error {}
+
+function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+/** The tokens of each action, last first. */
+function* tokenise(text: string): Generator<string[], undefined> {
+  for (let at = text.indexOf('{{'); at >= 0; at = text.indexOf('{{', at)) {
+    at += 2;
+    if (matchAt(COMMENT, text, at)) {
+      at = text.indexOf('*/', at);
+      if (at < 0) throw new Malformed();
+      continue;
+    }
+    if (/^-\s/.test(text.slice(at, at + 2))) at++;
+    const tokens: string[] = [];
+    for (;;) {
+      const [spaced, token] = matchAt(TOKEN, text, at) ?? [];
+      if (spaced === undefined || token === undefined) throw new Malformed();
+      at += spaced.length;
+      if (token === '}}' || token === '-}}') break;
+      tokens.push(token);
+    }
+    yield tokens.reverse();
+  }
+}
+
+function parseTerm(token: string, rest: string[], depth: number): Term {
+  if (token === '(') {
+    const from = parsePipeline(rest, depth + 1);
+    const closing = rest.pop();
+    if (closing === undefined) throw new Malformed();
+    return { kind: 'field', from, names: closing.split('.').slice(1) };
+  }
+  if (/^["`']/.test(token)) return { kind: 'literal', value: token.slice(1, -1) };
+  if (/^[-+]?\.?\d/.test(token)) return { kind: 'literal', value: Number(token) };
+  if (/^(?:true|false|nil)$/.test(token)) return { kind: 'literal', value: undefined };
+  const [first = '', ...names] = token.split('.');
+  if (/^[.$]/.test(token)) return { kind: 'field', from: first || '.', names: names.filter((name) => name !== '') };
+  if (/^[\p{L}_]/u.test(token)) return { kind: 'function', name: first };
+  throw new Malformed();
+}
+
+function parsePipeline(tokens: string[], depth: number): Pipeline {
+  if (depth > LIMITS.depth) throw new Malformed();
+  const count = tokens.at(-2) === ',' ? 4 : /^:?=$/.test(tokens.at(-2) ?? '') ? 2 : 0;
+  const head = tokens.splice(tokens.length - count).reverse();
+  const commands: Term[][] = [[]];
+  while (tokens.length > 0 && !tokens.at(-1)?.startsWith(')')) {
+    const token = tokens.pop() ?? '';
+    if (token === '|') commands.push([]);
+    else commands.at(-1)?.push(parseTerm(token, tokens, depth));
+  }
+  if (commands[0]?.length === 0) throw new Malformed();
+  return { variables: head.filter((token) => token.startsWith('$')), declares: head.at(-1) === ':=', commands };
+}
+
+class Parser {
+  readonly defines = new Map<string, Action[]>();
+
+  constructor(private readonly source: Generator<string[], undefined>) {}
+
+  /** The actions up to an `else`, an `end` or the end of the text, and the tokens of that which ended them. */
+  block(depth: number): [Action[], string[] | undefined] {
+    const actions: Action[] = [];
+    for (;;) {
+      const tokens = this.source.next().value;
+      const keyword = tokens?.at(-1) ?? '';
+      if (tokens === undefined || keyword === 'else' || keyword === 'end') return [actions, tokens];
+      if (/^(?:if|with|range)$/.test(keyword)) actions.push(this.branch(tokens, depth + 1));
+      else if (/^(?:define|block|template)$/.test(keyword)) actions.push(...this.named(tokens, depth + 1));
+      else if (!/^(?:break|continue)$/.test(keyword)) actions.push(print(parsePipeline(tokens, depth)));
+    }
+  }
+
+  private closedBlock(depth: number): Action[] {
+    const [actions, last] = depth > LIMITS.depth ? [] : this.block(depth);
+    if (actions === undefined || last?.at(-1) !== 'end') throw new Malformed();
+    return actions;
+  }
+
+  private branch(tokens: string[], depth: number): Action {
+    const kind = tokens.pop() as Action['kind'];
+    const pipeline = parsePipeline(tokens, depth);
+    const [body, last] = this.block(depth);
+    if (last === undefined) throw new Malformed();
+    if (last.pop() === 'end') return { kind, pipeline, body, otherwise: [] };
+    return {
+      kind,
+      pipeline,
+      body,
+      otherwise: last.length > 0 ? [this.branch(last, depth + 1)] : this.closedBlock(depth),
+    };
+  }
+
+  /** `template "x" P` is read as `P | include "x"`. */
+  private named(tokens: string[], depth: number): Action[] {
+    const [keyword, name = ''] = [tokens.pop(), tokens.pop()?.slice(1, -1)];
+    if (keyword !== 'template') this.defines.set(name, this.closedBlock(depth));
+    if (keyword === 'define') return [];
+    const call: Term[] = [
+      { kind: 'function', name: 'include' },
+      { kind: 'literal', value: name },
+    ];
+    const argument = tokens.length > 0 ? parsePipeline(tokens, depth).commands : [];
+    return [print({ variables: [], declares: false, commands: [...argument, call] })];
+  }
+}
+
+const print = (pipeline: Pipeline): Action => ({ kind: 'print', pipeline, body: [], otherwise: [] });
+
+/** Undefined where the text is no template that Go would parse. */
+export function parseTemplate(text: string): Template | undefined {
+  const parser = new Parser(tokenise(text));
+  try {
+    const [actions, stray] = parser.block(0);
+    return stray === undefined ? { actions, defines: parser.defines } : undefined;
+  } catch (error) {
+    // The regex engine gives up on a quoted string with millions of escapes.
+    if (error instanceof Malformed || error instanceof RangeError) return undefined;
+    throw error;
+  }
+}

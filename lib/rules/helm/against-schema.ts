@@ -1,0 +1,128 @@
+import type { Path } from '../../core/path';
+import { nearest } from '../../core/suggest';
+import { fingerprint, kindOf, quote, type Value, valueAt } from '../../core/value';
+import { ChartFault } from '../../helm/chart-fault';
+import type { Installation } from '../../helm/install';
+import { validate } from '../../helm/schema/validate';
+import type { Violation } from '../../helm/schema/violation';
+import {
+  duplicateItem,
+  invalidFormat,
+  outOfRange,
+  requiredField,
+  unknownField,
+  unsupportedValue,
+  wrongType,
+} from '../../schema/structure-rules';
+import { conflictingFields } from '../builtin/rows';
+import { dotted, reportAsString } from './as-string';
+import type { Structure } from './disguise';
+import type { SuppliedValues } from './supplied-values';
+
+const MOST_LISTED = 12;
+const STRUCTURES: Readonly<Record<string, Structure>> = { array: 'list', object: 'map', boolean: 'boolean' };
+const RULES = { range: outOfRange, format: invalidFormat, combination: conflictingFields };
+
+const DOUBTS = {
+  token: "The chart's schema can't be checked against a token.",
+  remote: "The chart's schema for this is at a URL, which Helm fetches at apply.",
+  size: "The chart's schema takes too many steps to check in full.",
+};
+
+const UNDECIDED = {
+  token: 'A token decides whether this subchart is installed, so its schema is not checked.',
+  missing: 'The chart at hand lacks this subchart.',
+};
+
+const typeName = (type: string): string =>
+  type === 'null' ? type : `${type === 'integer' ? 'an' : 'a'} ${STRUCTURES[type] ?? type}`;
+
+function reportType(types: readonly string[], path: Path, value: Value, values: SuppliedValues): void {
+  const wanted = types.map(typeName).join(' or ');
+  const [structure] = types.flatMap((type) => STRUCTURES[type] ?? []);
+  if (typeof value === 'string' && structure !== undefined) {
+    const because = `the chart's schema wants ${wanted} at values${dotted(path)}`;
+    return reportAsString(values, path, value, { structure, severity: 'error', because });
+  }
+  const isQuotable = types.includes('string') && typeof value !== 'object' && values.mayShow(value);
+  const fix = isQuotable ? `write '${value}', in quotes.` : `write ${wanted}.`;
+  values.report(wrongType, path, `This is ${kindOf(value)}, and the chart's schema wants ${wanted}.`, fix);
+}
+
+function choiceFix(choices: readonly Value[], word: string | undefined): string {
+  const meant =
+    word &&
+    nearest(
+      word,
+      choices.filter((choice) => typeof choice === 'string'),
+    );
+  if (meant) return `did you mean ${quote(meant)}?`;
+  return `use one of ${choices.slice(0, MOST_LISTED).map(fingerprint).join(', ')}${choices.length > MOST_LISTED ? ', …' : '.'}`;
+}
+
+function reportViolation(violation: Violation, values: SuppliedValues): void {
+  const { path, value = null } = violation;
+  const isDefault = path.length > 0 && !values.wasWritten(path);
+  const shown = isDefault ? `The chart's default, ${quote(value)},` : values.shown(value);
+  switch (violation.kind) {
+    case 'type':
+      if (!isDefault) return reportType(violation.types, path, value, values);
+      return values.report(
+        wrongType,
+        path,
+        `${shown} does not fit the chart's schema.`,
+        `set it to ${violation.types.map(typeName).join(' or ')}.`,
+      );
+    case 'choice': {
+      const fix = choiceFix(violation.choices, typeof value === 'string' && values.mayShow(value) ? value : undefined);
+      return values.report(unsupportedValue, path, `${shown} is not one that the chart's schema allows.`, fix);
+    }
+    case 'unknown-key': {
+      const meant = nearest(String(path.at(-1)), violation.known);
+      const remedy = isDefault
+        ? 'the chart or Helm puts it there, so the schema must be corrected to allow it.'
+        : 'remove it.';
+      const fix = meant === undefined || isDefault ? remedy : `did you mean ${meant}?`;
+      return values.report(unknownField, path, `The chart's schema does not allow values${dotted(path)}.`, fix);
+    }
+    case 'missing': {
+      const fix = isDefault ? 'set it.' : 'give it a value: null deletes the default.';
+      return values.report(requiredField, path, "The chart's schema requires this value.", fix);
+    }
+    case 'duplicate':
+      return values.report(
+        duplicateItem,
+        path,
+        "This item repeats an earlier one, which the chart's schema forbids.",
+        'remove it.',
+      );
+    default:
+      return values.report(
+        RULES[violation.kind],
+        path,
+        `${shown} does not fit the chart's schema.`,
+        `give ${violation.wanted}.`,
+      );
+  }
+}
+
+/** Checks each installed chart's section against that chart's values.schema.json, as the provider does at apply. */
+export function checkAgainstSchemas({ charts, mismatches, values: all }: Installation, values: SuppliedValues): void {
+  for (const path of mismatches) {
+    const fix = 'write a map. To leave the subchart out, set its condition, such as enabled: false, inside that map.';
+    values.report(
+      wrongType,
+      path,
+      "This key holds a subchart's values, and Helm refuses anything but a map there.",
+      fix,
+    );
+  }
+  for (const { chart, path, undecided } of charts) {
+    for (const [key, why] of undecided) values.unchecked([...path, key], UNDECIDED[why]);
+    const section = valueAt(all, ...path);
+    if (chart.schema === undefined || chart.schema instanceof ChartFault || section === undefined) continue;
+    const { violations, doubts } = validate(chart.schema, section, path);
+    for (const violation of violations) reportViolation(violation, values);
+    for (const doubt of doubts) values.unchecked(doubt.path, DOUBTS[doubt.reason]);
+  }
+}

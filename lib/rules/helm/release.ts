@@ -1,0 +1,64 @@
+import type { Reporter, RuleInfo } from '../../core/finding';
+import { fingerprint } from '../../core/value';
+import { ChartFault } from '../../helm/chart-fault';
+import { install } from '../../helm/install';
+import { Place } from '../../helm/place';
+import type { ReleaseSpec } from '../../helm/release';
+import { Field } from '../../schema/field';
+import { checkAgainstSchemas } from './against-schema';
+import { findChart, reportFault } from './chart-at-hand';
+import { checkProps } from './props';
+import { SuppliedValues } from './supplied-values';
+import { checkAgainstTemplates, checkWithoutChart } from './values';
+
+export const duplicateRelease: RuleInfo = {
+  id: 'duplicate-release',
+  severity: 'error',
+  summary: 'Two Helm releases with the same name in the same namespace.',
+};
+
+export interface ReleaseSubject extends ReleaseSpec {
+  /** Releases can clash only where this is the same: it stands for their provider. */
+  readonly cluster: string;
+  /** It has `count` or `forEach`, so it may not exist at all. */
+  readonly conditional: boolean;
+  readonly construct: string;
+  /** A value's path starts at the top of the values; a prop's path is its name. */
+  readonly reporter: Reporter;
+}
+
+/** Checks a release's props and values, against its chart where that is at hand. */
+export function checkRelease(release: ReleaseSubject): void {
+  const { reporter } = release;
+  // No check of a release depends on the version of Kubernetes.
+  const props = Field.root(release.props, undefined, { reporter, minor: Infinity, confidential: false });
+  checkProps(props);
+  const chart = findChart(props, release);
+  const values = new SuppliedValues(release.layers, reporter);
+  if (chart === undefined) {
+    reporter.unchecked([], 'The chart is not at hand, so the values are not checked against it. Give chartCopy.');
+    return checkWithoutChart(values);
+  }
+  const installation = install(chart, values.merged);
+  for (const { schema } of installation.charts.map((installed) => installed.chart)) {
+    if (schema instanceof ChartFault) reportFault(props.get(release.localChart ? 'chart' : 'chartCopy'), schema);
+  }
+  checkAgainstSchemas(installation, values);
+  checkAgainstTemplates(Place.top(chart), values, props.get('renderSubchartNotes').boolean !== false);
+}
+
+/** Takes all releases of one stack. */
+export function checkAcrossReleases(releases: readonly ReleaseSubject[]): void {
+  const first = new Map<string, ReleaseSubject>();
+  for (const release of releases) {
+    const { name, namespace } = release.props;
+    if (release.conditional || !name) continue;
+    const key = fingerprint([release.cluster, name, namespace ?? 'default']);
+    const other = first.get(key);
+    if (other === undefined) first.set(key, release);
+    else {
+      const message = `${other.construct} installs a release of this name in this namespace too.`;
+      release.reporter.report(duplicateRelease, ['name'], message, 'give one of them another name or namespace.');
+    }
+  }
+}

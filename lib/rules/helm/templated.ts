@@ -1,0 +1,47 @@
+/** What a chart's templates do to a value on its way: render it as a template, or print it in the notes. */
+import type { RuleInfo } from '../../core/finding';
+import type { Path } from '../../core/path';
+import type { Place } from '../../helm/place';
+import type { Lack } from '../../helm/template/trace';
+import type { SuppliedValues } from './supplied-values';
+
+export const templateInValue: RuleInfo = {
+  id: 'template-in-value',
+  severity: 'warning',
+  summary: "A Helm value with `{{ … }}` meant for another program, which the chart's `tpl` would fail on or erase.",
+};
+
+export const secretInNotes: RuleInfo = {
+  id: 'secret-in-notes',
+  severity: 'warning',
+  summary: "A sensitive Helm value that the chart's NOTES.txt prints, and that later plans therefore show.",
+};
+
+function outcome(lack: Lack | 'malformed', mayShow: boolean): string {
+  if (lack === 'malformed') return 'it is no template that Helm can parse, so the apply would fail';
+  const name = mayShow ? `the ${lack.kind} ${lack.name}` : `a ${lack.kind} that it names`;
+  return `${name} does not exist there, so ${lack.kind === 'field' ? 'it would vanish or fail' : 'the apply would fail'}`;
+}
+
+export function checkTemplated(text: string, path: Path, place: Place, values: SuppliedValues): void {
+  if (!text.includes('{{') || !place.isWithin('templated')) return;
+  const lack = place.survey.tryAsTemplate(text);
+  if (lack === undefined) return;
+  const message = `The chart renders this value with tpl, and ${outcome(lack, values.mayShow(text))}.`;
+  values.report(
+    templateInValue,
+    path,
+    message,
+    'wrap the text in escapeTpl(…), so that its braces arrive as they are.',
+  );
+}
+
+export function checkNoted(path: Path, values: SuppliedValues): void {
+  if (!values.isSecretAt(path)) return;
+  values.report(
+    secretInNotes,
+    path,
+    "The chart's NOTES.txt may print this secret, and later plans show the notes in metadata.notes.",
+    'put it in a SafeSecret and give the chart the name of that, if the chart takes an existing Secret.',
+  );
+}

@@ -1,0 +1,47 @@
+import type { Path } from '../../core/path';
+import { isUnknownKey, Unknown } from '../../core/unknown';
+import { isMap, type Value } from '../../core/value';
+import { forEachLeaf } from '../../helm/leaves';
+import type { Place } from '../../helm/place';
+import { checkKind, suspectByChart } from './against-defaults';
+import { reportAsString, suspectByLooks } from './as-string';
+import { checkKeys } from './keys';
+import type { SuppliedValues } from './supplied-values';
+import { checkNoted, checkTemplated } from './templated';
+
+export function checkWithoutChart(values: SuppliedValues): void {
+  forEachLeaf(values.merged, (leaf, path) => {
+    if (typeof leaf !== 'string') return;
+    const suspicion = suspectByLooks(leaf, path);
+    if (suspicion !== undefined) reportAsString(values, path, leaf, suspicion);
+  });
+}
+
+/** Walks the values beside the chart's defaults and templates. */
+export function checkAgainstTemplates(top: Place, values: SuppliedValues, rendersSubchartNotes: boolean): void {
+  const visit = (value: Value, path: Path, place: Place): void => {
+    if (typeof value === 'string') {
+      const suspicion = suspectByChart(value, path, place);
+      if (suspicion !== undefined) reportAsString(values, path, value, suspicion);
+      checkTemplated(value, path, place, values);
+    } else if (!(value instanceof Unknown)) {
+      checkKind(value, path, place, values);
+    } else if (place.schemaTypes.length === 0) {
+      values.unchecked(path, "A token can't be compared with the chart's defaults.");
+    }
+
+    if (Array.isArray(value)) {
+      value.forEach((item, index) => visit(item, [...path, index], place.child(index)));
+    } else if (isMap(value)) {
+      checkKeys(value, path, place, values);
+      for (const [key, item] of Object.entries(value)) {
+        if (isUnknownKey(key))
+          values.unchecked([...path, key], "A key that is a token can't be looked up in the chart.");
+        visit(item, [...path, key], place.child(key));
+      }
+    } else if (value !== null && (place.isWithin('noted') || (rendersSubchartNotes && place.isWithin('noted-below')))) {
+      checkNoted(path, values);
+    }
+  };
+  visit(values.merged, [], top);
+}
