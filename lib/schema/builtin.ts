@@ -72,8 +72,10 @@ class BuiltinType implements Schema {
   private fields(): [string, StoredField][] {
     const { minor } = this;
     return Object.entries(storedType(this.name)).flatMap(([key, stored]): [string, StoredField][] => {
-      const field = variantsOf(stored).find(({ since = minor, until = minor }) => since <= minor && minor <= until);
-      return field ? [[key, field]] : [];
+      const variants = variantsOf(stored);
+      const field = variants.find(({ since = minor, until = minor }) => since <= minor && minor <= until);
+      // Older servers enforce enums that only later OpenAPI documents list.
+      return field ? [[key, { ...field, enum: field.enum ?? variants.at(-1)?.enum }]] : [];
     });
   }
 }

@@ -71,8 +71,6 @@ const CORRECTIONS: Readonly<Record<string, Readonly<Record<string, Correction>>>
   'networking.v1.NetworkPolicyPort': { protocol: POINTER },
   'policy.v1.PodDisruptionBudgetSpec': { unhealthyPodEvictionPolicy: POINTER },
   'resource.v1.Device': { nodeSelector: enabledSince(35), taints: enabledSince(35) },
-  'resource.v1.DeviceSubRequest': { tolerations: enabledSince(35) },
-  'resource.v1.ExactDeviceRequest': { tolerations: enabledSince(35) },
   'scheduling.v1.PriorityClass': { preemptionPolicy: POINTER },
   'storage.v1.StorageClass': { reclaimPolicy: { enum: ['Delete', 'Retain'] }, volumeBindingMode: POINTER },
 };

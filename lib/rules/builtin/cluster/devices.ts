@@ -5,6 +5,7 @@ import type { Field } from '../../../schema/field';
 import { wrongType } from '../../../schema/structure-rules';
 import { deviceExpression } from '../admission/expression';
 import { claimTemplateMetadata } from '../metadata';
+import { labelKey, labelValue } from '../metadata/labels';
 import { driverName } from '../pod/storage-sources';
 import {
   anyFilled,
@@ -83,12 +84,17 @@ const configuration = fields({
   opaque: [present, whenSet(fields({ driver: driverName, parameters: [present, parameters] }))],
 });
 
+const toleration = fields({ key: unlessEmpty(labelKey), value: labelValue }, (entry) => {
+  if (entry.get('operator').text === 'Exists') forbid(entry.get('value'), 'when the operator is Exists');
+});
+
 const selection = fields(
   {
     deviceClassName: requiredName(DNS_SUBDOMAIN),
     selectors,
     allocationMode: unlessEmpty(oneOf('ExactCount', 'All')),
     count: nonNegative,
+    tolerations: each(toleration),
   },
   (request) => {
     if (request.get('allocationMode').text === 'All') forbid(request.get('count'), 'when allocationMode is All');

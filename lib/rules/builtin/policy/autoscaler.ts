@@ -3,6 +3,7 @@ import { DNS_LABEL, PATH_SEGMENT, type TextForm } from '../../../kubernetes/name
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/structure-rules';
 import { CONTAINER_RESOURCE, nonNegativeQuantity, positiveQuantity } from '../amounts';
+import { gateRequired } from '../pod/rules';
 import { requiredForm, requiredName, requiredOneOf, since, union, whenSet } from '../relations';
 import {
   all,
@@ -47,7 +48,7 @@ function checkBounds(spec: Field): void {
   }
   if (min.number !== 0) return nonNegative(min);
   const message = 'Scaling to zero needs the HPAScaleToZero feature gate, and an Object or External metric.';
-  min.report(outOfRange, message, 'use 1 or more, or acknowledge this if your cluster has the gate on.');
+  min.report(gateRequired, message, 'use 1 or more, or acknowledge this if your cluster has the gate on.');
 }
 
 const scaling = fields(
