@@ -22,9 +22,15 @@ export function offlineTerraformEnv(directory: string): NodeJS.ProcessEnv {
   const mirror = path.join(directory, 'mirror');
   const config = path.join(directory, 'terraformrc');
   const plugins = path.join(toolsPrefix(), 'plugins', 'registry.terraform.io');
-  fs.mkdirSync(mirror);
-  for (const name of ['registry.terraform.io', 'registry.opentofu.org'])
-    fs.symlinkSync(plugins, path.join(mirror, name));
+  // Terraform follows a link only where it stands for one platform's package.
+  const packages = fs.readdirSync(plugins, { recursive: true, encoding: 'utf8' });
+  for (const platform of packages.filter((entry) => entry.split(path.sep).length === 4)) {
+    for (const host of ['registry.terraform.io', 'registry.opentofu.org']) {
+      const link = path.join(mirror, host, platform);
+      fs.mkdirSync(path.dirname(link), { recursive: true });
+      fs.symlinkSync(path.join(plugins, platform), link);
+    }
+  }
   fs.writeFileSync(config, `provider_installation {\n  filesystem_mirror {\n    path = "${mirror}"\n  }\n}\n`);
   return { TF_CLI_CONFIG_FILE: config, CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1', TF_INPUT: '0' };
 }
