@@ -101,7 +101,8 @@ export class Api {
   private async pathOf(object: Json): Promise<string | Response> {
     const { apiVersion, kind, metadata } = object;
     const resource = typeof apiVersion === 'string' ? await this.resource(apiVersion, kind) : undefined;
-    if (!resource) return refusal(`no matches for kind ${toJson(kind)} in version ${toJson(apiVersion)}`);
+    if (!resource)
+      return refusal(`no matches for kind ${toJson(kind ?? null)} in version ${toJson(apiVersion ?? null)}`);
     if (typeof metadata?.name !== 'string' || metadata.name === '') return refusal('resource name may not be empty');
     const scope = resource.namespaced ? `/namespaces/${encodeURIComponent(metadata.namespace || 'default')}` : '';
     return `${basePath(apiVersion)}${scope}/${resource.name}/${encodeURIComponent(metadata.name)}`;
