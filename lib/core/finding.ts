@@ -59,3 +59,14 @@ export interface Reporter {
 
 /** The line on which the value at a path was written, or else its nearest ancestor. */
 export type Locator = (path: Path) => SourceLocation | undefined;
+
+/** For reading something again whose findings are reported elsewhere. */
+export const SILENT: Reporter = { report: () => undefined, unchecked: () => undefined };
+
+/** A reporter that changes each path before it passes it on. */
+export function mapPaths(reporter: Reporter, change: (path: Path) => Path): Reporter {
+  return {
+    report: (rule, path, ...rest) => reporter.report(rule, change(path), ...rest),
+    unchecked: (path, reason) => reporter.unchecked(change(path), reason),
+  };
+}

@@ -59,3 +59,19 @@ export function isUnknownKey(key: string): boolean {
 export function keyValue(key: string): string | Unknown {
   return isUnknownKey(key) ? new Unknown(JSON.parse(key.slice(KEY_MARK.length)) as Part[], 'string') : key;
 }
+
+/** Text and expressions in a row: a plain string where there is no expression among them. */
+export function joinParts(parts: readonly Part[]): string | Unknown {
+  const joined: Part[] = [];
+  for (const part of parts) {
+    const last = joined.at(-1);
+    if (typeof part === 'string' && typeof last === 'string') joined[joined.length - 1] = last + part;
+    else if (part !== '') joined.push(part);
+  }
+  const [first = ''] = joined;
+  return joined.length <= 1 && typeof first === 'string' ? first : new Unknown(joined, 'string');
+}
+
+export function partsOf(text: string | Unknown): readonly Part[] {
+  return typeof text === 'string' ? [text] : text.parts;
+}

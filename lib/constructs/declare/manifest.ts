@@ -1,0 +1,46 @@
+import { derive, toHcl } from '../../core/hcl';
+import { Unknown } from '../../core/unknown';
+import { isMap, kindOf, type Value, type ValueMap } from '../../core/value';
+import { settle } from '../../kubernetes/settle';
+import { notAnObject } from '../../rules/construct-rules';
+import { checkProviderLimits } from '../../rules/provider';
+import { checkWholeToken } from '../../rules/whole-token';
+import type { Declaration } from '../../synth/declaration';
+import { asProps, type Reading } from '../../synth/reading';
+
+/** The provider's own, which it forgets as soon as any are given. */
+const DEFAULT_COMPUTED_FIELDS = ['metadata.annotations', 'metadata.labels'];
+
+function computedFields(needed: readonly string[], given: Value | undefined): ValueMap {
+  if (needed.length === 0 && given === undefined) return {};
+  const ours = [...DEFAULT_COMPUTED_FIELDS, ...needed];
+  if (!(given instanceof Unknown)) return { computed_fields: [...new Set([...ours, ...[given ?? []].flat()])] };
+  return { computed_fields: derive(given, 'list', (hcl) => `concat(${toHcl(ours)}, ${hcl})`) };
+}
+
+/** Reads a `kubernetes_manifest`. */
+export function declareManifest(reading: Reading, input: unknown, namespace?: string): Declaration {
+  const { place } = reading;
+  const attributes = reading.attributes({ inputs: { manifest: input }, paths: { manifest: [] } });
+  const { manifest: object, ...options } = attributes;
+  if (object instanceof Unknown) {
+    checkWholeToken(object, place);
+  } else if (!isMap(object)) {
+    const fix = 'give one object; YAML text and lists go to a SafeManifestSet.';
+    place.report(notAnObject, [], `A manifest is a map, and this is ${kindOf(object)}.`, fix);
+  }
+  const defaultNamespace = namespace === undefined ? undefined : reading.read(namespace, ['metadata', 'namespace']);
+  return {
+    objects: isMap(object) ? [{ object, delivery: 'manifest', defaultNamespace, place, reporter: place }] : [],
+    finish([subject]) {
+      if (subject === undefined) return { attributes };
+      checkProviderLimits(subject, asProps(options));
+      const {
+        manifest,
+        computedFields: needed,
+        replaceOn,
+      } = settle(subject.normalised, subject.kind, subject.context.minor);
+      return { attributes: { ...options, manifest, ...computedFields(needed, options.computed_fields) }, replaceOn };
+    },
+  };
+}

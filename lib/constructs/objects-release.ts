@@ -1,0 +1,77 @@
+import { Release } from '@cdktf/provider-helm/lib/release';
+import type { ISynthesisSession, TerraformMetaArguments } from 'cdktf';
+import type { Construct } from 'constructs';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { isMap, type ValueMap } from '../core/value';
+import { OBJECTS_CHART, objectValues } from '../helm/encoding/objects-chart';
+import { RELEASE_DEFAULTS, releaseValues } from '../helm/encoding/release-values';
+import { checkViaHelm } from '../rules/via-helm';
+import type { Declaration } from '../synth/declaration';
+import { guardResource } from '../synth/guard';
+import type { Origin } from '../synth/ledger';
+import type { Reading } from '../synth/reading';
+import type { SourcedObject } from '../synth/sources';
+
+export interface ObjectsReleaseProps extends TerraformMetaArguments {
+  readonly name: string;
+  readonly namespace: string;
+  /** By an id that is the same from one synth to the next. */
+  readonly objects: ReadonlyMap<string, SourcedObject>;
+  readonly defaultNamespace?: string;
+  readonly origin: Origin;
+  readonly cluster: string;
+  /** Until a CRD is Established. */
+  readonly wait: boolean;
+}
+
+const CHART_FOLDER = './assets/cdktf-safe-k8s-objects';
+const MOST_REVISIONS_KEPT = 10;
+
+/** The Helm release behind viaHelm. */
+export class ObjectsRelease extends Release {
+  constructor(scope: Construct, id: string, props: ObjectsReleaseProps) {
+    const { objects, defaultNamespace, origin, cluster, ...config } = props;
+    super(scope, id, { ...config, chart: CHART_FOLDER, maxHistory: MOST_REVISIONS_KEPT });
+    guardResource(this, {
+      origin,
+      cluster,
+      objects: () => [...objects.values()].map(({ object }) => object),
+      declare: (reading) => declareObjects(reading, props),
+    });
+    // cdktf doesn't export its way to write a file beside cdk.tf.json, but it finds one by this mark.
+    Object.defineProperty(this, Symbol.for('cdktf/customSynthesis'), {
+      value: { onSynthesize: (session: ISynthesisSession) => this.writeChart(session) },
+    });
+  }
+
+  private writeChart({ outdir, manifest }: ISynthesisSession): void {
+    for (const [name, content] of Object.entries(OBJECTS_CHART)) {
+      const file = path.join(outdir, manifest.forStack(this.cdktfStack).workingDirectory, CHART_FOLDER, name);
+      fs.mkdirSync(path.dirname(file), { recursive: true });
+      fs.writeFileSync(file, content);
+    }
+  }
+}
+
+function declareObjects(reading: Reading, props: ObjectsReleaseProps): Declaration {
+  const attributes: ValueMap = { ...RELEASE_DEFAULTS, ...reading.attributes() };
+  const defaultNamespace = reading.read(props.defaultNamespace);
+  const objects = [...props.objects].flatMap(([key, { object: input, origin }]) => {
+    const place = reading.placeOf(origin);
+    const object = reading.read(input, [], place);
+    return isMap(object) ? [{ key, object, delivery: 'helm' as const, defaultNamespace, place, reporter: place }] : [];
+  });
+  return {
+    objects,
+    finish(subjects) {
+      checkViaHelm(subjects, reading.place);
+      const layers = subjects.map(({ normalised, context }, index) => ({
+        values: objectValues(objects[index]?.key ?? '', normalised),
+        sensitive: context.confidential,
+      }));
+      // The chart prints JSON, which shows a float as an integer: only what a float can't hold needs more.
+      return { attributes: { ...attributes, ...releaseValues(layers, Number.MAX_SAFE_INTEGER + 1) } };
+    },
+  };
+}

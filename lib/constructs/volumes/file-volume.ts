@@ -1,0 +1,144 @@
+import type { IResolvable, TerraformMetaArguments, TerraformResource } from 'cdktf';
+import { Construct } from 'constructs';
+import { shortHash } from '../../core/digest';
+import { suggestOneOf } from '../../core/suggest';
+import { quote } from '../../core/value';
+import type { FileMode } from '../../kubernetes/file-mode';
+import { DNS_LABEL } from '../../kubernetes/names';
+import { CallSite } from '../../synth/call-site';
+import type { Origin } from '../../synth/ledger';
+import { mayHoldMarker } from '../../terraform/markers';
+import { ownToken } from '../../terraform/own-token';
+import { asMember, membershipOf } from '../membership';
+import { collectFiles, readMode, refuse, type StoredFile, type VolumeFile } from './files';
+
+/** The props of a {@link ConfigMapVolume} or a {@link SecretVolume}. */
+export interface FileVolumeProps extends Pick<TerraformMetaArguments, 'provider' | 'dependsOn'> {
+  readonly name: string;
+  readonly namespace: string;
+  /** By their paths in the volume, which may have folders. They win over those of `directory`. */
+  readonly files?: Readonly<Record<string, VolumeFile>>;
+  /** Every file below this folder, byte for byte. */
+  readonly directory?: string;
+  /** @defaultValue Kubernetes' own, `'0644'` */
+  readonly defaultMode?: FileMode;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations?: Readonly<Record<string, string>>;
+  readonly immutable?: boolean | IResolvable;
+}
+
+/** A ConfigMap or Secret that something else creates. */
+export interface ExistingVolumeProps {
+  readonly name: string;
+  readonly defaultMode?: FileMode;
+}
+
+/** Fits the `volumeMounts` of a manifest and the `volumeMount` of a typed resource alike. */
+export interface VolumeMount {
+  readonly name: string;
+  readonly mountPath: string;
+  readonly subPath?: string;
+  readonly readOnly: boolean;
+}
+
+/** How a volume lays out its files. A mode is a number in a manifest, and octal text in a typed resource. */
+export interface VolumeLayout<Mode> {
+  readonly defaultMode?: Mode;
+  readonly items?: { readonly key: string; readonly path: string; readonly mode?: Mode }[];
+}
+
+export type StoredResource = TerraformResource & { readonly metadata: { readonly name: string } };
+
+const LONGEST_NAME_STEM = 54;
+
+/** A ConfigMap's name may have dots and 253 characters, or be a token. A volume's may not. */
+function volumeNameFor(name: string, constructPath: string): string {
+  if (DNS_LABEL.test(name)) return name;
+  const source = mayHoldMarker(name) ? constructPath : name;
+  const stem = source
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, LONGEST_NAME_STEM)
+    .replace(/^-|-$/g, '');
+  return `${stem || 'volume'}-${shortHash(source)}`;
+}
+
+/** Text that a typed resource, which escapes nothing, takes literally too. */
+function literalAnywhere(text: string): string {
+  return /[$%]\{(?!TfToken\[)/.test(text) ? ownToken((reader) => reader.readText(text)) : text;
+}
+
+export function asExisting(props: ExistingVolumeProps): FileVolumeProps {
+  return asMember({ ...props, namespace: '' }, { existing: true });
+}
+
+/** What {@link ConfigMapVolume} and {@link SecretVolume} have in common. */
+export abstract class FileVolume extends Construct {
+  /** The ConfigMap or Secret, for `dependsOn`. Undefined where something else creates it. */
+  readonly resource?: TerraformResource;
+  /** @internal */
+  protected readonly volumeName: string;
+  /** @internal The name of the ConfigMap or Secret. Whatever holds it is created after that. */
+  protected readonly sourceName: string;
+  /** @internal */
+  protected readonly files: readonly StoredFile[];
+  private readonly defaultMode?: number;
+
+  /** @internal */
+  protected constructor(
+    scope: Construct,
+    id: string,
+    props: FileVolumeProps,
+    suffix: string,
+    store: (scope: Construct, data: Record<string, string | Uint8Array>, origin: Origin) => StoredResource,
+  ) {
+    super(scope, id);
+    const origin = { owner: this, callSite: new CallSite() };
+    const { name } = props;
+    this.volumeName = volumeNameFor(`${name}${suffix}`, this.node.path);
+    this.defaultMode = readMode(props.defaultMode, ['defaultMode'], origin);
+    this.files = collectFiles(props, origin);
+    this.sourceName = name;
+    if (membershipOf(props).existing) return;
+
+    const resource = store(this, Object.fromEntries(this.files.map(({ key, content }) => [key, content])), origin);
+    this.resource = resource;
+    // The checks need the name itself, so within the stack it is that, and a dependency beside it.
+    const reference = resource.metadata.name;
+    this.sourceName = ownToken((reader) => {
+      if (reader.scope.stack !== resource.cdktfStack) return reader.readText(reference);
+      reader.after.add(resource);
+      return reader.readText(String(name));
+    }, reference);
+  }
+
+  /** Mounts the volume at `mountPath`, or with `file` just that file or folder of it. */
+  mount(mountPath: string, options: { file?: string } = {}): VolumeMount {
+    const { file } = options;
+    const paths = this.files.map(({ path }) => path);
+    const mayBe = (path: string): boolean => path === file || path.startsWith(`${file}/`) || mayHoldMarker(path);
+    if (file !== undefined && this.resource && !mayHoldMarker(file) && !paths.some(mayBe)) {
+      const message = `This volume has no file ${quote(file)}, so the pod would get an empty folder in its place.`;
+      refuse({ owner: this, callSite: new CallSite() }, ['file'], message, suggestOneOf(file, paths));
+    }
+    const subPath = file === undefined ? {} : { subPath: literalAnywhere(file) };
+    return { name: this.volumeName, mountPath: literalAnywhere(mountPath), ...subPath, readOnly: true };
+  }
+
+  /** @internal */
+  protected layout<Mode>(spell: (mode: number) => Mode): VolumeLayout<Mode> {
+    const { files, defaultMode } = this;
+    const items = files.map(({ key, path, mode }) => ({
+      key,
+      path: literalAnywhere(path),
+      ...(mode !== undefined && { mode: spell(mode) }),
+    }));
+    const needsItems = files.some(({ key, path, mode }) => key !== path || mode !== undefined);
+    return { ...(defaultMode !== undefined && { defaultMode: spell(defaultMode) }), ...(needsItems && { items }) };
+  }
+}
+
+/** The provider's typed resources settle on this spelling alone: one zero, and no padding. */
+export function typedMode(mode: number): string {
+  return `0${mode.toString(8)}`;
+}

@@ -1,0 +1,72 @@
+import type { IConstruct } from 'constructs';
+import type { ValueMap } from '../core/value';
+import { noCrdFound } from '../rules/construct-rules';
+import { readCrd } from '../schema/crd';
+import { CallSite } from './call-site';
+import type { Rule } from './custom-rule';
+import { addNote } from './guard';
+import { editSettings, type Settings } from './settings';
+import { loadSources, type ManifestSource } from './sources';
+import { gateStacksAround } from './watch-stacks';
+
+/** Settings for everything below an App, a stack or any construct. Their order among the constructs doesn't matter. */
+export class Checks {
+  static of(scope: IConstruct): Checks {
+    return new Checks(scope);
+  }
+
+  private constructor(private readonly scope: IConstruct) {}
+
+  private get settings(): Settings {
+    return editSettings(this.scope);
+  }
+
+  /** CRDs that something else installs, to check custom resources against. Other objects in the sources are ignored. */
+  addCrds(...sources: ManifestSource[]): this {
+    const origin = { owner: this.scope, callSite: new CallSite() };
+    const objects = loadSources(sources, origin);
+    const crds = objects.flatMap(({ object }) => readCrd(object as ValueMap) ?? []);
+    if (objects.length > 0 && crds.length === 0) {
+      const message = 'None of the objects given to addCrds is a CustomResourceDefinition.';
+      addNote(origin, { rule: noCrdFound, message, fix: 'give it the files that hold the CRDs.' });
+    }
+    this.settings.crds.push(...crds);
+    return this;
+  }
+
+  /** The cluster's version, such as `'1.31'` or `'v1.31.4-eks-2d5f260'`. By default, the newest bundled one. */
+  targetKubernetes(version: string): this {
+    const minor = typeof version === 'string' ? /^v?1\.(\d+)([.+-]|$)/.exec(version)?.[1] : undefined;
+    if (minor === undefined)
+      throw new Error(`targetKubernetes takes a version such as '1.31', not ${String(version)}.`);
+    this.settings.minor = Number(minor);
+    return this;
+  }
+
+  /** Accepts the findings of a rule: all of them, or those at or below `path`. `reason` is for whoever reads the code. */
+  acknowledge(what: { rule: string; path?: string; reason: string }): this {
+    if (!what.reason?.trim()) throw new Error(`The acknowledgement of ${what.rule} needs a reason.`);
+    this.settings.acknowledgements.push({
+      rule: what.rule,
+      path: what.path,
+      scope: this.scope,
+      callSite: new CallSite(),
+    });
+    return this;
+  }
+
+  /** A team's own rule. Its findings are reported and acknowledged like any other. */
+  addRule(rule: Rule): this {
+    if (!rule.id || !(rule.check ?? rule.checkRelease))
+      throw new Error('A rule needs an id, and check or checkRelease.');
+    this.settings.rules.push(rule);
+    return this;
+  }
+
+  /** Also checks the raw provider resources, and changes nothing in them. Without `failOnError` it only warns. */
+  audit(options: { failOnError?: boolean } = {}): this {
+    this.settings.audit = { failOnError: options.failOnError ?? false };
+    gateStacksAround(this.scope);
+    return this;
+  }
+}

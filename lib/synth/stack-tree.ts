@@ -1,0 +1,14 @@
+import { TerraformStack } from 'cdktf';
+import type { IConstruct } from 'constructs';
+
+/** A stack and all that it emits, in the order of the tree. */
+export function constructsOf(scope: IConstruct, found: IConstruct[] = []): IConstruct[] {
+  found.push(scope);
+  for (const child of scope.node.children) if (!TerraformStack.isStack(child)) constructsOf(child, found);
+  return found;
+}
+
+/** The stacks at or below a construct. */
+export function stacksIn(scope: IConstruct): TerraformStack[] {
+  return scope.node.findAll().filter(TerraformStack.isStack);
+}
