@@ -5,7 +5,7 @@ export const yaml = once(() => require('yaml') as typeof import('yaml'));
 type Lexing<Result = string> = Generator<string, Result>;
 
 /** Members that the yaml package declares private. test/yaml/syntax.test.ts fails if one of them changes. */
-declare class LexerInternals {
+export declare class LexerInternals {
   indentNext: number;
   flowLevel: number;
   pos: number;
