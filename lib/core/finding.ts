@@ -41,6 +41,8 @@ export interface RuleInfo {
   readonly summary: string;
   /** There is nothing right to emit in spite of it, so it can't be acknowledged. */
   readonly binding?: boolean;
+  /** One place can break it in several ways, and each is a finding of its own. */
+  readonly repeats?: boolean;
 }
 
 export interface ReportOptions {

@@ -8,7 +8,8 @@ import type { Acknowledgement, SettingsTree } from './settings';
 export interface Origin {
   /** The construct that findings name: the one that the user made. */
   readonly owner: IConstruct;
-  readonly callSite: CallSite;
+  /** Absent for a raw resource, whose making we don't see. */
+  readonly callSite?: CallSite;
   /** For what came from a file. */
   readonly locate?: Locator;
 }
@@ -75,12 +76,13 @@ export class Ledger {
       const { place, rule, message, fix } = entry;
       const path = formatPath(entry.path);
       const ofPlace = seen.get(place) ?? new Set();
-      const key = `${rule.id} ${path} ${entry.source?.file}:${entry.source?.line} ${path === '' ? message : ''}`;
+      const wording = path === '' || rule.repeats ? message + fix : '';
+      const key = `${rule.id} ${path} ${entry.source?.file}:${entry.source?.line} ${wording}`;
       if (ofPlace.has(key) || this.isAcknowledged(entry, path)) continue;
       seen.set(place, ofPlace.add(key));
       const { owner, locate, callSite } = place.origin;
       const severity = place.warnOnly ? 'warning' : (entry.severity ?? rule.severity);
-      const source = entry.source ?? locate?.(entry.path) ?? callSite.location;
+      const source = entry.source ?? locate?.(entry.path) ?? callSite?.location;
       const subject = place.subject?.();
       const finding = { rule: rule.id, severity, construct: owner.node.path, path, message, fix };
       findings.push({ ...finding, ...(source && { source }), ...(subject && { subject }) });
