@@ -2,7 +2,7 @@ import { formatPath } from '../../lib/core/path';
 import type { Outcome, Result } from './round';
 
 export const FAULTS: readonly Outcome[] = ['exception', 'false error', 'missed'];
-const SET_APART: readonly Outcome[] = ['cluster state', 'provider limit'];
+const SET_APART: readonly Outcome[] = ['cluster state', 'provider limit', 'overflow'];
 const LONGEST_DETAIL = 320;
 
 const having = (results: readonly Result[], outcome: Outcome): Result[] =>

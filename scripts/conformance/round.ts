@@ -8,7 +8,7 @@ import type { ControlPlane } from '../cluster/control-plane';
 import type { Original } from './inputs';
 import { errorsOf } from './library';
 import type { Trial } from './mutants';
-import { refusalOf, restsOnClusterState } from './server';
+import { askServer, restsOnClusterState } from './server';
 
 export type Outcome =
   /** Both refuse it. */
@@ -21,6 +21,8 @@ export type Outcome =
   | 'exception'
   /** The server refuses it for what the cluster holds or lacks. */
   | 'cluster state'
+  /** The server takes a number that is too large for its field and stores another. The library refuses it. */
+  | 'overflow'
   /** The server takes it, and the library refuses it because the provider can't apply it. */
   | 'provider limit';
 
@@ -45,6 +47,11 @@ const CRD = 'CustomResourceDefinition';
 const isCrd = ({ original }: Trial): boolean => original.object.kind === CRD;
 const describe = (errors: readonly Finding[]): string =>
   errors.map(({ rule, path, message }) => `[${rule}] ${path}: ${message}`).join(' ');
+
+function wrapsAround({ object, change }: Trial, stored: ValueMap | undefined): boolean {
+  const [written, read] = [object, stored].map((root) => change && valueAt(root, ...change.path));
+  return typeof written === 'number' && written !== read && (written | 0) === read;
+}
 
 /** One run of originals and their mutants past the library and the server. */
 class Round {
@@ -79,7 +86,7 @@ class Round {
     const results = await this.judgeEach(crds);
     const needed = new Set(others.flatMap((trial) => this.crdsFor(trial)));
     for (const crd of needed) {
-      if ((await refusalOf(api, crd)) === undefined) await api.installCrd(crd);
+      if ((await askServer(api, crd)).refusal === undefined) await api.installCrd(crd);
     }
     const otherResults = await this.judgeEach(others);
     for (const crd of needed) await api.delete(crd);
@@ -103,7 +110,7 @@ class Round {
   }
 
   private async judge(trial: Trial): Promise<Pick<Result, 'outcome' | 'detail'>> {
-    const refusal = await refusalOf(this.plane.api, trial.object);
+    const { refusal, stored } = await askServer(this.plane.api, trial.object);
     const options = { crds: this.crdsFor(trial), release: this.release, outdir: this.plane.directory };
     let errors: Finding[];
     try {
@@ -113,7 +120,8 @@ class Round {
     }
     const aboutServer = errors.filter(({ rule }) => !PROVIDER_RULES.some(({ id }) => id === rule));
     if (refusal === undefined) {
-      if (aboutServer.length > 0) return { outcome: 'false error', detail: describe(aboutServer) };
+      const outcome = wrapsAround(trial, stored) ? 'overflow' : 'false error';
+      if (aboutServer.length > 0) return { outcome, detail: describe(aboutServer) };
       return { outcome: errors.length > 0 ? 'provider limit' : 'taken', detail: describe(errors) };
     }
     if (restsOnClusterState(refusal)) return { outcome: 'cluster state', detail: refusal };

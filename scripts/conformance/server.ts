@@ -4,7 +4,8 @@ import type { Api } from '../cluster/api';
 /** Refusals that rest on what the cluster holds or how it was started, which no offline check can know. */
 const CLUSTER_STATE = [
   /no PriorityClass with name/,
-  /(integer value of priority|string value of PreemptionPolicy) .*must not be provided in pod spec/,
+  // Other than for the two classes that every cluster has.
+  /priority admission controller computed (?!200000[01]000 )/,
   // Where the ServiceAccount admission plugin runs, as it does in a real cluster, it fills the name in.
   /^[^[]*volumes\S+ Forbidden: must not be specified when serviceAccountName is not set$/,
   /RuntimeClass "[^"]*" not found/,
@@ -27,11 +28,17 @@ function hasImpossibleNodePort(object: ValueMap): boolean {
   return [...nodePorts, valueAt(object, 'spec', 'healthCheckNodePort')].some((n) => Number(n) < 0 || Number(n) > 65535);
 }
 
+export interface Verdict {
+  readonly refusal?: string;
+  /** What the server would store, where it takes the object. */
+  readonly stored?: ValueMap;
+}
+
 /**
- * Why the server refuses an object, if it does. A missing namespace is created where its name allows that, because the
- * server would look no further.
+ * Asks by a dry run. A missing namespace is created where its name allows that,
+ * because the server would look no further.
  */
-export async function refusalOf(api: Api, object: ValueMap): Promise<string | undefined> {
+export async function askServer(api: Api, object: ValueMap): Promise<Verdict> {
   let response = await api.dryRun(object);
   if (response.status === 404 && response.body.details?.kind === 'namespaces') {
     const created = await api.apply({
@@ -42,5 +49,5 @@ export async function refusalOf(api: Api, object: ValueMap): Promise<string | un
     if (created.ok) response = await api.dryRun(object);
   }
   if (response.ok && hasImpossibleNodePort(object)) response = await api.apply(object);
-  return response.ok ? undefined : String(response.body.message);
+  return response.ok ? { stored: response.body } : { refusal: String(response.body.message) };
 }

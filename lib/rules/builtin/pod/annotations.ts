@@ -6,6 +6,7 @@ import { conflictingFields, forbid, form } from '../rows';
 import { kept } from './gates';
 import { RELATIVE_PATH } from './paths';
 import { allContainers, containerLists, Declared, isInPod } from './pod-spec';
+import { checkTolerationsAnnotation } from './tolerations';
 
 const MIRROR = 'kubernetes.io/config.mirror';
 const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
@@ -19,19 +20,6 @@ const COST: TextForm = {
   name: 'a 32-bit integer',
   advice: 'write a whole number in quotes, without "+" or leading zeros.',
   test: (text) => /^(0|[1-9]\d*|-\d+)$/.test(text) && Number(text) >= -(2 ** 31) && Number(text) < 2 ** 31,
-};
-
-const JSON_LIST: TextForm = {
-  name: 'a list of tolerations in JSON',
-  advice: 'remove the annotation, and set spec.tolerations.',
-  test: (text) => {
-    try {
-      const parsed: unknown = JSON.parse(text || 'null');
-      return parsed === null || Array.isArray(parsed);
-    } catch {
-      return false;
-    }
-  },
 };
 
 /** The type of profile for which an annotation stands. */
@@ -57,12 +45,12 @@ const APP_ARMOR_PROFILE: TextForm = {
   test: (text) => text === '' || profileType(text) !== undefined,
 };
 
-function checkAgreement(annotation: Field, profile: Field | undefined, typeOf = profileType): void {
-  const [{ text }, type] = [annotation, profile?.get('type').text];
+function checkAgreement(annotation: Field, profile: Field, typeOf = profileType): void {
+  const [{ text }, type] = [annotation, profile.get('type').text];
   if (text === undefined || type === undefined) return;
-  const name = profile?.get('localhostProfile').text;
+  const name = profile.get('localhostProfile').text;
   if (type === typeOf(text) && (type !== 'Localhost' || name === undefined || text === LOCALHOST + name)) return;
-  const message = `This annotation names another profile than the ${profile?.name} field does.`;
+  const message = `This annotation names another profile than the ${profile.name} field does.`;
   annotation.report(conflictingFields, message, 'remove the annotation, which the field has replaced.');
 }
 
@@ -73,8 +61,10 @@ function checkProfilesAgree(annotations: Field, spec: Field): void {
     const [name, context] = [container.get('name').text, container.get('securityContext')];
     if (name === undefined) continue;
     checkAgreement(annotations.get(CONTAINER_SECCOMP + name), context.get('seccompProfile'), seccompType);
-    const appArmor = (context.get('appArmorProfile').isAbsent ? ofPod : context).get('appArmorProfile');
-    checkAgreement(annotations.get(CONTAINER_APP_ARMOR + name), kept(appArmor));
+    const annotation = annotations.get(CONTAINER_APP_ARMOR + name);
+    // In a Pod, the server turns the annotation into a profile for a container that has none.
+    const inherits = context.get('appArmorProfile').isAbsent && !(isInPod(spec) && annotation.isFilled);
+    checkAgreement(annotation, (inherits ? ofPod : context).get('appArmorProfile'));
   }
 }
 
@@ -87,7 +77,7 @@ export function checkPodAnnotations(holder: Field): void {
   for (const annotation of reserved) {
     const { name = '' } = annotation;
     if (name === DELETION_COST) form(COST)(annotation);
-    if (name === TOLERATIONS) form(JSON_LIST)(annotation);
+    if (name === TOLERATIONS) checkTolerationsAnnotation(annotation);
     if (name === POD_SECCOMP || name.startsWith(CONTAINER_SECCOMP)) form(SECCOMP_PROFILE)(annotation);
     if (name.startsWith(CONTAINER_APP_ARMOR)) {
       form(APP_ARMOR_PROFILE)(annotation);

@@ -28,10 +28,16 @@ function checkRestartPolicy(container: Field): void {
   const [policy, rules] = [container.get('restartPolicy'), kept(container.get('restartPolicyRules'))];
   const isInit = container.parent?.key === 'initContainers';
   if (rules?.isFilled) demand(policy, 'beside restartPolicyRules');
-  if (isOn(RESTART_RULES, policy) || (isInit && policy.context.minor >= 34)) anyRestartPolicy(policy);
-  else if (isInit) sidecarRestartPolicy(policy);
-  else if (policy.context.minor >= 34) needsGate(RESTART_RULES, policy);
-  else forbidSet(policy, 'on a container that is not an init container');
+  if (isOn(RESTART_RULES, policy)) {
+    anyRestartPolicy(policy);
+  } else if (policy.context.minor >= 34) {
+    // With the gate off, this version takes any policy on an init container.
+    if (!isInit) needsGate(RESTART_RULES, policy);
+  } else if (isInit) {
+    sidecarRestartPolicy(policy);
+  } else {
+    forbidSet(policy, 'on a container that is not an init container');
+  }
 
   if (!isInit || (policy.textOr('') ?? 'Always') === 'Always') return;
   for (const key of ONLY_FOR_LONG_RUNNING) {

@@ -10,7 +10,6 @@ import { checkContainersInPod, CONTAINER_CHECKS } from './containers';
 import { checkDns, DNS_CHECKS } from './dns';
 import { ENV_CHECKS } from './env';
 import { decimalFileMode, fileMode } from './file-modes';
-import { MOUNT_CHECKS } from './mounts';
 import { checkOperatingSystem, OPERATING_SYSTEM_CHECKS } from './operating-system';
 import { checkPodResources } from './pod-resources';
 import { isInStatefulSet } from './pod-spec';
@@ -18,7 +17,7 @@ import { checkHostPorts } from './ports';
 import { PROBE_CHECKS } from './probes';
 import { checkOverhead } from './resources';
 import { gateRequired, invalidResources, undeclaredName } from './rules';
-import { SCHEDULING_CHECKS } from './scheduling';
+import { checkSystemPriority, SCHEDULING_CHECKS } from './scheduling';
 import { checkHostNamespaces, SECURITY_CHECKS } from './security';
 import { STORAGE_SOURCE_CHECKS } from './storage-sources';
 import { checkEphemeralClaims, VOLUME_CHECKS } from './volumes';
@@ -64,6 +63,7 @@ const podSpec = fields(
 );
 
 function checkSpecOfPod(spec: Field): void {
+  checkSystemPriority(spec);
   if (spec.get('schedulingGates').isFilled) forbid(spec.get('nodeName'), 'while the pod has schedulingGates');
   if (spec.get('runtimeClassName').isAbsent) forbid(spec.get('overhead'), 'without a runtimeClassName');
 }
@@ -77,7 +77,6 @@ export const POD_CHECKS: TypeChecks = {
   ...CONTAINER_CHECKS,
   ...ENV_CHECKS,
   ...PROBE_CHECKS,
-  ...MOUNT_CHECKS,
   ...unlessReplaced({ ...VOLUME_CHECKS, ...STORAGE_SOURCE_CHECKS }),
   ...SECURITY_CHECKS,
   ...OPERATING_SYSTEM_CHECKS,

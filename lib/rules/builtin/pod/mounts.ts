@@ -1,10 +1,29 @@
 /** Volume mounts and devices, and the volumes that they name. */
 import type { Field } from '../../../schema/field';
 import { distinctBy, forbidSet, requiredForm } from '../relations';
-import { conflictingFields, fields, forbid, form, oneOf, required, type TypeChecks } from '../rows';
+import { conflictingFields, fields, forbid, form, oneOf, required } from '../rows';
 import { ENV_FILES, isOn, kept } from './gates';
 import { PATH_WITHOUT_BACKSTEPS, RELATIVE_PATH } from './paths';
 import { type Declared, isOff } from './pod-spec';
+
+const recursionMode = oneOf('Disabled', 'IfPossible', 'Enabled');
+
+function checkRecursiveReadOnly(mount: Field): void {
+  const mode = kept(mount.get('recursiveReadOnly'));
+  if (mode === undefined) return;
+  recursionMode(mode);
+  if (mode.text !== 'Enabled' && mode.text !== 'IfPossible') return;
+  if (isOff(mount.get('readOnly'))) forbidSet(mode, 'unless readOnly is true');
+  if ((mount.get('mountPropagation').text ?? 'None') !== 'None') forbidSet(mode, 'on a mount that propagates');
+}
+
+const volumeMount = fields(
+  { name: required, mountPath: required, subPath: form(RELATIVE_PATH), subPathExpr: form(RELATIVE_PATH) },
+  (mount) => mount.get('subPath').isFilled && forbid(mount.get('subPathExpr'), 'beside subPath'),
+  checkRecursiveReadOnly,
+);
+
+const volumeDevice = fields({ name: required, devicePath: requiredForm(PATH_WITHOUT_BACKSTEPS) });
 
 /** Whether it is certain that a volume has none of these sources. */
 function isNone(volume: Field | undefined, ...sources: string[]): boolean {
@@ -18,6 +37,7 @@ function checkDevices(devices: Field, mounts: readonly Field[], volumes: Declare
   const names = new Set(mounts.map((mount) => mount.get('name').text));
   const paths = new Set(mounts.map((mount) => mount.get('mountPath').text));
   for (const device of devices.items) {
+    volumeDevice(device);
     const [name, path] = [device.get('name'), device.get('devicePath')];
     if (name.isFilled) volumes.check(name);
     if (names.has(name.text)) forbid(name, 'to a volume that the container also mounts');
@@ -36,10 +56,17 @@ function checkEnvFiles(container: Field, volumes: Declared): void {
   }
 }
 
+/** Where the server drops an image volume, its mounts go with it. */
+function isDropped(mount: Field, volumes: Declared): boolean {
+  const image = volumes.find(mount.get('name').text)?.get('image');
+  return image !== undefined && !image.isAbsent && !kept(image);
+}
+
 /** Checks what a container takes from its pod's volumes. */
 export function checkVolumeUse(container: Field, volumes: Declared): void {
-  const mounts = container.get('volumeMounts').items;
+  const mounts = container.get('volumeMounts').items.filter((mount) => !isDropped(mount, volumes));
   for (const mount of mounts) {
+    volumeMount(mount);
     const [name, propagation] = [mount.get('name'), mount.get('mountPropagation')];
     if (name.isFilled) volumes.check(name);
     if (propagation.text === 'Bidirectional' && isOff(container.at('securityContext', 'privileged'))) {
@@ -51,23 +78,3 @@ export function checkVolumeUse(container: Field, volumes: Declared): void {
   if (devices.isFilled) checkDevices(devices, mounts, volumes);
   if (isOn(ENV_FILES, container)) checkEnvFiles(container, volumes);
 }
-
-const recursionMode = oneOf('Disabled', 'IfPossible', 'Enabled');
-
-function checkRecursiveReadOnly(mount: Field): void {
-  const mode = kept(mount.get('recursiveReadOnly'));
-  if (mode === undefined) return;
-  recursionMode(mode);
-  if (mode.text !== 'Enabled' && mode.text !== 'IfPossible') return;
-  if (isOff(mount.get('readOnly'))) forbidSet(mode, 'unless readOnly is true');
-  if ((mount.get('mountPropagation').text ?? 'None') !== 'None') forbidSet(mode, 'on a mount that propagates');
-}
-
-export const MOUNT_CHECKS: TypeChecks = {
-  'core.v1.VolumeMount': fields(
-    { name: required, mountPath: required, subPath: form(RELATIVE_PATH), subPathExpr: form(RELATIVE_PATH) },
-    (mount) => mount.get('subPath').isFilled && forbid(mount.get('subPathExpr'), 'beside subPath'),
-    checkRecursiveReadOnly,
-  ),
-  'core.v1.VolumeDevice': fields({ name: required, devicePath: requiredForm(PATH_WITHOUT_BACKSTEPS) }),
-};

@@ -8,6 +8,7 @@ import { type Check, conflictingFields, each, fields, forbid, positive, present,
 import { type TypeChecks, unlessEmpty } from '../rows';
 import { kept } from './gates';
 import { isInPod } from './pod-spec';
+import { toleration } from './tolerations';
 
 const weight = [required, unlessEmpty(range(1, 100))];
 
@@ -71,19 +72,20 @@ function checkAffinityKeys(term: Field): void {
   }
 }
 
-export const toleration: Check = fields({ key: unlessEmpty(labelKey) }, (field) => {
-  const [operator, value] = [field.get('operator'), field.get('value')];
-  const operatorName = operator.textOr('Equal');
-  if (operatorName === 'Exists') forbid(value, 'when the operator is Exists');
-  if (operatorName === 'Equal') labelValue(value);
-  if (operatorName === 'Equal' && field.get('key').isEmpty) {
-    const message = 'A toleration without a key matches every taint, and must say so with the operator Exists.';
-    operator.report(conflictingFields, message, 'set a key, or set the operator to Exists.');
-  }
-  if ((field.get('effect').textOr('') ?? 'NoExecute') !== 'NoExecute') {
-    forbidSet(field.get('tolerationSeconds'), 'unless the effect is NoExecute');
-  }
-});
+const SYSTEM_PRIORITIES = new Map([
+  ['system-cluster-critical', 2_000_000_000],
+  ['system-node-critical', 2_000_001_000],
+]);
+
+/** A Pod may only repeat what its class says, and every cluster has these classes. */
+export function checkSystemPriority(spec: Field): void {
+  const className = spec.get('priorityClassName').text ?? '';
+  const value = SYSTEM_PRIORITIES.get(className);
+  if (value === undefined) return;
+  const [priority, policy] = [spec.get('priority'), spec.get('preemptionPolicy')];
+  if (priority.number !== value) forbidSet(priority, `to anything but the ${value} of ${className}`);
+  if (policy.text === 'Never') forbidSet(policy, `to Never beside ${className}`);
+}
 
 const valuesAreLabelValues = fields({ matchExpressions: each(fields({ values: each(labelValue) })) });
 
