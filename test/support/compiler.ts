@@ -14,6 +14,7 @@ export function compile(files: Record<string, string>, options: ts.CompilerOptio
     readFile: read,
     fileExists: (file) => texts.has(file) || ts.sys.fileExists(file),
     getScriptFileNames: () => [...texts.keys()],
+    getProjectVersion: () => '1',
     getScriptVersion: () => '1',
     getScriptSnapshot: (file) => ts.ScriptSnapshot.fromString(read(file) ?? ''),
     getDefaultLibFileName: ts.getDefaultLibFilePath,

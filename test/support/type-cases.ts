@@ -90,6 +90,11 @@ export const VALID_CODE: Record<string, string> = {
     }
     const all: SafeManifest[] = [new Web('web', {}), new SafeManifest(stack, 'x', { manifest: ${deployment('')} })];
     all[0].manifest = { kind: 'Other' };`,
+  'a subclass that names its kind': `
+    class Web extends SafeManifest<k8s.apps.v1.Deployment> {}
+    new Web(stack, 'a', { manifest: ${deployment('replicas: 1')} });
+    // @ts-expect-error
+    new Web(stack, 'b', { manifest: ${deployment('replica: 1')} });`,
   'a list of sources': `
     declare const sources: ManifestSource[], objects: readonly KubeObject[], files: string[];
     new SafeManifestSet(stack, 'a', { sources, transform: (object) => (object.kind === 'Job' ? undefined : object) });

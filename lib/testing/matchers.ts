@@ -1,0 +1,90 @@
+// The compiler only augments a module that it has loaded. This line leaves no trace in the output.
+import type {} from 'expect';
+import type { Finding, Severity } from '../core/finding';
+import { formatReport } from '../core/report-text';
+import { assertStack, examineAfterAspects } from './examine-stack';
+
+/** A finding matches if every member that is given does: text must be equal, and a RegExp must be found in it. */
+export interface FindingPattern {
+  readonly rule?: string | RegExp;
+  readonly severity?: Severity;
+  readonly construct?: string | RegExp;
+  readonly path?: string | RegExp;
+  readonly message?: string | RegExp;
+  readonly fix?: string | RegExp;
+}
+
+/** What {@link matchers} adds to `expect(stack)`. */
+export interface SafeMatchers<Result> {
+  /** The stack has no error, so it would synthesize. It may have warnings. */
+  toBeSafe(): Result;
+  /** The stack has a finding of this rule, and at this path if one is given. */
+  toHaveFinding(rule: string, path?: string): Result;
+  /** The stack has a finding like this one. */
+  toHaveFinding(pattern: FindingPattern): Result;
+}
+
+/* eslint-disable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type -- how Jest is extended */
+declare global {
+  namespace jest {
+    interface Matchers<R> extends SafeMatchers<R> {}
+  }
+}
+
+declare module 'expect' {
+  interface Matchers<R> extends SafeMatchers<R> {}
+}
+/* eslint-enable */
+
+/** What a test framework wants from a matcher. */
+export interface MatcherResult {
+  pass: boolean;
+  message(): string;
+}
+
+/** The framework's own comparison, which knows `expect.stringContaining` and its kin. */
+export interface MatcherContext {
+  equals(actual: unknown, expected: unknown): boolean;
+}
+
+// Under Jest a RegExp may come from another realm.
+const isRegExp = (value: unknown): value is RegExp => Object.prototype.toString.call(value) === '[object RegExp]';
+
+function toBeSafe(received: unknown): MatcherResult {
+  assertStack(received, 'toBeSafe');
+  const { findings } = examineAfterAspects(received);
+  const pass = findings.every((finding) => finding.severity !== 'error');
+  const report = (): string => formatReport(received.node.id, findings);
+  return { pass, message: () => `Expected the stack to have ${pass ? 'an' : 'no'} error.\n\n${report()}` };
+}
+
+function toHaveFinding(
+  this: MatcherContext,
+  received: unknown,
+  wanted: string | FindingPattern,
+  path?: string,
+): MatcherResult {
+  assertStack(received, 'toHaveFinding');
+  const members = Object.entries(typeof wanted === 'string' ? { rule: wanted, path } : wanted).filter(
+    ([, expected]) => expected !== undefined,
+  );
+  const { findings } = examineAfterAspects(received);
+  const matching = findings.filter((finding) =>
+    members.every(([name, expected]) => {
+      const actual = finding[name as keyof Finding];
+      return isRegExp(expected) ? String(actual).search(expected) !== -1 : this.equals(actual, expected);
+    }),
+  );
+  const pass = matching.length > 0;
+  const message = (): string => {
+    const described = members.map(
+      ([name, expected]) => `${name} ${isRegExp(expected) ? expected : JSON.stringify(expected)}`,
+    );
+    const report = formatReport(received.node.id, pass ? matching : findings);
+    return `Expected ${pass ? 'no' : 'a'} finding${described.length > 0 ? ' with ' : ''}${described.join(', ')}.\n\n${report}`;
+  };
+  return { pass, message };
+}
+
+/** For `expect.extend(matchers)`. Both run the stack's Aspects first. */
+export const matchers = { toBeSafe, toHaveFinding };
