@@ -1,0 +1,46 @@
+import * as path from 'node:path';
+import { TerraformVariable } from 'cdktf';
+import { SafeManifest, SafeManifestSet, SafeSecret } from 'cdktf-safe-k8s';
+import type { Construct } from 'constructs';
+import { ClusterStack } from './cluster-stack';
+import { WebService } from './web-service';
+
+/** A whole application: YAML from a file, a secret, a module and an Ingress, with variables throughout. */
+export class ShopStack extends ClusterStack {
+  constructor(scope: Construct, id: string) {
+    super(scope, id);
+    const namespace = 'shop';
+    const domain = new TerraformVariable(this, 'domain', { type: 'string', default: 'example.com' });
+    const release = new TerraformVariable(this, 'release', { type: 'string', default: '4.2.0' });
+    const replicas = new TerraformVariable(this, 'replicas', { type: 'number', default: 3 });
+    const password = new TerraformVariable(this, 'database_password', { type: 'string', sensitive: true });
+    const host = `shop.${domain.stringValue}`;
+
+    new SafeManifestSet(this, 'base', { namespace, sources: [{ path: path.join(__dirname, 'files/shop.yaml') }] });
+
+    new SafeSecret(this, 'database', {
+      name: 'database',
+      namespace,
+      data: { DATABASE_URL: `postgres://shop:${password.stringValue}@db.example/shop` },
+    });
+
+    const storefront = new WebService(this, 'storefront', {
+      name: 'storefront',
+      namespace,
+      image: `registry.example/storefront:${release.stringValue}`,
+      port: 8080,
+      replicas: replicas.numberValue,
+      env: [{ name: 'DATABASE_URL', valueFrom: { secretKeyRef: { name: 'database', key: 'DATABASE_URL' } } }],
+      config: { 'app.ini': `[server]\nurl = https://${host}/\nlog_format = %{time} \${request_id}\n` },
+    });
+
+    new SafeManifest(this, 'ingress', {
+      manifest: {
+        apiVersion: 'networking.k8s.io/v1',
+        kind: 'Ingress',
+        metadata: { name: 'storefront', namespace },
+        spec: { rules: [{ host, http: { paths: [{ path: '/', pathType: 'Prefix', backend: storefront.backend }] } }] },
+      },
+    });
+  }
+}
