@@ -12,9 +12,11 @@ export interface Original {
 function objectsIn(value: Value): ValueMap[] {
   if (!isMap(value) || typeof value.kind !== 'string' || typeof value.apiVersion !== 'string') return [];
   if (value.kind.endsWith('List') && Array.isArray(value.items)) return value.items.flatMap(objectsIn);
-  // No apply writes a status, so a change to it would test nothing.
+  // The library leaves out what the server owns, so the server isn't asked about that either.
   const { status, ...object } = value;
-  return [object];
+  if (!isMap(object.metadata)) return [object];
+  const { uid, resourceVersion, managedFields, ...metadata } = object.metadata;
+  return [{ ...object, metadata }];
 }
 
 /** The Kubernetes objects in these files and folders. Other documents, such as chart values, are passed over. */

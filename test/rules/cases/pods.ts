@@ -52,7 +52,8 @@ const OF_CONTAINER: Row[] = [
     { resources: { claims: [{ name: 'gpu' }] } }, {}],
   ['privileged without escalation', 'conflicting-fields', 'securityContext.allowPrivilegeEscalation',
     { securityContext: { privileged: true, allowPrivilegeEscalation: false } }, { securityContext: { privileged: true } }],
-  ['a restart policy of its own', 'gate-required', 'restartPolicy', { restartPolicy: 'Never' }, {}],
+  ['a value from a file', 'gate-required', 'env[0].valueFrom.fileKeyRef',
+    env({ valueFrom: { fileKeyRef: { volumeName: 'data', path: 'env', key: 'A' } } }), env({})],
 ];
 
 // prettier-ignore

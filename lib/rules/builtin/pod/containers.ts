@@ -5,13 +5,13 @@ import { CONTAINER_RESOURCE } from '../amounts';
 import { atMost, demand, distinctBy, forbidSet, requiredName, requiredOneOf, whenSet } from '../relations';
 import { type Check, exactlyOneOf, fields, form, named, oneOf, present, required, type TypeChecks } from '../rows';
 import { unlessEmpty } from '../rows';
-import { claimedVolumes } from './claim-templates';
-import { isOn, kept, needsGate, RESTART_RULES } from './gates';
+import { kept } from './gates';
 import { checkVolumeUse } from './mounts';
 import { allContainers, Declared, isInPod } from './pod-spec';
 import { containerPort, distinctPortNames } from './ports';
 import { checkLifecycle, hasNoGracePeriod, succeedsOnce } from './probes';
 import { requirements } from './resources';
+import { volumesOf } from './volume-set';
 
 const UNPADDED_IMAGE: TextForm = {
   name: 'an image reference',
@@ -28,16 +28,10 @@ function checkRestartPolicy(container: Field): void {
   const [policy, rules] = [container.get('restartPolicy'), kept(container.get('restartPolicyRules'))];
   const isInit = container.parent?.key === 'initContainers';
   if (rules?.isFilled) demand(policy, 'beside restartPolicyRules');
-  if (isOn(RESTART_RULES, policy)) {
-    anyRestartPolicy(policy);
-  } else if (policy.context.minor >= 34) {
-    // With the gate off, this version takes any policy on an init container.
-    if (!isInit) needsGate(RESTART_RULES, policy);
-  } else if (isInit) {
-    sidecarRestartPolicy(policy);
-  } else {
-    forbidSet(policy, 'on a container that is not an init container');
-  }
+  // 1.34 drops any policy but that of a sidecar.
+  if (rules) anyRestartPolicy(policy);
+  else if (policy.context.minor < 34 && isInit) sidecarRestartPolicy(policy);
+  else if (policy.context.minor < 34) forbidSet(policy, 'on a container that is not an init container');
 
   if (!isInit || (policy.textOr('') ?? 'Always') === 'Always') return;
   for (const key of ONLY_FOR_LONG_RUNNING) {
@@ -73,7 +67,7 @@ function checkInitNames(spec: Field): void {
 
 /** Checks each container against the pod around it. */
 export function checkContainersInPod(spec: Field): void {
-  const volumes = claimedVolumes(spec).add(spec.get('volumes'));
+  const volumes = volumesOf(spec);
   const claims = Declared.in('resource claim', spec.get('resourceClaims'));
   for (const container of allContainers(spec)) {
     checkVolumeUse(container, volumes);

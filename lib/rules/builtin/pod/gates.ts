@@ -14,7 +14,6 @@ const LATER = NEWEST_MINOR + 1;
 
 export const SLEEP_ACTION: Gate = { name: 'PodLifecycleSleepAction', on: 30 };
 export const ENV_FILES: Gate = { name: 'EnvFiles', on: LATER };
-export const RESTART_RULES: Gate = { name: 'ContainerRestartRules', on: LATER };
 export const SELINUX_MOUNT: Gate = { name: 'SELinuxMount', on: LATER };
 
 export function isOn({ on }: Gate, { context }: Field): boolean {

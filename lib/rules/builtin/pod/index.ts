@@ -5,7 +5,7 @@ import { labels } from '../metadata/labels';
 import { requiredName } from '../relations';
 import { type Check, fields, forbid, named, present, range, required, type TypeChecks, unlessEmpty } from '../rows';
 import { checkPodAnnotations } from './annotations';
-import { unlessReplaced } from './claim-templates';
+import { unlessIgnored } from './volume-set';
 import { checkContainersInPod, CONTAINER_CHECKS } from './containers';
 import { checkDns, DNS_CHECKS } from './dns';
 import { ENV_CHECKS } from './env';
@@ -77,7 +77,7 @@ export const POD_CHECKS: TypeChecks = {
   ...CONTAINER_CHECKS,
   ...ENV_CHECKS,
   ...PROBE_CHECKS,
-  ...unlessReplaced({ ...VOLUME_CHECKS, ...STORAGE_SOURCE_CHECKS }),
+  ...unlessIgnored({ ...VOLUME_CHECKS, ...STORAGE_SOURCE_CHECKS }),
   ...SECURITY_CHECKS,
   ...OPERATING_SYSTEM_CHECKS,
   ...SCHEDULING_CHECKS,

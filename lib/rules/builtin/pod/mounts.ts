@@ -5,6 +5,7 @@ import { conflictingFields, fields, forbid, form, oneOf, required } from '../row
 import { ENV_FILES, isOn, kept } from './gates';
 import { PATH_WITHOUT_BACKSTEPS, RELATIVE_PATH } from './paths';
 import { type Declared, isOff } from './pod-spec';
+import { isDropped } from './volume-set';
 
 const recursionMode = oneOf('Disabled', 'IfPossible', 'Enabled');
 
@@ -56,15 +57,9 @@ function checkEnvFiles(container: Field, volumes: Declared): void {
   }
 }
 
-/** Where the server drops an image volume, its mounts go with it. */
-function isDropped(mount: Field, volumes: Declared): boolean {
-  const image = volumes.find(mount.get('name').text)?.get('image');
-  return image !== undefined && !image.isAbsent && !kept(image);
-}
-
 /** Checks what a container takes from its pod's volumes. */
 export function checkVolumeUse(container: Field, volumes: Declared): void {
-  const mounts = container.get('volumeMounts').items.filter((mount) => !isDropped(mount, volumes));
+  const mounts = container.get('volumeMounts').items.filter((mount) => !isDropped(volumes.find(mount.get('name').text)));
   for (const mount of mounts) {
     volumeMount(mount);
     const [name, propagation] = [mount.get('name'), mount.get('mountPropagation')];

@@ -6,7 +6,7 @@ import { isValidated, type Visitor, walk } from '../../../schema/walk';
 import { annotations, labels } from '../metadata/labels';
 import { POD_CHECKS } from '../pod';
 import { checkPodAnnotations } from '../pod/annotations';
-import { claimTemplateName } from '../pod/claim-templates';
+import { claimTemplateName } from '../pod/volume-set';
 import { requiredName, since } from '../relations';
 import { type Check, each, fields, named, nonNegative, oneOf, unlessEmpty } from '../rows';
 import { checkStatefulSetStrategy } from './rollouts';
