@@ -32,7 +32,8 @@ export function offlineTerraformEnv(directory: string): NodeJS.ProcessEnv {
     }
   }
   fs.writeFileSync(config, `provider_installation {\n  filesystem_mirror {\n    path = "${mirror}"\n  }\n}\n`);
-  return { TF_CLI_CONFIG_FILE: config, CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1', TF_INPUT: '0' };
+  // The provider spends much of its time collecting garbage.
+  return { GOGC: '400', TF_CLI_CONFIG_FILE: config, CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1', TF_INPUT: '0' };
 }
 
 /** One Terraform state on a control plane, taken through synth, plan and apply as often as a test likes. */
