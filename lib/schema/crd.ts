@@ -1,4 +1,4 @@
-import { isUnknownKey } from '../core/unknown';
+import { isUnknownKey, Unknown } from '../core/unknown';
 import { isMap, type Value, valueAt, type ValueMap } from '../core/value';
 import type { Schema } from './schema';
 
@@ -21,6 +21,12 @@ export interface Crd {
   readonly versions: readonly CrdVersion[];
 }
 
+/** Whether something stands at a path, or a token may put it there. */
+function mayHave(value: Value | undefined, ...[key, ...rest]: string[]): boolean {
+  if (key === undefined || value instanceof Unknown) return (value ?? null) !== null;
+  return isMap(value) && (Object.keys(value).some(isUnknownKey) || mayHave(value[key], ...rest));
+}
+
 function readVersion(version: Value): CrdVersion | undefined {
   const name = valueAt(version, 'name');
   if (typeof name !== 'string') return undefined;
@@ -28,10 +34,9 @@ function readVersion(version: Value): CrdVersion | undefined {
   const replicasPath = valueAt(version, 'subresources', 'scale', 'specReplicasPath');
   return {
     name,
-    served:
-      (valueAt(version, 'served') ?? false) !== false || (isMap(version) && Object.keys(version).some(isUnknownKey)),
+    served: mayHave(version, 'served') && valueAt(version, 'served') !== false,
     schema: isMap(schema) ? (schema as Schema) : undefined,
-    hasStatusSubresource: isMap(valueAt(version, 'subresources', 'status')),
+    hasStatusSubresource: mayHave(version, 'subresources', 'status'),
     replicasPath: typeof replicasPath === 'string' ? replicasPath.split('.').slice(1) : undefined,
   };
 }

@@ -5,6 +5,12 @@ import { type CustomSchema, innerSchema } from './custom-schema';
 /** What stands, or may stand, where a token in the CRD or in a key hides the outcome. */
 const HIDDEN = new Unknown([], 'any');
 
+/** The server has taken an object's metadata through its Go type by then, where null is the same as missing. */
+function asObjectMeta(metadata: Value): Value {
+  if (!isMap(metadata)) return metadata ?? {};
+  return Object.fromEntries(Object.entries(metadata).filter(([, value]) => value !== null));
+}
+
 /** A value as the server validates it: with its CRD's defaults where fields are missing, or null and not nullable. */
 export function withDefaults(given: Value, schema: CustomSchema | undefined): Value {
   if (schema === undefined) return given;
@@ -14,7 +20,10 @@ export function withDefaults(given: Value, schema: CustomSchema | undefined): Va
   if (!isMap(value)) return value;
 
   const filled: ValueMap = {};
-  for (const [key, item] of Object.entries(value)) put(filled, key, withDefaults(item, innerSchema(schema, key)));
+  for (const [key, item] of Object.entries(value)) {
+    const decoded = schema.resource && key === 'metadata' ? asObjectMeta(item) : item;
+    put(filled, key, withDefaults(decoded, innerSchema(schema, key)));
+  }
   const mayBeSupplied = Object.keys(value).some(isUnknownKey);
   for (const [key, property] of Object.entries(schema.properties ?? {})) {
     const fallback = property.opaque ? HIDDEN : property.default;

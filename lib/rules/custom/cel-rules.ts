@@ -9,8 +9,8 @@ import type { CelRule } from '../../schema/schema';
 import { kubernetesLibrary } from './functions';
 import { validationRule } from './rules';
 
-// Half of the server's own budget for an object, in units of about the same size.
-const STEPS_FOR_AN_OBJECT = 5_000_000;
+// About what the server allows for one rule, and far more than real objects take in all.
+const STEPS_FOR_AN_OBJECT = 1_000_000;
 const LONGEST_RULE_SHOWN = 300;
 
 const programs = new WeakMap<CelRule, Map<string, Program | Failure>>();

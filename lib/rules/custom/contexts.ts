@@ -27,3 +27,13 @@ export function filtered(context: CheckContext, keep: (rule: RuleInfo, path: Pat
     },
   };
 }
+
+/** Passes on every finding, and can tell whether there has been an error. */
+export function watch(context: CheckContext): { watched: CheckContext; hasErrors: () => boolean } {
+  let found = false;
+  const watched = filtered(context, ({ severity }) => {
+    found ||= severity === 'error';
+    return true;
+  });
+  return { watched, hasErrors: () => found };
+}

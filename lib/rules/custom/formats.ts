@@ -1,6 +1,5 @@
 import { own } from '../../core/value';
 import { CIDR, parseIp } from '../../kubernetes/addresses';
-import { DNS_LABEL, DNS_SUBDOMAIN } from '../../kubernetes/names';
 import type { Field } from '../../schema/field';
 import { isLooseDateTime, parseDate, parseLooseDuration } from '../../schema/go-time';
 import { parseRequestUri } from '../../schema/go-url';
@@ -10,8 +9,6 @@ import { invalidFormat } from '../../schema/structure-rules';
 interface Format {
   readonly example: string;
   readonly test: (text: string) => boolean;
-  /** The first Kubernetes 1.x that enforces it. */
-  readonly since?: number;
 }
 
 const matching = (example: string, pattern: RegExp): Format => ({ example, test: (text) => pattern.test(text) });
@@ -86,8 +83,6 @@ export const FORMATS = {
   isbn: { example: '978-0321751041', test: (text) => isIsbn(text, [10, 13]) },
   isbn10: { example: '0321751043', test: (text) => isIsbn(text, [10]) },
   isbn13: { example: '978-0321751041', test: (text) => isIsbn(text, [13]) },
-  k8slongname: { example: 'web.example', test: DNS_SUBDOMAIN.test, since: 35 },
-  k8sshortname: { example: 'web', test: DNS_LABEL.test, since: 35 },
   mac: { example: '00:00:5e:00:53:01', test: isMac },
   rgbcolor: { example: 'rgb(30, 144, 255)', test: isRgb },
   ssn: matching('000-12-3456', /^\d{3}[- ]\d\d[- ]\d{4}$/),
@@ -106,7 +101,7 @@ export function isStrictIp(text: string): boolean {
 
 export function checkFormat(field: Field, text: string, name: string): void {
   const format = own<Format>(FORMATS, name.replaceAll('-', ''));
-  if (format === undefined || field.context.minor < (format.since ?? 0) || format.test(text)) return;
+  if (format === undefined || format.test(text)) return;
   // What is given as base64 or a URL may well be a credential.
   const shown = name === 'byte' || name === 'uri' ? 'the value' : field.shown;
   field.report(

@@ -10,7 +10,7 @@ import { walk } from '../../schema/walk';
 import { range } from '../builtin/rows';
 import type { Subject } from '../subject';
 import { VIA_HELM } from '../provider/way-out';
-import { filtered } from './contexts';
+import { filtered, watch } from './contexts';
 import { checkRequestSize } from './request-size';
 import { statusLeftOut } from './rules';
 import { checkValue } from './values';
@@ -94,11 +94,7 @@ export function checkCustomResource(subject: Subject, version: CrdVersion): void
       "The CRD has no status subresource, so this would be stored, but kubernetes_manifest can't send it.";
     status.report(statusLeftOut, message, `remove it, or if it matters, ${VIA_HELM}.`);
   }
-  let isValid = true;
-  const watched = filtered(context, ({ severity }) => {
-    if (severity === 'error') isValid = false;
-    return true;
-  });
+  const { watched, hasErrors } = watch(context);
   validate(object, schema, version, watched);
-  if (isValid && delivery === 'manifest') validateAsSent(subject, schema, version);
+  if (!hasErrors() && delivery === 'manifest') validateAsSent(subject, schema, version);
 }

@@ -4,6 +4,7 @@ export const validationRule: RuleInfo = {
   id: 'validation-rule',
   severity: 'error',
   summary: "A custom resource that breaks one of its CRD's `x-kubernetes-validations`.",
+  repeats: true,
 };
 
 export const schemaAlternatives: RuleInfo = {

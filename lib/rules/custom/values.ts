@@ -1,4 +1,3 @@
-import { formatPath } from '../../core/path';
 import { nearest } from '../../core/suggest';
 import { isMap, type Value } from '../../core/value';
 import { checkConstraints } from '../../schema/constraints';
@@ -7,7 +6,7 @@ import { type CheckContext, Field } from '../../schema/field';
 import { unknownField, wrongType } from '../../schema/structure-rules';
 import { type Visitor, walk } from '../../schema/walk';
 import { checkAlternatives, meetsToken } from './alternatives';
-import { filtered } from './contexts';
+import { watch } from './contexts';
 import { checkEmbeddedResource } from './embedded';
 import { celRules } from './lazy-cel';
 import { checkFormat } from './formats';
@@ -20,7 +19,7 @@ function refusesNull(schema: CustomSchema | undefined): boolean {
 
 function checkChild(child: Field, owner: CustomSchema): void {
   const { name } = child;
-  if (child.value === null && refusesNull(child.schema) && !(owner.resource && name === 'metadata')) {
+  if (child.value === null && refusesNull(child.schema)) {
     child.report(wrongType, 'The CRD does not take null here.', 'remove it, or give it a value.');
   }
   if (name === undefined || child.schema !== undefined) return;
@@ -61,19 +60,13 @@ export interface ValueOptions {
 
 /** Checks a value against a node of a CRD's schema, and then against its CEL rules. */
 export function checkValue(value: Value, schema: CustomSchema, context: CheckContext, options: ValueOptions): void {
-  const reported = new Set<string>();
-  // Two checks may find one fault, as with the metadata of an embedded resource.
-  const once = filtered(context, (rule, path) => {
-    const key = `${rule.id} ${formatPath(path)}`;
-    if (rule.severity !== 'error') return true;
-    return !reported.has(key) && Boolean(reported.add(key));
-  });
+  const { watched, hasErrors } = watch(context);
   const ruled: Field[] = [];
   const visit: Visitor = (field, node: CustomSchema) => {
     checkNode(field, node, visit);
     if (node.resource && !(options.whole && field.parent === undefined)) checkEmbeddedResource(field);
     if (node['x-kubernetes-validations']?.length) ruled.push(field);
   };
-  walk(Field.root(value, schema, once), visit);
-  if (ruled.length > 0) celRules().checkRules(ruled, context, { ...options, hasFaults: reported.size > 0 });
+  walk(Field.root(value, schema, watched), visit);
+  if (ruled.length > 0) celRules().checkRules(ruled, context, { ...options, hasFaults: hasErrors() });
 }

@@ -23,7 +23,9 @@ const SIGNATURE = /^(?:(\S+?)\.)?([^.(]+)\((.*)\) (\S+)$/;
 
 function readType(text: string): CelType {
   const [, name = '', params] = /^(\w+)(?:<(.*)>)?$/.exec(text) ?? [];
-  return celType(name, ...(params?.split(',').map(readType) ?? []));
+  if (params === undefined) return celType(name);
+  const comma = name === 'map' ? params.indexOf(',') : -1;
+  return celType(name, ...(comma < 0 ? [params] : [params.slice(0, comma), params.slice(comma + 1)]).map(readType));
 }
 
 function expand(signature: string): string[] {

@@ -101,12 +101,12 @@ export const OPERATORS: Functions = {
   '%(int, int) int': integer((a, b) => a % b, true),
   '+(string, string) string': (a: string, b: string) => a + b,
   '+(list<A>, list<A>) list<A>': concatenate,
-  '+(uint|double|bytes, $) $': standard('_+_'),
-  '-(uint|double, $) $': standard('_-_'),
-  '*(uint|double, $) $': standard('_*_'),
-  '/(uint|double, $) $': standard('_/_'),
-  '%(uint, uint) uint': standard('_%_'),
-  '-(int|double) $': standard('-_'),
+  '+(uint|double|bytes, $) $': standard('a + b'),
+  '-(uint|double, $) $': standard('a - b'),
+  '*(uint|double, $) $': standard('a * b'),
+  '/(uint|double, $) $': standard('a / b'),
+  '%(uint, uint) uint': standard('a % b'),
+  '-(int|double) $': standard('-a'),
 
   'size(string|bytes|list|map) int': size,
   'string|bytes|list|map.size() int': size,
@@ -128,16 +128,16 @@ export const CONVERSIONS: Functions = {
     if (!/^[+-]?\d{1,400}$/.test(text)) throw new Failure(`${quote(text)} is not an integer`);
     return checkedInt(BigInt(text));
   },
-  'int(uint|double|timestamp) int': standard('int'),
+  'int(uint|double|timestamp) int': standard('int(a)'),
   'int(duration) int': ({ value }: Tagged<bigint>) => value,
-  'uint(int|uint|double|string) uint': standard('uint'),
-  'double(int|uint|double) double': standard('double'),
+  'uint(int|uint|double|string) uint': standard('uint(a)'),
+  'double(int|uint|double) double': standard('double(a)'),
   'double(string) double': (text: string) => {
     if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text) && Number.isFinite(Number(text))) return Number(text);
     throw new Failure(`${quote(text)} is not a number`, /^[+-]?(inf|nan|0x)/i.test(text));
   },
-  'bool(bool|string) bool': standard('bool'),
-  'bytes(bytes|string) bytes': standard('bytes'),
+  'bool(bool|string) bool': standard('bool(a)'),
+  'bytes(bytes|string) bytes': standard('bytes(a)'),
   'string(string|int|bool) string': (value: string | bigint | boolean) => String(value),
-  'string(uint|double|bytes|duration|timestamp) string': standard('string'),
+  'string(uint|double|bytes|duration|timestamp) string': standard('string(a)'),
 };

@@ -7,19 +7,22 @@ import { type CelValue, Failure, isCelMap, isList, known, Tagged } from './value
 const engine = once(() => {
   const cel = require('@bufbuild/cel') as typeof import('@bufbuild/cel');
   const { strings } = require('@bufbuild/cel/ext') as typeof import('@bufbuild/cel/ext');
-  return { cel, functions: cel.celEnv({ funcs: strings }).funcs };
+  return { cel, environment: cel.celEnv({ funcs: strings }) };
 });
 
 type Foreign = import('@bufbuild/cel').CelValue;
 
 const UNSUPPORTED = new Failure('it uses a function in a way that is not evaluated offline', true);
 
-function invoke(name: string, target: Foreign | undefined, args: Foreign[]): Foreign {
-  const { cel, functions } = engine();
-  const result = functions.find(name)?.call(0, target, args);
-  if (result === undefined) throw UNSUPPORTED;
+const plans = new Map<string, (variables: Record<string, Foreign>) => import('@bufbuild/cel').CelResult>();
+
+function invoke(expression: string, [a = null, b = null]: readonly Foreign[]): Foreign {
+  const { cel, environment } = engine();
+  const plan = plans.get(expression) ?? cel.plan(environment, cel.parse(expression));
+  plans.set(expression, plan);
+  const result = plan({ a, b });
   // Time zones and format verbs are where implementations differ.
-  if (cel.isCelError(result)) throw new Failure(`${name}: ${result.message}`, /^(get|format)/.test(name));
+  if (cel.isCelError(result)) throw new Failure(result.message, /^a\.(get|format)/.test(expression));
   return result;
 }
 
@@ -35,7 +38,7 @@ function toForeign(value: CelValue): Foreign {
   if (isList(value)) return cel.celList(value.map(toForeign));
   if (isCelMap(value) || !(value instanceof Tagged) || typeof value.value !== 'bigint') throw UNSUPPORTED;
   if (value.type === 'uint') return cel.celUint(value.value);
-  return invoke(value.type, undefined, [value.type === 'duration' ? `${value.value}ns` : timestampText(value.value)]);
+  return invoke(`${value.type}(a)`, [value.type === 'duration' ? `${value.value}ns` : timestampText(value.value)]);
 }
 
 function fromForeign(value: Foreign): CelValue {
@@ -46,11 +49,7 @@ function fromForeign(value: Foreign): CelValue {
   throw UNSUPPORTED;
 }
 
-/** A function or operator of CEL's standard library or its string extension, as @bufbuild/cel has it. */
-export function standard(name: string): Implementation {
-  return (...args: CelValue[]) => fromForeign(invoke(name, undefined, args.map(toForeign)));
-}
-
-export function standardMethod(name: string): Implementation {
-  return (target: CelValue, ...args: CelValue[]) => fromForeign(invoke(name, toForeign(target), args.map(toForeign)));
+/** Has @bufbuild/cel evaluate an expression over `a` and `b`, the arguments: its standard library and strings. */
+export function standard(expression: string): Implementation {
+  return (...args: CelValue[]) => fromForeign(invoke(expression, args.map(toForeign)));
 }

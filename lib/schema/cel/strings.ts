@@ -1,7 +1,8 @@
+import { runeCount } from '../constraints';
 import { compilePattern, findMatches } from '../pattern';
-import type { Functions, Implementation } from './library';
-import { standard, standardMethod } from './standard';
-import { type CelValue, Failure, parsed } from './values';
+import type { Functions } from './library';
+import { standard } from './standard';
+import { Failure, parsed } from './values';
 
 const matches = (text: string, pattern: string): boolean => parsed(compilePattern(pattern), pattern, 'a pattern')(text);
 
@@ -23,13 +24,30 @@ function replace(text: string, old: string, replacement: string, limit = -1n): s
   return parts.reduce((done, part, index) => done + (limit < 0n || index <= limit ? replacement : old) + part);
 }
 
-/** CEL counts positions in code points, and @bufbuild/cel in UTF-16 units. */
-function positional(name: string): Implementation {
-  const run = standardMethod(name) as (...args: CelValue[]) => CelValue;
-  return (text: string, ...args: CelValue[]) => {
-    if (/[\ud800-\udbff]/.test(text)) throw new Failure('it counts positions past an astral character', true);
-    return run(text, ...args);
-  };
+// CEL counts positions in code points, where @bufbuild/cel counts UTF-16 units.
+function substring(text: string, start: bigint, end?: bigint): string {
+  const runes = Array.from(text);
+  const stop = end ?? runes.length;
+  if (start < 0n || start > stop || stop > runes.length) throw new Failure('it reads beyond a string');
+  return runes.slice(Number(start), Number(stop)).join('');
+}
+
+const charAt = (text: string, at: bigint): string => Array.from(substring(text, at))[0] ?? '';
+
+function search(text: string, part: string, from: bigint, backwards: boolean): bigint {
+  if (part === '') return from;
+  if (from < 0n) throw new Failure('it searches from before the start of a string');
+  if (from >= runeCount(text)) return -1n;
+  const start = substring(text, 0n, from).length;
+  const found = backwards ? text.lastIndexOf(part, start) : text.indexOf(part, start);
+  return BigInt(found < 0 ? -1 : runeCount(text.slice(0, found)));
+}
+
+const indexOf = (text: string, part: string, from = 0n): bigint => search(text, part, from, false);
+
+function lastIndexOf(text: string, part: string, from?: bigint): bigint {
+  const last = part === '' ? runeCount(text) : Math.max(runeCount(text) - 1, 0);
+  return search(text, part, from ?? BigInt(last), true);
 }
 
 export const STRINGS: Functions = {
@@ -45,18 +63,18 @@ export const STRINGS: Functions = {
   'string.split(string, int) list<string>': split,
   'string.replace(string, string) string': replace,
   'string.replace(string, string, int) string': replace,
-  'string.charAt(int) string': positional('charAt'),
-  'string.indexOf(string) int': positional('indexOf'),
-  'string.indexOf(string, int) int': positional('indexOf'),
-  'string.lastIndexOf(string) int': positional('lastIndexOf'),
-  'string.lastIndexOf(string, int) int': positional('lastIndexOf'),
-  'string.substring(int) string': positional('substring'),
-  'string.substring(int, int) string': positional('substring'),
-  'string.lowerAscii() string': standardMethod('lowerAscii'),
-  'string.upperAscii() string': standardMethod('upperAscii'),
-  'string.trim() string': standardMethod('trim'),
-  'string.format(list<A>) string': standardMethod('format'),
-  'list<string>.join() string': standardMethod('join'),
-  'list<string>.join(string) string': standardMethod('join'),
-  'strings::quote(string) string': standard('strings.quote'),
+  'string.charAt(int) string': charAt,
+  'string.indexOf(string) int': indexOf,
+  'string.indexOf(string, int) int': indexOf,
+  'string.lastIndexOf(string) int': lastIndexOf,
+  'string.lastIndexOf(string, int) int': lastIndexOf,
+  'string.substring(int) string': substring,
+  'string.substring(int, int) string': substring,
+  'string.lowerAscii() string': standard('a.lowerAscii()'),
+  'string.upperAscii() string': standard('a.upperAscii()'),
+  'string.trim() string': standard('a.trim()'),
+  'string.format(list<A>) string': standard('a.format(b)'),
+  'list<string>.join() string': standard('a.join()'),
+  'list<string>.join(string) string': standard('a.join(b)'),
+  'strings::quote(string) string': standard('strings.quote(a)'),
 };

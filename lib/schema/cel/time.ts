@@ -1,6 +1,6 @@
 import { parseGoDuration, parseTimestamp, SECOND } from '../go-time';
 import type { Functions, Implementation } from './library';
-import { standardMethod } from './standard';
+import { standard } from './standard';
 import { checkedInt, Failure, parsed, Tagged } from './values';
 
 type Time = Tagged<bigint>;
@@ -18,7 +18,7 @@ const PARTS = 'FullYear Month Date DayOfMonth DayOfWeek DayOfYear Hours Minutes 
 const accessors = PARTS.flatMap((part) =>
   ['', 'string'].map((zone): [string, Implementation] => [
     `timestamp.get${part}(${zone}) int`,
-    standardMethod(`get${part}`),
+    standard(`a.get${part}(${zone && 'b'})`),
   ]),
 );
 
