@@ -10,16 +10,23 @@ type Spelling = (struct: ValueMap) => ValueMap;
 
 const mapOr = (value: Value | undefined): ValueMap => (isMap(value) ? value : {});
 
-/** Undefined where a token may supply the tag. */
+const REPOSITORY_PATH = /^[a-z0-9]+(?:(?:[./]|__?|-+)[a-z0-9]+)*$/;
+const REGISTRY = /^[A-Za-z0-9][-.A-Za-z0-9]*(?::\d+)?\//;
+const DIGEST = /^sha256:[0-9a-f]{64}$/;
+
+/** Undefined where a token may supply the tag, or the server may not parse the reference. */
 function defaultPullPolicy(image: Value | undefined): string | undefined {
   const ending = image instanceof Unknown ? image.parts.at(-1) : image;
   if (typeof ending !== 'string') return undefined;
-  const slash = ending.lastIndexOf('/');
-  const [named = '', digest] = ending.slice(slash + 1).split('@');
-  const tag = named.split(':')[1];
-  if (tag !== undefined) return tag === 'latest' ? 'Always' : 'IfNotPresent';
-  if (image instanceof Unknown && slash < 0) return undefined;
-  return digest === undefined ? 'Always' : 'IfNotPresent';
+  const [named = '', digest] = ending.split('@');
+  const colon = named.lastIndexOf(':');
+  const tag = colon > named.lastIndexOf('/') ? named.slice(colon + 1) : undefined;
+  if (tag === undefined ? digest !== undefined : tag !== 'latest') return 'IfNotPresent';
+  if (image instanceof Unknown) return tag !== undefined || named.includes('/') ? 'Always' : undefined;
+  const repository = (tag === undefined ? named : named.slice(0, colon)).replace(REGISTRY, '');
+  const isParsed =
+    named.length <= 255 && REPOSITORY_PATH.test(repository) && (digest === undefined || DIGEST.test(digest));
+  return isParsed ? 'Always' : undefined;
 }
 
 function pullPolicy(container: ValueMap): ValueMap {
@@ -28,7 +35,7 @@ function pullPolicy(container: ValueMap): ValueMap {
 }
 
 /** The server keeps the old name of the field equal to the new one. */
-export function serviceAccountAlias(spec: ValueMap): ValueMap {
+function serviceAccountAlias(spec: ValueMap): ValueMap {
   const name = spec.serviceAccountName ?? spec.serviceAccount;
   return name === undefined ? spec : { ...spec, serviceAccountName: name, serviceAccount: name };
 }

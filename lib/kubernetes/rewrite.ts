@@ -1,4 +1,5 @@
 /** Changes to values that copy only what differs, so that an unchanged subtree stays shared. */
+import { isUnknownKey } from '../core/unknown';
 import { isMap, put, type Value, type ValueMap } from '../core/value';
 
 /** An item for which `change` gives undefined is left out. */
@@ -45,5 +46,6 @@ export function withDefaults(struct: ValueMap, defaults: ValueMap): ValueMap {
       value === undefined ? fallback : isMap(value) && isMap(fallback) ? withDefaults(value, fallback) : value;
     if (next !== value) (copy ??= { ...struct })[key] = next;
   }
-  return copy ?? struct;
+  // A token for a key may supply the field.
+  return copy === undefined || Object.keys(struct).some(isUnknownKey) ? struct : copy;
 }

@@ -1,19 +1,20 @@
 import type { Path } from '../core/path';
-import { Unknown } from '../core/unknown';
-import { isMap, put, type Value, valueAt, type ValueMap } from '../core/value';
+import { isUnknownKey, keyValue, Unknown } from '../core/unknown';
+import { isMap, own, unknownsIn, type Value, valueAt, type ValueMap } from '../core/value';
 import type { Schema } from '../schema/schema';
+import { withCrdDefaults } from './crd-defaults';
 import { DEPENDENT_DEFAULTS } from './dependent-defaults';
 import { FILLED_BY_OTHERS } from './filled-by-others';
 import type { Kind } from './kind';
-import { innerSchema, isOpen, propertiesOf, providerSchema, providerType } from './provider-type';
+import { innerSchema, isOpen, providerSchema, providerType } from './provider-type';
 import { immutablePart } from './replacement';
 import { rewriteEntries, rewriteItems, withDefaults, without } from './rewrite';
 import { storageOf } from './storage';
 import { OBJECT_META } from './stored-form';
 import {
+  hasLateKey,
   isCollection,
   isLate,
-  isSmallWithLateField,
   looseToken,
   mayBeRewritten,
   scalarToken,
@@ -94,12 +95,8 @@ class Settler {
       return isUnknownKind ? this.at(step, item, undefined) : this.loose(item, false);
     };
     if (Array.isArray(value)) return rewriteItems(value, inner);
-    if (isUnknownKind && this.isBelowTop && isSmallWithLateField(value)) this.compute();
+    if (isUnknownKind && Object.values(value).some(isLate)) this.computeIfSmall(value);
     return rewriteEntries(value, inner);
-  }
-
-  private get isBelowTop(): boolean {
-    return this.path.length > 1;
   }
 
   private collection(value: Value[] | ValueMap, schema: Schema): Value {
@@ -110,64 +107,60 @@ class Settler {
     this.typedDepth += Number(isTyped);
     const settled = isList ? rewriteItems(value, settleElement) : rewriteEntries(value, settleElement);
     this.typedDepth -= Number(isTyped);
-    if (!isList && mapNeedsComputing(value, element)) this.compute();
+    if (!isList) this.finishMap(value, element);
     if (this.typedDepth > 0 || !this.holdsUntyped) return settled;
     this.holdsUntyped = false;
     this.compute();
     return untyped(settled);
   }
 
+  /**
+   * The provider can't find a map's entries in the last manifest. So it keeps the old value for whatever is unknown
+   * in one, and for a field that has been removed from one.
+   */
+  private finishMap(map: ValueMap, element: Schema | undefined): void {
+    const tokens = unknownsIn(map);
+    const innermost = providerType(element) === 'list' ? innerSchema(element, 0) : element;
+    const isRespelled = tokens.length > 0 && element?.builtin && element.format === 'quantity';
+    const isPartlyLate = tokens.some(isLate);
+    if (isPartlyLate || isRespelled || providerType(innermost) === 'struct') this.compute();
+    if (isPartlyLate) this.holdsUntyped ||= isOpen(element) || (this.typedDepth > 0 && hasLateKey(map));
+  }
+
   private struct(written: ValueMap, schema: Schema): ValueMap {
     const name = (schema.builtin && schema.name) || '';
     const { defaults, gated } = storageOf(name);
-    // Admission has the last word on a Pod, and an edit replaces it anyway.
+    // Admission has the last word on a Pod's containers, and an edit replaces them anyway.
     const spells = this.typeName !== 'core.v1.Pod' || name === 'core.v1.PodSpec';
-    const spelled = schema.builtin
-      ? (spells && DEPENDENT_DEFAULTS[name]?.(written)) || written
-      : this.withCrdDefaults(written, schema);
+    let spelled = schema.builtin ? written : withCrdDefaults(written, schema, this.path);
+    if (spells) spelled = DEPENDENT_DEFAULTS[name]?.(written) ?? spelled;
+
+    let holdsLate = false;
     const settled = rewriteEntries(spelled, (value, key) => {
+      if (gated && own(gated, key)?.includes(this.minor)) this.compute([key]);
+      if (isUnknownKey(key)) this.compute();
+      if (isLate(keyValue(key))) this.holdsUntyped ||= this.typedDepth > 0;
+      if (typeof value === 'string') return value;
       const inner = innerSchema(schema, key);
-      if (gated?.[key]?.includes(this.minor)) this.compute([key]);
-      if (typeof value !== 'object') return this.value(value, inner);
-      if (value instanceof Unknown && inner && mayBeRewritten(value, schema, key, inner)) this.compute([key]);
-      const constants = spells && inner ? defaults?.[key] : undefined;
+      if (value instanceof Unknown) {
+        holdsLate ||= !value.knownAtPlan;
+        if (inner && mayBeRewritten(value, schema, key, inner)) this.compute([key]);
+      }
+      const constants = spells && defaults && own(defaults, key);
       return this.at(key, constants && isMap(value) ? withDefaults(value, constants) : value, inner);
     });
-    if (this.isBelowTop && name !== OBJECT_META && isSmallWithLateField(spelled)) this.compute();
+    if (holdsLate && name !== OBJECT_META) this.computeIfSmall(spelled);
     return FILLED_BY_OTHERS[name]?.(settled, this.compute) ?? settled;
   }
 
-  /** A scalar or a typed list that is defaulted in a struct that is always there is the same in every state. */
-  private withCrdDefaults(struct: ValueMap, schema: Schema): ValueMap {
-    const isAlwaysThere = !this.isBelowTop || typeof this.path.at(-1) === 'number';
-    let copy: ValueMap | undefined;
-    for (const key of Object.keys(propertiesOf(schema) ?? {})) {
-      const field = innerSchema(schema, key);
-      const isAbsent = !Object.hasOwn(struct, key) || struct[key] === null;
-      if (field?.default === undefined || !isAbsent || (this.path.length === 0 && key === 'status')) continue;
-      if (!isAlwaysThere || providerType(field) === 'struct' || isOpen(field)) {
-        put((copy ??= { ...struct }), key, field.default);
-      }
-    }
-    return copy ?? struct;
+  /**
+   * Where an update adds a field that is unknown at plan, the provider plans the old null for it, and then fails on
+   * the difference, unless the struct around it is computed. That is worth its price where the struct hides little.
+   */
+  private computeIfSmall(struct: ValueMap): void {
+    const isFlat = !Object.values(struct).some((value) => isMap(value) || Array.isArray(value));
+    if (isFlat && this.path.length > 1 && struct.image === undefined) this.compute();
   }
-}
-
-/**
- * The provider can't find a map's entries in the last manifest. So it keeps the old value for whatever is unknown in
- * one, and for a field that has been removed from one.
- */
-function mapNeedsComputing(map: ValueMap, element: Schema | undefined): boolean {
-  const innermost = providerType(element) === 'list' ? innerSchema(element, 0) : element;
-  if (providerType(innermost) === 'struct') return true;
-  const isRespelled = element?.builtin === true && element.format === 'quantity';
-  const holdsLate = (value: Value): boolean =>
-    isLate(value) ||
-    (typeof value === 'object' &&
-      value !== null &&
-      !(value instanceof Unknown) &&
-      Object.values(value).some(holdsLate));
-  return Object.values(map).some((value) => holdsLate(value) || (isRespelled && value instanceof Unknown));
 }
 
 export function settle(normalised: ValueMap, kind: Kind, minor: number): Settled {

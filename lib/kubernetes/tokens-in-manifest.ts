@@ -1,13 +1,16 @@
 /** How a token must be wrapped for the provider to take it, and when its value may not come back as it was sent. */
 import { derive } from '../core/hcl';
-import { Unknown } from '../core/unknown';
-import { isMap, type Value, type ValueMap } from '../core/value';
+import { keyValue, Unknown } from '../core/unknown';
+import type { Value, ValueMap } from '../core/value';
 import type { Schema } from '../schema/schema';
 import type { ProviderType } from './provider-type';
 import { storageOf } from './storage';
 import { OBJECT_META } from './stored-form';
 
 export const isLate = (value: Value | undefined): value is Unknown => value instanceof Unknown && !value.knownAtPlan;
+
+/** Such a key makes the whole map an unknown of no type. */
+export const hasLateKey = (map: ValueMap): boolean => Object.keys(map).some((key) => isLate(keyValue(key)));
 
 /**
  * Through JSON, lists and maps become the tuples and objects that the provider expects. `try` makes a value that is
@@ -41,13 +44,4 @@ export function mayBeRewritten(token: Unknown, owner: Schema, key: string, schem
   // These are never empty in a valid object, and their drift matters most.
   if (hasText || key === 'image' || owner.name === OBJECT_META) return false;
   return storageOf(owner.name).zeroDropped?.includes(key) ?? false;
-}
-
-/**
- * Where an update adds a field that is unknown at plan, the provider plans the old null for it, and then fails on the
- * difference, unless the struct around it is computed. That is worth its price where the struct hides little.
- */
-export function isSmallWithLateField(struct: ValueMap): boolean {
-  const values = Object.values(struct);
-  return values.some(isLate) && !('image' in struct) && !values.some((value) => isMap(value) || Array.isArray(value));
 }

@@ -1,12 +1,14 @@
 /** Values that don't reach the cluster as they are written. */
 import type { RuleInfo } from '../../core/finding';
 import { formatPath } from '../../core/path';
+import { Unknown } from '../../core/unknown';
 import { isMap, own, quote, type Value } from '../../core/value';
 import { innerSchema, providerSchema } from '../../kubernetes/provider-type';
 import { storageOf } from '../../kubernetes/storage';
 import { zeroOf } from '../../kubernetes/stored-form';
 import type { Schema } from '../../schema/schema';
 import type { Subject } from '../subject';
+import { checkLateList } from './plan-time';
 import { VIA_HELM } from './way-out';
 
 const nullValue: RuleInfo = {
@@ -53,6 +55,7 @@ class ValueChecker {
     const schema = innerSchema(owner, step);
     this.path.push(step);
     if (value === null) this.checkNull(step, schema, owner);
+    else if (value instanceof Unknown) checkLateList(value, schema, this.path, this.subject.context.reporter);
     else if (typeof value !== 'string') this.visit(value, schema);
     else if (schema?.['x-kubernetes-int-or-string']) this.checkDigits(value, schema);
     this.path.pop();

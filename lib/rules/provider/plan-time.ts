@@ -1,12 +1,15 @@
 /** What the provider needs at plan, before anything in the stack exists. */
-import type { RuleInfo } from '../../core/finding';
+import type { Reporter, RuleInfo } from '../../core/finding';
 import { visitLeaves } from '../../core/leaves';
+import type { Path } from '../../core/path';
 import type { Unknown } from '../../core/unknown';
 import { fingerprint } from '../../core/value';
 import { describeObject, isKind } from '../../kubernetes/identity';
-import { isSchemaless } from '../../kubernetes/provider-type';
+import { innerSchema, isOpen, isSchemaless, propertiesOf, providerType } from '../../kubernetes/provider-type';
+import { OBJECT_META } from '../../kubernetes/stored-form';
 import { isLate } from '../../kubernetes/tokens-in-manifest';
 import { readCrd } from '../../schema/crd';
+import type { Schema } from '../../schema/schema';
 import type { Subject } from '../subject';
 import { VIA_HELM } from './way-out';
 
@@ -43,8 +46,27 @@ export const PLAN_TIME_RULES: readonly RuleInfo[] = [
 
 const orEarlierStack = (what: string): string => `${VIA_HELM}, or create ${what} in a stack that this one depends on.`;
 
+const late = (token: Unknown): string => `${token.toString()} is known only after apply`;
+
+function holdsOpenList(schema: Schema | undefined): boolean {
+  // The one in metadata is managedFields, which no one writes.
+  if (schema === undefined || !isOpen(schema) || schema.name === OBJECT_META) return false;
+  const type = providerType(schema);
+  const keys = type === 'map' ? [''] : Object.keys((type === 'struct' && propertiesOf(schema)) || {});
+  return type === 'list' || keys.some((key) => holdsOpenList(innerSchema(schema, key)));
+}
+
+/** The provider plans an unknown open list as a tuple of one, and Terraform holds it to that. */
+export function checkLateList(token: Unknown, schema: Schema | undefined, path: Path, reporter: Reporter): void {
+  if (token.knownAtPlan || !holdsOpenList(schema)) return;
+  const message =
+    `${late(token)}, and the provider plans for exactly one item in each list here whose items have a free-form ` +
+    'field. With any other number the first apply fails, and the second succeeds.';
+  const fix = `write the list out with tokens for its values, or ${VIA_HELM}.`;
+  reporter.report(unknownAtPlan, [...path], message, fix, { severity: 'warning' });
+}
+
 export function checkKnownAtPlan({ normalised, kind, context: { reporter } }: Subject): void {
-  const late = (token: Unknown): string => `${token.toString()} is known only after apply`;
   if (isLate(normalised.metadata)) {
     const message = `${late(normalised.metadata)}, and the provider needs the keys of metadata to plan.`;
     reporter.report(unknownAtPlan, ['metadata'], message, `use a token for each field of it, or ${VIA_HELM}.`);

@@ -64,7 +64,8 @@ export class Batch {
   ): Promise<Report> {
     for (;;) {
       this.synthWithout(failures, entries);
-      const report = await this.terraform(['plan', '-out=plan']);
+      // Each refresh is dear, and the second plan shows any that would matter to the first.
+      const report = await this.terraform(['plan', '-out=plan', `-refresh=${stage === 'second plan'}`]);
       if (report.errors.size === 0) return report;
       for (const [id, detail] of report.errors) {
         if (failures.has(id)) throw new Error(`${id} can't even be destroyed: ${detail}`);

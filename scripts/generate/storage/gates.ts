@@ -9,7 +9,7 @@ import type { Json } from '../../cluster/api';
 import type { Decoder } from './decoder';
 import { at, sampleOf } from './places';
 
-/** A valid object with one more field. */
+/** A valid object in which one field is set. */
 interface Trial {
   readonly type: string;
   readonly field: string;
@@ -24,10 +24,10 @@ function trialsIn(objects: readonly Json[], minor: number): Trial[] {
     if (Array.isArray(value)) value.forEach((_, index) => visit(root, schema?.items, [...where, index]));
     if (!isMap(value) || schema?.name === undefined) return;
     for (const [field, fieldSchema] of Object.entries(schema.properties ?? {})) {
-      const id = `${schema.name}.${field}`;
-      if (field in value || trials.has(id)) continue;
+      const id = `${where.findLast((step) => typeof step === 'string')} ${schema.name}.${field}`;
+      if (trials.has(id)) continue;
       const object = structuredClone(root);
-      at(object, where)[field] = sampleOf(fieldSchema);
+      at(object, where)[field] ??= sampleOf(fieldSchema);
       trials.set(id, { type: schema.name, field, object, path: [...where, field] });
     }
     for (const key of Object.keys(value)) visit(root, childSchema(schema, key), [...where, key]);
@@ -52,6 +52,10 @@ export async function droppedFields(decoder: Decoder, minor: number): Promise<Se
   }
   const trials = trialsIn(objects, minor);
   const answers = await Promise.all(trials.map(({ object }) => decoder.create(object)));
-  const dropped = trials.filter((trial, index) => answers[index]?.ok && at(answers[index].body, trial.path) == null);
-  return new Set(dropped.map(({ type, field }) => `${type}.${field}`));
+  const isDropped = (trial: Trial, index: number): boolean =>
+    answers[index]?.ok === true && at(answers[index].body, trial.path) == null;
+  const ids = (some: Trial[]): Set<string> => new Set(some.map(({ type, field }) => `${type}.${field}`));
+  // An init container keeps what a regular one may lose.
+  const kept = ids(trials.filter((trial, index) => !isDropped(trial, index)));
+  return ids(trials.filter(({ type, field }) => !kept.has(`${type}.${field}`)));
 }

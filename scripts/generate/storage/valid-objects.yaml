@@ -17,6 +17,7 @@ spec:
       volumes:
         - { name: scratch, emptyDir: {} }
         - { name: projected, projected: { sources: [{ configMap: { name: probe } }] } }
+      initContainers: [{ name: init, image: probe, restartPolicy: Always }]
       containers:
         - name: main
           image: probe
