@@ -1,16 +1,23 @@
 import type { RuleInfo } from '../core/finding';
+import { alreadyTaken, checkAllocations } from './across/allocations';
 import { checkDuplicates, duplicateObject } from './across/duplicates';
 import { checkKeyReferences, missingKey } from './across/missing-keys';
 import { podsOf } from './across/pods';
 import { checkTargetPorts, unmatchedTargetPort } from './across/target-ports';
 import type { Subject } from './subject';
 
-export const ACROSS_OBJECT_RULES: readonly RuleInfo[] = [duplicateObject, missingKey, unmatchedTargetPort];
+export const ACROSS_OBJECT_RULES: readonly RuleInfo[] = [
+  duplicateObject,
+  alreadyTaken,
+  missingKey,
+  unmatchedTargetPort,
+];
 
 /** Takes all objects of one stack. One that the stack doesn't hold is never presumed missing. */
 export function checkAcrossObjects(subjects: readonly Subject[]): void {
   const pods = podsOf(subjects);
   checkDuplicates(subjects);
+  checkAllocations(subjects);
   checkKeyReferences(subjects, pods);
   checkTargetPorts(subjects, pods);
 }

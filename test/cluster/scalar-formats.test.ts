@@ -1,8 +1,9 @@
+import { SafeManifest } from 'cdktf-safe-k8s';
 import fc from 'fast-check';
 import { formatQuantity, parseQuantity } from '../../lib/kubernetes/quantity';
 import { useCluster } from '../support/cluster';
 import { edited, fixture } from '../support/fixtures';
-import { errorsOf } from '../support/stack';
+import { findingsOf } from '../support/stack';
 
 const cluster = useCluster();
 
@@ -67,7 +68,10 @@ test.each([
   const objects = values.map((value) => edited(object, at, value));
   const responses = await dryRuns(objects);
   expect(new Set(responses.map(({ ok }) => ok)).size).toBe(2);
-  expect(values.filter((_value, i) => responses[i].ok !== (errorsOf(objects[i]).length === 0))).toEqual([]);
+  const findings = findingsOf((stack) => objects.map((manifest, i) => new SafeManifest(stack, `${i}`, { manifest })));
+  const errors = findings.filter(({ rule, severity }) => severity === 'error' && rule !== 'duplicate-object');
+  const refused = new Set(errors.map(({ construct }) => construct));
+  expect(values.filter((_value, i) => responses[i].ok === refused.has(`test/${i}`))).toEqual([]);
 });
 
 test('the server reads a quantity as the same amount, and keeps our spelling of it', async () => {

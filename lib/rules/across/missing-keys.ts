@@ -21,6 +21,7 @@ interface Projection {
 }
 
 const MOST_CANDIDATES = 100;
+const LONGEST_PATH = 4096;
 
 function suggest(word: string, names: Iterable<string>): string {
   const candidates: string[] = [];
@@ -67,7 +68,7 @@ function pathsOf({ source, store }: Projection): ReadonlySet<string> | undefined
   const paths = new Set<string>();
   for (const file of items.items.length > 0 ? items.items : [source]) {
     const { text } = file.get('path');
-    if (text === undefined) return undefined;
+    if (text === undefined || text.length > LONGEST_PATH) return undefined;
     let folder = '';
     for (const segment of segmentsOf(text)) paths.add((folder += `${folder && '/'}${segment}`));
   }

@@ -4,7 +4,7 @@ import { isMap, quote } from '../../core/value';
 import type { TextForm } from '../../kubernetes/names';
 import type { Field } from '../../schema/field';
 import { duplicateItem, outOfRange, requiredField } from '../../schema/structure-rules';
-import { all, type Check, conflictingFields, form, invalidName, named, oneOf, required, unlessEmpty } from './rows';
+import { all, type Check, conflictingFields, form, invalidName, named, oneOf, reportMissing } from './rows';
 
 /** For a field that Go holds by pointer, where `{}`, `''` and `0` are set. */
 export function whenSet(...checks: Check[]): Check {
@@ -22,9 +22,16 @@ export function since(minor: number, ...checks: Check[]): Check {
   };
 }
 
-export const requiredName = (textForm: TextForm): Check => all(required, unlessEmpty(named(textForm)));
-export const requiredForm = (textForm: TextForm): Check => all(required, unlessEmpty(form(textForm)));
-export const requiredOneOf = (...allowed: string[]): Check => all(required, unlessEmpty(oneOf(...allowed)));
+function requiredThat(check: Check, fix: string): Check {
+  return (field) => (field.isEmpty ? reportMissing(field, fix) : check(field));
+}
+
+export const requiredName = (textForm: TextForm): Check => requiredThat(named(textForm), `set it: ${textForm.advice}`);
+export const requiredForm = (textForm: TextForm): Check => requiredThat(form(textForm), `set it: ${textForm.advice}`);
+
+export function requiredOneOf(...allowed: string[]): Check {
+  return requiredThat(oneOf(...allowed), `set it to one of ${allowed.join(', ')}.`);
+}
 
 /** The keys of a map. */
 export function keysIn({ name, advice, test }: TextForm, rule: RuleInfo = invalidName): Check {

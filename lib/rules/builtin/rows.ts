@@ -3,6 +3,7 @@ import type { RuleInfo } from '../../core/finding';
 import { suggestOneOf } from '../../core/suggest';
 import { isMap } from '../../core/value';
 import type { TextForm } from '../../kubernetes/names';
+import { enumOf } from '../../schema/enum';
 import type { Field } from '../../schema/field';
 import { invalidFormat, outOfRange, requiredField, unsupportedValue } from '../../schema/structure-rules';
 
@@ -56,14 +57,20 @@ export function unlessEmpty(...checks: Check[]): Check {
   };
 }
 
+export function reportMissing(field: Field, fix?: string): void {
+  const allowed = enumOf(field);
+  const message = `This field is ${field.isAbsent ? 'missing' : 'empty'}.`;
+  field.report(requiredField, message, fix ?? (allowed ? `set it to one of ${allowed.join(', ')}.` : 'set it.'));
+}
+
 /** Must be there and not Go's zero. */
 export const required: Check = (field) => {
-  if (field.isEmpty) field.report(requiredField, `This field is ${field.isAbsent ? 'missing' : 'empty'}.`, 'set it.');
+  if (field.isEmpty) reportMissing(field);
 };
 
 /** Must be there, if only as `{}` or `0`. */
 export const present: Check = (field) => {
-  if (field.isAbsent) field.report(requiredField, 'This field is missing.', 'set it.');
+  if (field.isAbsent) reportMissing(field);
 };
 
 /** Text of this form. Like the checks below, it passes what is absent, unknown or of another type. */

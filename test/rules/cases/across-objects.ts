@@ -24,7 +24,22 @@ const serving = (targetPort) => [
   },
 ];
 
+const onNodePort = (name, nodePort) => ({
+  apiVersion: 'v1',
+  kind: 'Service',
+  metadata: { name },
+  spec: { type: 'NodePort', ports: [{ port: 80, nodePort }] },
+});
+
 export const cases: RuleCase[] = [
+  {
+    title: 'one node port for two Services',
+    rule: 'already-taken',
+    path: 'spec.ports[0].nodePort',
+    refused: [onNodePort('first', 30080), onNodePort('second', 30080)],
+    accepted: [onNodePort('first', 30080), onNodePort('second', 30081)],
+    serverTakes: 'a dry run allocates nothing',
+  },
   {
     title: 'one ConfigMap twice',
     rule: 'duplicate-object',

@@ -3,6 +3,7 @@ import { groupOf } from '../../../kubernetes/identity';
 import { DNS_LABEL, PATH_SEGMENT, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { requiredField } from '../../../schema/structure-rules';
+import { isValidated } from '../../../schema/walk';
 import { notBoth, requiredForm, whenSet } from '../relations';
 import {
   type Check,
@@ -121,7 +122,13 @@ export const claimTemplateMetadata: Check = fields(TEMPLATE_METADATA, (metadata)
   }
 });
 
+const podTemplate = fields({ metadata: fields(TEMPLATE_METADATA) });
+
 export const METADATA_CHECKS: TypeChecks = {
   'meta.v1.LabelSelector': labelSelector,
-  'core.v1.PodTemplateSpec': fields({ metadata: fields(TEMPLATE_METADATA) }),
+  'core.v1.PodTemplateSpec': podTemplate,
+  // Older servers validate the metadata of this template, and not the rest of it.
+  'apps.v1.StatefulSetSpec': (spec) => {
+    if (!isValidated(spec.get('template'))) podTemplate(spec.get('template'));
+  },
 };
