@@ -1,4 +1,5 @@
 import type { Locator } from '../core/finding';
+import { type Unknown, unknownKey } from '../core/unknown';
 import type { ValueMap } from '../core/value';
 
 /** One set of values: a values file, `values` or `sensitiveValues`. */
@@ -20,4 +21,14 @@ export interface ReleaseSpec {
   readonly localChart?: string;
   /** The absolute path of `chartCopy`, which may not exist. */
   readonly chartCopy?: string;
+}
+
+/** For people: `Helm release monitoring/prometheus`. */
+export function describeRelease({ props }: ReleaseSpec): string {
+  return `Helm release ${String(props.namespace)}/${String(props.name)}`;
+}
+
+/** To the checks, values that are all one token are a map that may hold any key. */
+export function anyEntries(values: Unknown): ValueMap {
+  return { [unknownKey(values)]: values };
 }

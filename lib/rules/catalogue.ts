@@ -10,6 +10,7 @@ import { CUSTOM_RULES } from './custom';
 import { HELM_RULES } from './helm';
 import { KIND_RULES } from './kind';
 import { PROVIDER_RULES } from './provider';
+import { RAW_RULES } from './raw';
 import { SECRET_RULES } from './secrets';
 import { VIA_HELM_RULES } from './via-helm';
 import { WHOLE_TOKEN_RULES } from './whole-token';
@@ -24,6 +25,7 @@ export const RULE_FAMILIES: Readonly<Record<string, readonly RuleInfo[]>> = {
   "The provider's limits": [...PROVIDER_RULES, ...WHOLE_TOKEN_RULES, ...VIA_HELM_RULES],
   Secrets: SECRET_RULES,
   Helm: HELM_RULES,
+  'Raw resources under audit': RAW_RULES,
 };
 
 export const RULES: readonly RuleInfo[] = Object.values(RULE_FAMILIES).flat();

@@ -54,6 +54,13 @@ export const ruleFailed: RuleInfo = {
   summary: 'A rule given to `Checks.addRule` threw an exception.',
 };
 
+export const checkFailed: RuleInfo = {
+  id: 'check-failed',
+  severity: 'error',
+  summary: 'From `inspect`, in place of an exception that synth would throw.',
+  binding: true,
+};
+
 export const noCrdFound: RuleInfo = {
   id: 'no-crd-found',
   severity: 'warning',
@@ -82,6 +89,7 @@ export const CONSTRUCT_RULES: readonly RuleInfo[] = [
   duplicateAddress,
   unusedAcknowledgement,
   ruleFailed,
+  checkFailed,
   noCrdFound,
   invalidVolume,
   helmSetGrammar,

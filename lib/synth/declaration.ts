@@ -3,6 +3,7 @@ import type { IConstruct } from 'constructs';
 import type { Value, ValueMap } from '../core/value';
 import type { ReleaseSpec } from '../helm/release';
 import type { DeclaredObject } from '../rules/check-object';
+import type { ReleaseSubject } from '../rules/helm';
 import type { Subject } from '../rules/subject';
 import type { Note, Origin, Place } from './ledger';
 import type { Reading } from './reading';
@@ -26,11 +27,26 @@ export interface Declaration {
 /** How the gate gets at a safe resource. */
 export interface Guard {
   readonly origin: Origin;
-  declare(reading: Reading): Declaration;
+  readonly declare: (reading: Reading) => Declaration;
   /** Its objects as the user gave them, for other stacks to find CRDs among. */
   readonly objects?: () => readonly unknown[];
   /** The alias of the Kubernetes provider for its cluster, where its own provider is not that one. */
   readonly cluster?: string;
+}
+
+export interface DeclaredResource {
+  readonly reading: Reading;
+  readonly declaration: Declaration;
+  readonly cluster?: string;
+}
+
+/** One resource, read and checked. */
+export interface ExaminedResource {
+  readonly reading: Reading;
+  readonly cluster: string;
+  readonly subjects: readonly Subject[];
+  readonly release?: ReleaseSubject;
+  readonly emission: Emission;
 }
 
 export const GUARD = Symbol.for('cdktf-safe-k8s.guard');

@@ -3,8 +3,10 @@ import type { Finding } from '../core/finding';
 import { formatReport } from '../core/report-text';
 import { UnsafeConfigError } from '../core/unsafe-config-error';
 import { META_ARGUMENTS, type Overrides } from '../terraform/overrides';
+import type { ExaminedResource } from './declaration';
 import { addTrigger, complete, type Completion, type Format, type Fragment, STACK_PASSES } from './emit';
-import { type ExaminedResource, Examiner } from './examine';
+import { examine } from './examine';
+import { Examiner } from './examiner';
 import { internalsOf, stackOverridesOf } from './reading';
 import { constructsOf } from './stack-tree';
 
@@ -51,7 +53,7 @@ export class Gate {
   }
 
   private emit<T>(toOutput: () => T): T {
-    const { findings, resources } = new Examiner(this.stack, this.linked ? 'linked' : 'final').examine();
+    const { findings, resources } = examine(this.stack, this.linked ? 'linked' : 'final');
     if (findings.some((finding) => finding.severity === 'error')) {
       throw new UnsafeConfigError(this.stack.node.id, findings);
     }

@@ -1,5 +1,6 @@
 import type { TerraformStack } from 'cdktf';
 import type { Finding, Unchecked } from '../core/finding';
+import { checkFailed } from '../rules/construct-rules';
 import { examine } from './examine';
 
 /** What {@link inspect} returns. */
@@ -13,6 +14,13 @@ export interface Inspection {
  * It changes nothing, so it does not run Aspects.
  */
 export function inspect(stack: TerraformStack): Inspection {
-  const { findings, unchecked } = examine(stack);
-  return { findings, unchecked };
+  try {
+    const { findings, unchecked } = examine(stack);
+    return { findings, unchecked };
+  } catch (error) {
+    const { id: rule, severity } = checkFailed;
+    const message = `Checking this stack threw ${String(error)}`;
+    const fix = 'synthesize the stack to see where.';
+    return { findings: [{ rule, severity, construct: stack.node.path, path: '', message, fix }], unchecked: [] };
+  }
 }

@@ -1,6 +1,6 @@
 import type { TerraformResource } from 'cdktf';
 import { namespaceKeys, prerequisiteKeys, providedKey } from '../kubernetes/ordering';
-import type { ExaminedResource } from './examine';
+import type { ExaminedResource } from './declaration';
 
 const PREREQUISITE_KINDS =
   /^(Namespace|CustomResourceDefinition|ServiceAccount|(Priority|Runtime)Class|(Cluster)?Role)$/;

@@ -1,11 +1,12 @@
 import type { TerraformResource, TerraformStack } from 'cdktf';
 import type { Reporter } from '../core/finding';
 import type { Path } from '../core/path';
-import { isMap, own, type Value, type ValueMap } from '../core/value';
+import { own, type Value, type ValueMap } from '../core/value';
 import { applyOverride, isOverrideTree, META_ARGUMENTS, type Overrides } from '../terraform/overrides';
 import { Reader } from '../terraform/reader';
 import type { TokenScope } from '../terraform/token-scope';
 import type { Ledger, Origin, Place } from './ledger';
+import { camelCase } from './props';
 
 /** The members that cdktf keeps from us. */
 interface Internals {
@@ -24,15 +25,6 @@ export function stackOverridesOf(resource: TerraformResource, stack: TerraformSt
     overrides = isOverrideTree(overrides) ? own(overrides, key) : undefined;
   }
   return isOverrideTree(overrides) ? overrides : undefined;
-}
-
-export const camelCase = (name: string): string => name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
-
-/** Attributes under the names of their props. */
-export function asProps(attributes: ValueMap): ValueMap {
-  const renamed = (map: ValueMap, change: (value: Value) => Value): ValueMap =>
-    Object.fromEntries(Object.entries(map).map(([name, value]) => [camelCase(name), change(value)]));
-  return renamed(attributes, (value) => (isMap(value) ? renamed(value, (inner) => inner) : value));
 }
 
 export interface AttributeOptions {
@@ -82,14 +74,12 @@ export class Reading {
     for (const overrides of [internalsOf(resource).rawOverrides, stackOverridesOf(resource, scope.stack) ?? {}]) {
       for (const [name, override] of Object.entries(overrides)) {
         if (META_ARGUMENTS.has(name)) continue;
-        const reader = new Reader(scope, place, this.after);
-        set(name, applyOverride(own(attributes, name), this.prepare(override), pathOf(name), reader, place));
+        set(
+          name,
+          applyOverride(own(attributes, name), override, pathOf(name), (input, path) => this.read(input, path), place),
+        );
       }
     }
     return attributes;
-  }
-
-  protected prepare(override: unknown): unknown {
-    return override;
   }
 }

@@ -1,11 +1,10 @@
 import { Token } from 'cdktf';
 import type { Reporter } from '../core/finding';
 import type { Path } from '../core/path';
-import { Unknown } from '../core/unknown';
+import { Unknown, unknownKey } from '../core/unknown';
 import { isMap, own, put, type Value, type ValueMap } from '../core/value';
 import { misusedToken } from '../rules/construct-rules';
 import { refusalOf } from './foreign-values';
-import type { Reader } from './reader';
 
 /** The keys of a resource block that belong to Terraform, not to the provider. */
 export const META_ARGUMENTS = new Set([
@@ -36,11 +35,11 @@ export function applyOverride(
   target: Value | undefined,
   override: unknown,
   path: Path,
-  reader: Reader,
+  read: (input: unknown, path: Path) => Value | undefined,
   reporter: Reporter,
 ): Value | undefined {
   if (!isOverrideTree(override)) {
-    const value = reader.read(override, path);
+    const value = read(override, path);
     return Array.isArray(target) && Array.isArray(value) ? [...target, ...value] : value;
   }
   if (target instanceof Unknown) {
@@ -51,14 +50,15 @@ export function applyOverride(
   if (Array.isArray(target) && entries.every(([key]) => /^\d+$/.test(key) && Number(key) <= target.length)) {
     const items: (Value | undefined)[] = [...target];
     for (const [key, item] of entries) {
-      items[Number(key)] = applyOverride(target[Number(key)], item, [...path, Number(key)], reader, reporter);
+      items[Number(key)] = applyOverride(target[Number(key)], item, [...path, Number(key)], read, reporter);
     }
     return items.filter((item) => item !== undefined);
   }
   const merged: ValueMap = isMap(target) ? { ...target } : {};
   for (const [written, item] of entries) {
-    const key = reader.readKey(written);
-    const value = applyOverride(own(merged, key), item, [...path, key], reader, reporter);
+    const text = read(written, path);
+    const key = text instanceof Unknown ? unknownKey(text) : String(text);
+    const value = applyOverride(own(merged, key), item, [...path, key], read, reporter);
     if (value === undefined) Reflect.deleteProperty(merged, key);
     else put(merged, key, value);
   }

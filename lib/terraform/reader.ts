@@ -25,7 +25,7 @@ export class Reader {
   private path: (string | number)[] = [];
   /** The objects and tokens that are being read, outermost first. */
   private readonly open: object[] = [];
-  private budget = 0;
+  private budget: number = LIMITS.values;
 
   constructor(
     readonly scope: TokenScope,
@@ -40,23 +40,30 @@ export class Reader {
     return this.value(input);
   }
 
+  /** Reads what cdktf has resolved, in which every string is a template. */
+  readResolved(resolved: unknown, path: Path): Value | undefined {
+    this.path = [...path];
+    this.budget = Infinity;
+    return this.resolvedData(resolved);
+  }
+
   /** For tokens of our own, which hold text or data of the user's. */
   readText(text: string): string | Unknown {
     return joinParts(splitAtTokens(text).flatMap((fragment) => this.partsOf(fragment)));
   }
 
-  readKey(written: string): string {
+  private key(written: string): string {
     const text = mayHoldMarker(written) ? this.readText(written) : this.literal(written);
     return typeof text === 'string' ? text : unknownKey(text);
   }
 
-  protected refuse(rule: RuleInfo, message: string, fix: string): Unknown {
+  private refuse(rule: RuleInfo, message: string, fix: string): Unknown {
     this.reporter.report(rule, this.path, message, fix);
     return REFUSED;
   }
 
   /** Text with no token in it. */
-  protected literal(text: string): string | Unknown {
+  private literal(text: string): string | Unknown {
     if (text.length < 19 || !STRINGIFIED_TOKEN.test(text)) return text;
     const fix = 'pass the data itself, or use stringValue or Token.asString() for the token.';
     return this.refuse(misusedToken, 'JSON.stringify has turned a token in this text into "<unresolved-token>".', fix);
@@ -164,7 +171,7 @@ export class Reader {
     if (token) return this.nested(token.token, token.type);
     const map: ValueMap = {};
     for (const written of keys) {
-      const key = this.readKey(written);
+      const key = this.key(written);
       this.path.push(key);
       if (key !== written && (Object.hasOwn(map, key) || Object.hasOwn(input, key))) {
         this.refuse(misusedToken, 'Once its tokens are resolved, this map has this key twice.', 'remove one.');
@@ -201,19 +208,28 @@ export class Reader {
     return this.template(resolved, type);
   }
 
-  protected template(text: string, type: UnknownType): string | Unknown {
-    const message = 'This holds a Terraform expression that is never closed.';
-    return this.scope.fromTemplate(text, type) ?? this.refuse(misusedToken, message, 'add the missing } or quote.');
+  private template(text: string, type: UnknownType): string | Unknown {
+    const message = 'Terraform reads the ${ or %{ in this as the start of an expression, which is never closed.';
+    return (
+      this.scope.fromTemplate(text, type) ??
+      this.refuse(misusedToken, message, 'close it, or write $${ or %%{ for text.')
+    );
   }
 
-  /** Data that cdktf has resolved, so that its strings are templates. */
   private resolvedData(resolved: unknown): Value | undefined {
     if (typeof resolved === 'string') return this.template(resolved, 'any');
-    if (Array.isArray(resolved)) return resolved.map((item) => this.resolvedData(item) ?? null);
     if (typeof resolved !== 'object' || resolved === null) return this.value(resolved);
+    const below = (step: string | number, item: unknown): Value => {
+      this.path.push(step);
+      const value = this.resolvedData(item) ?? null;
+      this.path.pop();
+      return value;
+    };
+    if (Array.isArray(resolved)) return resolved.map((item, index) => below(index, item));
     const entries = Object.entries(resolved).map(([written, item]) => {
-      const key = this.template(written, 'string');
-      return [typeof key === 'string' ? key : unknownKey(key), this.resolvedData(item) ?? null];
+      const text = this.template(written, 'string');
+      const key = typeof text === 'string' ? text : unknownKey(text);
+      return [key, below(key, item)];
     });
     return Object.fromEntries(entries) as ValueMap;
   }

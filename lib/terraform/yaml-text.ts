@@ -30,7 +30,7 @@ const NUMBER_STAND_IN = '739182645';
 const STAND_IN = new RegExp(`(?:${STRING_STAND_IN}|${NUMBER_STAND_IN})\\d{6}`, 'g');
 
 /** Parses YAML in which tokens stand, whose markers would otherwise be read as YAML syntax. */
-export function parseYamlWithTokens(text: string, name: string): Parsed {
+export function parseYamlWithTokens(text: string, name: string, reader?: 'helm'): Parsed {
   const markers = new Map<string, string>();
   const masked = text.replace(MARKER, (marker) => {
     const standIn =
@@ -38,7 +38,7 @@ export function parseYamlWithTokens(text: string, name: string): Parsed {
     markers.set(standIn, marker);
     return standIn;
   });
-  const { documents, problems } = parseYaml(masked, name);
+  const { documents, problems } = parseYaml(masked, name, reader);
   const restore = (scalar: string | number): Value => {
     if (typeof scalar === 'string') return scalar.replace(STAND_IN, (standIn) => markers.get(standIn) ?? standIn);
     return Number(markers.get(String(scalar)) ?? scalar);

@@ -22,5 +22,8 @@ export function errorsOf(object: ValueMap, { crds, release, outdir }: LibraryOpt
     .targetKubernetes(release)
     .addCrds(...(crds as KubeObject[]));
   new SafeManifestSet(stack, 'objects', { sources: [object as KubeObject], namespace: 'default' });
-  return inspect(stack).findings.filter((finding) => finding.severity === 'error');
+  const errors = inspect(stack).findings.filter((finding) => finding.severity === 'error');
+  // An exception must not pass for a catch.
+  if (errors[0]?.rule === 'check-failed') throw new Error(errors[0].message);
+  return errors;
 }

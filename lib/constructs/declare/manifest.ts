@@ -6,10 +6,8 @@ import { notAnObject } from '../../rules/construct-rules';
 import { checkProviderLimits } from '../../rules/provider';
 import { checkWholeToken } from '../../rules/whole-token';
 import type { Declaration } from '../../synth/declaration';
-import { asProps, type Reading } from '../../synth/reading';
-
-/** The provider's own, which it forgets as soon as any are given. */
-const DEFAULT_COMPUTED_FIELDS = ['metadata.annotations', 'metadata.labels'];
+import { asProps, DEFAULT_COMPUTED_FIELDS } from '../../synth/props';
+import type { Reading } from '../../synth/reading';
 
 function computedFields(needed: readonly string[], given: Value | undefined): ValueMap {
   if (needed.length === 0 && given === undefined) return {};

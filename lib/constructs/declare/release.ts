@@ -1,15 +1,16 @@
 import type { Locator } from '../../core/finding';
-import { Unknown, unknownKey } from '../../core/unknown';
-import { isMap, kindOf, type Value, valueAt, type ValueMap } from '../../core/value';
+import { Unknown } from '../../core/unknown';
+import { isMap, kindOf, type Value, valueAt } from '../../core/value';
 import { PRINTS_WITH_EXPONENT } from '../../helm/encoding/integers';
 import { type EncodedLayer, RELEASE_DEFAULTS, releaseValues } from '../../helm/encoding/release-values';
-import type { ValuesLayer } from '../../helm/release';
+import { anyEntries, type ValuesLayer } from '../../helm/release';
 import { checkAllCarried, HELM_CHANNEL } from '../../rules/carrying';
 import { helmSetGrammar, notAnObject } from '../../rules/construct-rules';
 import { checkLiteralSecrets } from '../../rules/secrets';
 import type { Declaration } from '../../synth/declaration';
 import type { Place } from '../../synth/ledger';
-import { asProps, camelCase, type Reading } from '../../synth/reading';
+import { asProps, camelCase } from '../../synth/props';
+import type { Reading } from '../../synth/reading';
 import { type Parsed, parseYaml } from '../../yaml';
 
 /** What a SafeHelmRelease holds beside Release's attributes. */
@@ -49,7 +50,7 @@ function overridingLayers(values: Value | undefined, place: Place): { layers: La
   const layers = items.flatMap((item) => {
     if (item instanceof Unknown) return [];
     return typeof item === 'string'
-      ? parsedLayers(parseYaml(item, 'values'), 'values', place)
+      ? parsedLayers(parseYaml(item, 'values', 'helm'), 'values', place)
       : toLayer(item, 'values', place);
   });
   return { layers, unread: items.filter((item) => item instanceof Unknown) };
@@ -64,16 +65,11 @@ function checkLayers(layers: readonly Layer[], reading: Reading): void {
   }
 }
 
-export function describeRelease({ name, namespace }: ValueMap): string {
-  return `Helm release ${String(namespace ?? 'default')}/${String(name)}`;
-}
-
 /** Reads a SafeHelmRelease. */
 export function declareRelease(reading: Reading, inputs: ReleaseInputs): Declaration {
   const { place } = reading;
   const { values: documents, ...given } = reading.attributes();
   const attributes = { ...RELEASE_DEFAULTS, ...(given.reuse_values && { reset_values: false }), ...given };
-  place.subject = () => describeRelease(attributes);
   const overriding = overridingLayers(documents, place);
   const layers = [
     ...inputs.files.flatMap((file) => parsedLayers(file, 'valuesFiles', place)),
@@ -103,9 +99,4 @@ export function declareRelease(reading: Reading, inputs: ReleaseInputs): Declara
       return { attributes: { ...attributes, ...encoded, values: [encoded.values ?? [], overriding.unread].flat() } };
     },
   };
-}
-
-/** To the checks, values that are all one token are a map that may hold any key. */
-function anyEntries(values: Unknown): ValueMap {
-  return { [unknownKey(values)]: values };
 }

@@ -1,0 +1,80 @@
+import { Tokenization } from 'cdktf';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { Unknown } from '../../core/unknown';
+import { isMap, type Value, type ValueMap } from '../../core/value';
+import { mergeLayers } from '../../helm/merge';
+import { anyEntries, type ReleaseSpec } from '../../helm/release';
+import { checkSetEntries, type SetEntry } from '../../rules/helm';
+import { parseYamlWithTokens } from '../../terraform/yaml-text';
+import type { Declaration } from '../declaration';
+import { asProps } from '../props';
+import { NOTHING_EMITTED } from './raw-manifest';
+import type { RawReading } from './raw-reading';
+
+const SET_PROPS = ['set', 'setList', 'setSensitive'];
+
+/** The argument, where a document is `Fn.yamlencode(…)` or `Fn.jsonencode(…)`. */
+function encodedArgument(document: string): unknown {
+  const fragments = Tokenization.reverseString(document);
+  const call =
+    fragments.length === 1 ? (fragments.firstToken as { name?: string; args?: unknown[] } | undefined) : undefined;
+  return call?.name === 'yamlencode' || call?.name === 'jsonencode' ? call.args?.[0] : undefined;
+}
+
+/** `read` is the document as Terraform sees it, and `written` as the user gave it. */
+function valuesOf(read: Value, written: unknown, reading: RawReading): Value | undefined {
+  if (typeof read !== 'string' && (!(read instanceof Unknown) || typeof written !== 'string')) return read;
+  const argument = typeof read === 'string' ? undefined : encodedArgument(written as string);
+  if (argument !== undefined) return reading.readData(argument);
+  const { documents, problems } = parseYamlWithTokens(
+    typeof read === 'string' ? read : (written as string),
+    'values',
+    'helm',
+  );
+  // A token may yield any YAML, so the text around it need not parse.
+  if (typeof read !== 'string') return problems.length > 0 ? read : reading.readData(documents[0]?.value);
+  for (const problem of problems) reading.place.note({ ...problem, path: ['values'], source: undefined });
+  return documents[0]?.value;
+}
+
+function setEntries(props: ValueMap): SetEntry[] {
+  return SET_PROPS.flatMap((prop) =>
+    [props[prop]]
+      .flat()
+      .flatMap((entry, index) =>
+        isMap(entry) ? [{ prop, index, name: entry.name ?? null, value: entry.value ?? null, type: entry.type }] : [],
+      ),
+  );
+}
+
+/** A local chart is an absolute path or an asset. Any other path starts where Terraform runs, which we can't see. */
+function locateChart(props: ValueMap, reading: RawReading): Pick<ReleaseSpec, 'props' | 'localChart'> {
+  const { chart, repository } = props;
+  if (typeof chart !== 'string' || repository || chart.includes('://')) return { props };
+  if (path.isAbsolute(chart)) return { props, localChart: fs.existsSync(chart) ? chart : undefined };
+  const asset = reading.resource.cdktfStack.node
+    .findAll()
+    .find((construct) => 'assetHash' in construct && chart.includes(String(construct.assetHash)));
+  if (asset && 'sourcePath' in asset) return { props, localChart: path.resolve(String(asset.sourcePath)) };
+  const isPath = /^(\.|assets\/)/.test(chart);
+  return {
+    props: isPath
+      ? { ...props, chart: new Unknown([{ hcl: chart, sensitive: false, knownAtPlan: true }], 'string') }
+      : props,
+  };
+}
+
+export function declareRawRelease(reading: RawReading): Declaration {
+  const { values: documents, ...props } = asProps(reading.attributes());
+  const written = [(reading.resource as { valuesInput?: unknown }).valuesInput].flat();
+  const layers = [documents ?? []].flat().flatMap((document, index) => {
+    const values = valuesOf(document, written[index], reading);
+    return values instanceof Unknown ? [anyEntries(values)] : isMap(values) ? [values] : [];
+  });
+  const values = checkSetEntries(setEntries(props), reading.place, mergeLayers(layers));
+  return {
+    release: { ...locateChart({ namespace: 'default', ...props }, reading), layers: [{ values, sensitive: false }] },
+    finish: () => NOTHING_EMITTED,
+  };
+}
