@@ -52,6 +52,7 @@ function passGlobals(section: ValueMap, parent: ValueMap): void {
   const [{ global: lower = {} }, { global: upper = {} }] = [section, parent];
   if (upper instanceof Unknown) section.global = upper;
   if (!isMap(lower) || !isMap(upper)) return;
+  if (Object.keys(upper).some(isUnknownKey)) for (const key of Object.keys(lower)) put(lower, key, UNDECIDED);
   for (const [key, value] of Object.entries(upper)) {
     const below = own(lower, key);
     if (!isMap(value)) put(lower, key, isMap(below) && !(value instanceof Unknown) ? below : value);

@@ -20,6 +20,8 @@ export interface Installation extends Coalesced {
   readonly charts: readonly Installed[];
 }
 
+const ANY_ENTRIES: ValueMap = { [unknownKey(UNDECIDED)]: UNDECIDED };
+
 /** Below a token, or beside a token that is a key, anything may stand. */
 function lookUp(values: ValueMap, path: readonly string[]): Value | undefined {
   let value: Value | undefined = values;
@@ -56,9 +58,7 @@ function withImports(installed: Installed): Installed {
     if (!isUndecided && !installed.children.some((child) => child.key === key)) continue;
     for (const entry of importValues) {
       const { child, parent } = isMap(entry) ? entry : { child: `exports.${String(entry)}`, parent: '.' };
-      const table = isUndecided
-        ? { [unknownKey(UNDECIDED)]: null }
-        : valueAt(defaults, key, ...String(child).split('.'));
+      const table = isUndecided ? { ...ANY_ENTRIES } : valueAt(defaults, key, ...String(child).split('.'));
       if (!isMap(table)) continue;
       const target = parent === '.' ? [] : String(parent).split('.');
       fillIn(
@@ -92,7 +92,23 @@ function select(key: string, chart: Chart, supplied: ValueMap, path: readonly st
 
 const flattened = (installed: Installed): Installed[] => [installed, ...installed.children.flatMap(flattened)];
 
-export function install(chart: Chart, supplied: ValueMap): Installation {
+/** Like `mergeLayers`, but it keeps in mind that a token may be a map to merge with, and a token key any key. */
+function overlay(under: ValueMap, over: ValueMap): ValueMap {
+  const hasUnknownKey = Object.keys(over).some(isUnknownKey);
+  const merged = Object.fromEntries(
+    Object.entries(under).map(([key, value]) => [key, hasUnknownKey ? UNDECIDED : value]),
+  );
+  for (const [key, value] of Object.entries(over)) {
+    const found = own(under, key);
+    const below = found instanceof Unknown ? ANY_ENTRIES : found;
+    put(merged, key, isMap(value) && isMap(below) ? overlay(below, value) : value);
+  }
+  return merged;
+}
+
+/** Later layers win. */
+export function install(chart: Chart, layers: readonly ValueMap[]): Installation {
+  const supplied = layers.reduce(overlay, {});
   const early: Path[] = [];
   const root = select(chart.name, chart, supplied, [], early);
   const { values, mismatches } = coalesce(root, supplied);

@@ -1,8 +1,10 @@
 import { isMap, own, type Value } from '../core/value';
+import type { Schema } from '../schema/schema';
 import type { Chart } from './chart';
 import { ChartFault } from './chart-fault';
 import type { ValuesSchema } from './schema/compile';
 import { schemaForItem, schemasForKey } from './schema/validate';
+import { shapesBelow, shapesByCustom } from './shapes';
 import { subchartsOf } from './subcharts';
 import type { Usage, Use } from './template/flow';
 import { Survey } from './template/survey';
@@ -64,13 +66,15 @@ export class Place {
     readonly parent: Place | undefined,
     /** A subchart that the copy lacks may read it, so that nothing is certain. */
     readonly isUncharted: boolean,
+    /** The Kubernetes types that it may have, where it is copied into a pod. */
+    readonly shapes: readonly Schema[],
     /** Where this is the top of a chart's values. */
     readonly chart?: Chart,
   ) {}
 
   static top(chart: Chart): Place {
     const survey = Survey.of(chart);
-    return new Place(survey, sourcesOf(chart, survey), undefined, false, chart);
+    return new Place(survey, sourcesOf(chart, survey), undefined, false, [], chart);
   }
 
   child(key: string | number): Place {
@@ -80,7 +84,9 @@ export class Place {
     const readers = sub ? [sub.chart] : chart && key === 'global' ? descendants(chart) : [];
     const added = readers.flatMap((reader) => (reader ? [sourcesOf(reader, survey)] : []));
     const sources = joined([inherited, ...(sub ? added : added.map((top) => below(top, key)))]);
-    return new Place(survey, sources, this, this.isUncharted || readers.includes(undefined), sub?.chart);
+    const isCopied = this.shapes.length === 0 && sources.usages.some(({ uses }) => uses.has('copied'));
+    const shapes = isCopied ? shapesByCustom(String(key)) : shapesBelow(this.shapes, key);
+    return new Place(survey, sources, this, this.isUncharted || readers.includes(undefined), shapes, sub?.chart);
   }
 
   get defaults(): readonly Value[] {
@@ -92,12 +98,18 @@ export class Place {
     return new Set(this.sources.usages.flatMap(({ named }) => [...named.keys()]));
   }
 
-  /** Those, and the keys that defaults and schemas name. */
+  /** The fields that Kubernetes has here. */
+  get fields(): string[] {
+    return this.shapes.flatMap(({ properties = {} }) => Object.keys(properties));
+  }
+
+  /** All of those, and the keys that defaults and schemas name. */
   get keysKnown(): Set<string> {
     return new Set([
       ...this.defaults.flatMap((value) => (isMap(value) ? Object.keys(value) : [])),
       ...this.sources.schemas.flatMap(({ properties }) => [...(properties?.keys() ?? [])]),
       ...this.keysRead,
+      ...this.fields,
       ...(this.chart ? ['global'] : []),
     ]);
   }

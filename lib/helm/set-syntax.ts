@@ -12,7 +12,10 @@ export function splitUnescaped(text: string, separator: string): string[] {
   let start = 0;
   for (let at = 0; at < text.length; at++) {
     if (text[at] === '\\') at++;
-    else if (text[at] === separator) [, start] = [pieces.push(text.slice(start, at)), at + 1];
+    else if (text[at] === separator) {
+      pieces.push(text.slice(start, at));
+      start = at + 1;
+    }
   }
   return [...pieces, text.slice(start)];
 }

@@ -12,6 +12,7 @@ import { formatPath } from '../../lib/core/path';
 import { isMap, valueAt, type ValueMap } from '../../lib/core/value';
 import { type Chart, loadChart } from '../../lib/helm/chart';
 import { ChartFault } from '../../lib/helm/chart-fault';
+import { Place } from '../../lib/helm/place';
 import { checkRelease } from '../../lib/rules/helm';
 import { parseYaml } from '../../lib/yaml';
 import { type Slip, SLIP_KINDS, slipsIn } from './slips';
@@ -26,6 +27,8 @@ interface Planted {
   readonly kind: Slip['kind'];
   /** The chart's values.yaml has a default there. Elsewhere the keys are mostly the user's own. */
   readonly declared: boolean;
+  /** It is among the values of a subchart that the folder lacks, which are not checked. */
+  readonly uncharted: boolean;
   readonly severity: Severity | undefined;
 }
 
@@ -52,7 +55,7 @@ function check(folder: string, chart: Chart, values: ValueMap): Found[] {
 
 function testValues(folder: string): [file: string, values: ValueMap][] {
   const ci = path.join(folder, 'ci');
-  const names = fs.existsSync(ci) ? fs.readdirSync(ci).filter((name) => /\.ya?ml$/.test(name)) : [];
+  const names = fs.existsSync(ci) ? fs.readdirSync(ci).filter((name) => /^[^.].*\.ya?ml$/.test(name)) : [];
   return names.sort().flatMap((name) => {
     const file = path.join(ci, name);
     const value = parseYaml(fs.readFileSync(file), file, 'helm').documents[0]?.value ?? {};
@@ -79,7 +82,8 @@ function measure(folder: string, chart: Chart): void {
       const severity = found.some((finding) => finding.severity === 'error') ? 'error' : found[0]?.severity;
       const declared =
         slip.path.every((step) => typeof step === 'string') && valueAt(chart.defaults, ...slip.path) !== undefined;
-      planted.push({ kind: slip.kind, declared, severity });
+      const uncharted = slip.path.slice(0, -1).reduce((above, key) => above.child(key), Place.top(chart)).isUncharted;
+      planted.push({ kind: slip.kind, declared, uncharted, severity });
       if (options.verbose && severity !== 'error') {
         console.log(`missed ${declared ? 'declared' : 'other'} ${chart.name} ${slip.kind} ${at} ${severity ?? ''}`);
       }
@@ -110,5 +114,6 @@ console.log(
 console.table({
   ...Object.fromEntries(SLIP_KINDS.map((kind) => [kind, row(declared.filter((slip) => slip.kind === kind))])),
   'all, at keys of values.yaml': row(declared),
+  'of those, outside missing subcharts': row(declared.filter((slip) => !slip.uncharted)),
   'all, elsewhere': row(planted.filter((slip) => !slip.declared)),
 });

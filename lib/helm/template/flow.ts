@@ -55,6 +55,8 @@ export interface Flow {
   readonly holds: readonly Usage[];
   /** It is a dict or list that the template built. */
   readonly entries: ReadonlyMap<Key, Flow>;
+  /** It is one of these values, turned into text. */
+  readonly spells?: readonly Usage[];
   readonly literal?: string | number;
 }
 

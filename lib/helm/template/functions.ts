@@ -1,6 +1,6 @@
 /** What the functions of Go, Sprig and Helm do with the values that they are given. */
 import { once } from '../../core/once';
-import { built, either, type Flow, mark, NOTHING, step, textOf, type Use, valuesWithin } from './flow';
+import { built, either, type Flow, mark, NOTHING, step, textOf, type Usage, type Use, valuesWithin } from './flow';
 
 type Effect = (args: readonly Flow[]) => Flow;
 
@@ -12,6 +12,8 @@ const marking =
   };
 
 const nothing: Effect = () => NOTHING;
+const spelt = (args: readonly Flow[]): Usage[] => args.flatMap(({ values, spells = [] }) => [...values, ...spells]);
+const spell: Effect = (args) => ({ ...textOf(args), spells: spelt(args) });
 const descend = (from: Flow = NOTHING, keys: readonly Flow[]): Flow =>
   keys.reduce((flow, key) => step(flow, key.literal), from);
 
@@ -28,7 +30,7 @@ const testType: Effect = ([type, tested = NOTHING]) => {
 
 /** `eq (toString .x) "true"` is how a chart takes a boolean and its text alike. */
 const compare: Effect = (args) => {
-  if (args.some(({ literal }) => typeof literal === 'string' && literal !== '<nil>')) mark(textOf(args).holds, 'text');
+  if (args.some(({ literal }) => typeof literal === 'string' && literal !== '<nil>')) mark(spelt(args), 'text');
   return NOTHING;
 };
 
@@ -61,14 +63,14 @@ const TABLE: readonly (readonly [names: string, effect: Effect])[] = [
   ['eq ne', compare],
   ['join', marking('joined', textOf)],
   ['toYaml toYamlPretty toJson toPrettyJson toRawJson toToml', copy],
-  ['print printf println quote squote cat toString html js urlquery', marking('printed', textOf)],
+  ['print printf println quote squote cat toString html js urlquery', marking('printed', spell)],
   [
     'indent nindent trim trimAll trimall trimPrefix trimSuffix trunc substr abbrev abbrevboth upper lower title untitle ' +
       'repeat nospace initials wrap wrapWith replace plural snakecase camelcase kebabcase swapcase shuffle ' +
       'b64enc b64dec b32enc b32dec split splitn splitList regexFind regexFindAll regexReplaceAll ' +
       'regexReplaceAllLiteral regexSplit regexQuoteMeta fromYaml fromYamlArray fromJson fromJsonArray fromToml ' +
       'base dir ext clean osBase osDir osExt osClean urlParse',
-    marking('text', textOf),
+    marking('text', spell),
   ],
   [
     'contains hasPrefix hasSuffix regexMatch sha1sum sha256sum sha512sum adler32sum htpasswd bcrypt',

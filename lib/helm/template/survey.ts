@@ -88,7 +88,8 @@ export class Survey {
       if (name === NOTES) mark(output.holds, chart === this.top ? 'noted' : 'noted-below');
     }
     forEachLeaf(chart.defaults, (leaf) => {
-      if (typeof leaf === 'string' && leaf.includes('{{')) tracer.run(parseTemplate(leaf)?.actions ?? []);
+      const isForHelm = typeof leaf === 'string' && leaf.includes('{{') && this.tryAsTemplate(leaf) === undefined;
+      if (isForHelm) tracer.run(parseTemplate(leaf)?.actions ?? []);
     });
     // A value or a computed name may call the named templates that nothing else does.
     const libraries = chart.subcharts.filter(({ isLibrary }) => isLibrary);

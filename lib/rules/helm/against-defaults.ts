@@ -4,7 +4,7 @@ import { isMap, kindOf, type Value } from '../../core/value';
 import type { Place } from '../../helm/place';
 import { wrongType } from '../../schema/structure-rules';
 import { dotted, type Suspicion, suspectByLooks } from './as-string';
-import { booleanIn, type Structure } from './disguise';
+import { booleanIn, type Structure, STRUCTURES } from './disguise';
 import type { SuppliedValues } from './supplied-values';
 
 function structureOf(value: Value | undefined): Structure | undefined {
@@ -42,7 +42,7 @@ function mayBeMeant(text: string, structure: Structure, place: Place): boolean {
 /** Where there is no default, the templates may still leave no doubt. */
 function suspectByUse(text: string, place: Place): Suspicion | undefined {
   if (place.isWithin('lost') || place.is('printed', 'copied', 'type-tested')) return undefined;
-  if (place.is('tested') && booleanIn(text) === false && /^false$/i.test(text) && !place.isWithin('copied')) {
+  if (place.is('tested') && /^false$/i.test(text) && !place.isWithin('copied')) {
     return {
       structure: 'boolean',
       severity: 'error',
@@ -56,18 +56,23 @@ function suspectByUse(text: string, place: Place): Suspicion | undefined {
 }
 
 export function suspectByChart(text: string, path: Path, place: Place): Suspicion | undefined {
-  if (place.is('switch') && !place.is('text')) {
+  if (place.is('switch') && !place.is('text') && booleanIn(text) !== undefined) {
     return { structure: 'boolean', severity: 'error', because: 'Helm switches a subchart only by a boolean' };
   }
   if (takesText(place, path)) return undefined;
   const fallback = defaultAt(place, path);
-  const structure = structureOf(fallback);
+  // A key alone is too little to go by: only the fields below it are held to Kubernetes' types.
+  const byShape = place.parent?.fields.includes(String(path.at(-1)))
+    ? STRUCTURES[place.shapes[0]?.type ?? '']
+    : undefined;
+  const structure = structureOf(fallback) ?? byShape;
   if (structure === undefined) {
     const byLooks = fallback === '' && place.is('printed') ? undefined : suspectByLooks(text, path);
     return suspectByUse(text, place) ?? byLooks;
   }
   const severity = mayBeMeant(text, structure, place) ? 'warning' : 'error';
-  return { structure, severity, because: `the chart's default for values${dotted(path)} is a ${structure}` };
+  const because = structure === byShape ? 'Kubernetes wants' : "the chart's default is";
+  return { structure, severity, because: `${because} a ${structure} at values${dotted(path)}` };
 }
 
 /** Defaults are often an empty map where a list goes, or the other way round, so this is never sure. */

@@ -16,15 +16,13 @@ import {
 } from '../../schema/structure-rules';
 import { conflictingFields } from '../builtin/rows';
 import { dotted, reportAsString } from './as-string';
-import type { Structure } from './disguise';
+import { STRUCTURES } from './disguise';
 import type { SuppliedValues } from './supplied-values';
 
 const MOST_LISTED = 12;
-const STRUCTURES: Readonly<Record<string, Structure>> = { array: 'list', object: 'map', boolean: 'boolean' };
 const RULES = { range: outOfRange, format: invalidFormat, combination: conflictingFields };
 
 const DOUBTS = {
-  token: "The chart's schema can't be checked against a token.",
   remote: "The chart's schema for this is at a URL, which Helm fetches at apply.",
   size: "The chart's schema takes too many steps to check in full.",
 };
@@ -63,7 +61,7 @@ function choiceFix(choices: readonly Value[], word: string | undefined): string 
 function reportViolation(violation: Violation, values: SuppliedValues): void {
   const { path, value = null } = violation;
   const isDefault = path.length > 0 && !values.wasWritten(path);
-  const shown = isDefault ? `The chart's default, ${quote(value)},` : values.shown(value);
+  const shown = isDefault && values.mayShow(value) ? `The chart's default, ${quote(value)},` : values.shown(value);
   switch (violation.kind) {
     case 'type':
       if (!isDefault) return reportType(violation.types, path, value, values);
@@ -123,6 +121,7 @@ export function checkAgainstSchemas({ charts, mismatches, values: all }: Install
     if (chart.schema === undefined || chart.schema instanceof ChartFault || section === undefined) continue;
     const { violations, doubts } = validate(chart.schema, section, path);
     for (const violation of violations) reportViolation(violation, values);
-    for (const doubt of doubts) values.unchecked(doubt.path, DOUBTS[doubt.reason]);
+    // Each token is listed as unchecked where it is read.
+    for (const { path: at, reason } of doubts) if (reason !== 'token') values.unchecked(at, DOUBTS[reason]);
   }
 }

@@ -21,6 +21,9 @@ export const boolAsString: RuleInfo = {
 
 export type Structure = 'list' | 'map' | 'boolean';
 
+/** By their names in a schema. */
+export const STRUCTURES: Readonly<Record<string, Structure>> = { array: 'list', object: 'map', boolean: 'boolean' };
+
 export const AS_STRING: Readonly<Record<Structure, RuleInfo>> = {
   list: listAsString,
   map: mapAsString,

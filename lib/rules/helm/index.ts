@@ -4,12 +4,13 @@ import { boolAsString, listAsString, mapAsString } from './disguise';
 import { misspeltValue, unknownValue } from './keys';
 import { staleValues } from './props';
 import { duplicateRelease } from './release';
-import { setRetyped, setSyntax } from './set-entries';
+import { setRetyped, setSyntax } from './set-entry';
 import { chartSource, chartUnknownAtPlan, chartVersion } from './source';
 import { secretInNotes, templateInValue } from './templated';
 
 export { checkAcrossReleases, checkRelease, type ReleaseSubject } from './release';
-export { checkSetEntries, type SetEntry } from './set-entries';
+export { checkSetEntries } from './set-entries';
+export type { SetEntry } from './set-entry';
 
 export const HELM_RULES: readonly RuleInfo[] = [
   listAsString,

@@ -27,30 +27,45 @@ const SCRATCH_KEY = /^(?:[_.]|x-)/;
 
 const fold = (key: string): string => key.toLowerCase().replace(/[-_]/g, '');
 
+const sorted = (key: string): string => [...key].sort().join('');
+
 /** One letter dropped, added, changed or swapped, or another case or separator. */
-function slipFrom(key: string, known: ReadonlySet<string>): string[] {
-  const folded = fold(key);
-  return [...known].filter((other) => editDistance(key, other, 1) <= 1 || fold(other) === folded);
+function isSlip(key: string, meant: string): boolean {
+  if (fold(key) === fold(meant)) return meant.length > 1;
+  if (editDistance(key, meant, 1) > 1) return false;
+  // Short words are all near each other: `db` and `lb`, `hpa` and `vpa`.
+  return meant.length >= (key.length < meant.length || sorted(key) === sorted(meant) ? 3 : 4);
 }
 
-/** Where any key may be meant, pairs like `http` and `https`, `node1` and `node2` or `minX` and `minY` are common. */
+/** Where any key may be meant, pairs like `http` and `https` or `minX` and `minY` are common. */
 function isPlainSlip(key: string, meant: string): boolean {
-  if (key.startsWith(meant) || key.replace(/\d/g, '') === meant.replace(/\d/g, '')) return false;
+  if (key.startsWith(meant)) return false;
   if (/\.ya?ml$/.test(key) && key.replace(/a?ml$/, '') === meant.replace(/a?ml$/, '')) return false;
   if (key.length === meant.length && key.slice(0, -1) === meant.slice(0, -1)) return false;
   return meant.length >= (key.length < meant.length ? 4 : 6);
+}
+
+/** Among names that the user chooses, only a letter lost from a long word is beyond doubt: `rpc` is no slip for `grpc`. */
+function isGapInLongWord(key: string, meant: string): boolean {
+  const words = key.split(/[-_.]/);
+  const word = meant.split(/[-_.]/).find((candidate, index) => candidate !== words[index]) ?? '';
+  return key.length < meant.length && word.length >= 6 && !words.includes(word.replace(/s$/, ''));
 }
 
 /** How sure it is that the key is a slip. Undefined where there is no ground to think so. */
 function certainty(key: string, meant: string, path: Path, place: Place): Severity | undefined {
   const isNamed = place.keysRead.has(meant);
   const isOpen = place.takesAnyKey || place.isWithin('copied', 'printed', 'lost');
-  if (isNamed && !isOpen && !place.isUncharted) return 'error';
-  if (!isNamed && !place.chart && FREE_FORM.test(String(path.at(-1)))) return undefined;
-  if (place.survey.mentions(key) || !(place.chart || isPlainSlip(key, meant))) return undefined;
-  const isLoose =
-    !isNamed && (place.takesAnyKey || (meant === `${key}s` && path.some((step) => typeof step === 'number')));
-  return place.isUncharted || (isLoose && !place.chart) ? 'warning' : 'error';
+  if (place.isUncharted && !place.child(meant).is('switch')) {
+    return isPlainSlip(key, meant) && !place.survey.mentions(key) ? 'warning' : undefined;
+  }
+  if ((isNamed && !isOpen) || (place.fields.includes(meant) && !place.takesAnyKey)) return 'error';
+  if (place.survey.mentions(key) || key.replace(/\d/g, '') === meant.replace(/\d/g, '')) return undefined;
+  if (!place.takesAnyKey && (place.chart !== undefined || (isNamed && key.length < meant.length))) return 'error';
+  if (!isPlainSlip(key, meant) || (!isNamed && FREE_FORM.test(String(path.at(-1))))) return undefined;
+  const isSingular = meant === `${key}s` && path.some((step) => typeof step === 'number');
+  const isLoose = isSingular || (place.takesAnyKey && !isGapInLongWord(key, meant));
+  return isLoose && !isNamed ? 'warning' : 'error';
 }
 
 function checkTopKey(key: string, path: Path, place: Place, values: SuppliedValues): void {
@@ -75,11 +90,11 @@ export function checkKeys(map: ValueMap, path: Path, place: Place, values: Suppl
   for (const key of Object.keys(map)) {
     if (known.has(key) || isUnknownKey(key) || SCRATCH_KEY.test(key) || values.readsItself(key)) continue;
     // With both spellings there, the second is hardly a slip.
-    const candidates = slipFrom(key, known).filter((meant) => !Object.hasOwn(map, meant));
+    const candidates = [...known].filter((meant) => isSlip(key, meant) && !Object.hasOwn(map, meant));
     const verdicts = candidates.map((meant) => ({ meant, severity: certainty(key, meant, path, place) }));
     const found = verdicts.find(({ severity }) => severity === 'error') ?? verdicts.find(({ severity }) => severity);
     if (found !== undefined) {
-      const message = `The chart does not know values${dotted([...path, key])}, so ${found.meant} keeps its default.`;
+      const message = `The chart knows no values${dotted([...path, key])}, so this does not set ${found.meant}.`;
       values.report(misspeltValue, [...path, key], message, `did you mean ${found.meant}?`, found.severity);
     } else if (place.chart !== undefined && !place.chart.isLibrary) {
       checkTopKey(key, path, place, values);

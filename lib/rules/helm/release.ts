@@ -39,7 +39,10 @@ export function checkRelease(release: ReleaseSubject): void {
     reporter.unchecked([], 'The chart is not at hand, so the values are not checked against it. Give chartCopy.');
     return checkWithoutChart(values);
   }
-  const installation = install(chart, values.merged);
+  const installation = install(
+    chart,
+    release.layers.map((layer) => layer.values),
+  );
   for (const { schema } of installation.charts.map((installed) => installed.chart)) {
     if (schema instanceof ChartFault) reportFault(props.get(release.localChart ? 'chart' : 'chartCopy'), schema);
   }

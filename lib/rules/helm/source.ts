@@ -43,7 +43,7 @@ export function readReference(chart: string): { name?: string; tag?: string; isP
 function checkKnownAtPlan(field: Field): void {
   if (!(field.value instanceof Unknown)) return;
   const late = field.value.expressions.filter(({ knownAtPlan }) => !knownAtPlan);
-  if (late.length === 0) return field.unchecked('It is a token.');
+  if (late.length === 0) return;
   field.report(
     chartUnknownAtPlan,
     `The provider fetches the chart when it plans, so the plan fails as long as ${field.name} is not known by then.`,

@@ -1,5 +1,5 @@
 import type { Path } from '../../core/path';
-import { isUnknownKey, Unknown } from '../../core/unknown';
+import { Unknown } from '../../core/unknown';
 import { isMap, type Value } from '../../core/value';
 import { forEachLeaf } from '../../helm/leaves';
 import type { Place } from '../../helm/place';
@@ -26,19 +26,13 @@ export function checkAgainstTemplates(top: Place, values: SuppliedValues, render
       checkTemplated(value, path, place, values);
     } else if (!(value instanceof Unknown)) {
       checkKind(value, path, place, values);
-    } else if (place.schemaTypes.length === 0) {
-      values.unchecked(path, "A token can't be compared with the chart's defaults.");
     }
 
     if (Array.isArray(value)) {
       value.forEach((item, index) => visit(item, [...path, index], place.child(index)));
     } else if (isMap(value)) {
       checkKeys(value, path, place, values);
-      for (const [key, item] of Object.entries(value)) {
-        if (isUnknownKey(key))
-          values.unchecked([...path, key], "A key that is a token can't be looked up in the chart.");
-        visit(item, [...path, key], place.child(key));
-      }
+      for (const [key, item] of Object.entries(value)) visit(item, [...path, key], place.child(key));
     } else if (value !== null && (place.isWithin('noted') || (rendersSubchartNotes && place.isWithin('noted-below')))) {
       checkNoted(path, values);
     }
