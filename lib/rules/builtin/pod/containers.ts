@@ -3,8 +3,18 @@ import type { Field } from '../../../schema/field';
 import { duplicateItem } from '../../../schema/structure-rules';
 import { CONTAINER_RESOURCE } from '../amounts';
 import { atMost, demand, distinctBy, forbidSet, requiredName, requiredOneOf, whenSet } from '../relations';
-import { type Check, exactlyOneOf, fields, form, named, oneOf, present, required, type TypeChecks } from '../rows';
-import { unlessEmpty } from '../rows';
+import {
+  type Check,
+  exactlyOneOf,
+  fields,
+  form,
+  named,
+  oneOf,
+  present,
+  required,
+  type TypeChecks,
+  unlessEmpty,
+} from '../rows';
 import { kept } from './gates';
 import { checkVolumeUse } from './mounts';
 import { allContainers, Declared, isInPod } from './pod-spec';

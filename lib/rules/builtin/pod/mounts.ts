@@ -59,7 +59,9 @@ function checkEnvFiles(container: Field, volumes: Declared): void {
 
 /** Checks what a container takes from its pod's volumes. */
 export function checkVolumeUse(container: Field, volumes: Declared): void {
-  const mounts = container.get('volumeMounts').items.filter((mount) => !isDropped(volumes.find(mount.get('name').text)));
+  const mounts = container
+    .get('volumeMounts')
+    .items.filter((mount) => !isDropped(volumes.find(mount.get('name').text)));
   for (const mount of mounts) {
     volumeMount(mount);
     const [name, propagation] = [mount.get('name'), mount.get('mountPropagation')];

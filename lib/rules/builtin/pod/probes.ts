@@ -3,8 +3,21 @@ import { PORT_NAME, type TextForm } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/structure-rules';
 import { demand, forbidSet, requiredForm } from '../relations';
-import { all, type Check, exactlyOneOf, fields, invalidName, named, nonNegative, portNumber } from '../rows';
-import { positive, required, type TypeChecks, unlessEmpty } from '../rows';
+import {
+  all,
+  atMostOneOf,
+  type Check,
+  exactlyOneOf,
+  fields,
+  invalidName,
+  named,
+  nonNegative,
+  portNumber,
+  positive,
+  required,
+  type TypeChecks,
+  unlessEmpty,
+} from '../rows';
 import { kept, needsGate, SLEEP_ACTION } from './gates';
 import { isInPod } from './pod-spec';
 
@@ -62,6 +75,16 @@ export function checkLifecycle(lifecycle: Field, spec: Field): void {
   }
 }
 
+const OLD_HOOK_ACTIONS = ['exec', 'httpGet', 'tcpSocket'];
+const oneHookAction = exactlyOneOf(...OLD_HOOK_ACTIONS, 'sleep');
+
+const hookAction: Check = (hook) => {
+  const sleep = hook.get('sleep');
+  if (kept(sleep) || sleep.isAbsent) oneHookAction(hook);
+  else if (OLD_HOOK_ACTIONS.every((key) => hook.get(key).isAbsent)) needsGate(SLEEP_ACTION, sleep);
+  else atMostOneOf(...OLD_HOOK_ACTIONS)(hook);
+};
+
 export const PROBE_CHECKS: TypeChecks = {
   'core.v1.Probe': fields(
     {
@@ -74,10 +97,7 @@ export const PROBE_CHECKS: TypeChecks = {
     },
     exactlyOneOf('exec', 'httpGet', 'tcpSocket', 'grpc'),
   ),
-  'core.v1.LifecycleHandler': fields(
-    { sleep: (sleep) => needsGate(SLEEP_ACTION, sleep) },
-    exactlyOneOf('exec', 'httpGet', 'tcpSocket', 'sleep'),
-  ),
+  'core.v1.LifecycleHandler': hookAction,
   'core.v1.ExecAction': fields({ command: required }),
   'core.v1.HTTPGetAction': fields({ port: portNumberOrName }),
   'core.v1.HTTPHeader': fields({ name: requiredForm(HEADER_NAME) }),

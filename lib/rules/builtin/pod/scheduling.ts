@@ -4,8 +4,19 @@ import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/structure-rules';
 import { labelKey, labelValue, valuesFitOperator } from '../metadata/labels';
 import { forbidSet, requiredName, requiredOneOf, since } from '../relations';
-import { type Check, conflictingFields, each, fields, forbid, positive, present, range, required } from '../rows';
-import { type TypeChecks, unlessEmpty } from '../rows';
+import {
+  type Check,
+  conflictingFields,
+  each,
+  fields,
+  forbid,
+  positive,
+  present,
+  range,
+  required,
+  type TypeChecks,
+  unlessEmpty,
+} from '../rows';
 import { kept } from './gates';
 import { isInPod } from './pod-spec';
 import { toleration } from './tolerations';

@@ -2,8 +2,18 @@
 import type { TextForm } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { demandSet, distinctBy, findItem, forbidSet, maxBytes, requiredName, whenSet } from '../relations';
-import { type Check, conflictingFields, each, fields, forbid, form, oneOf, range, required } from '../rows';
-import type { TypeChecks } from '../rows';
+import {
+  type Check,
+  conflictingFields,
+  each,
+  fields,
+  forbid,
+  form,
+  oneOf,
+  range,
+  required,
+  type TypeChecks,
+} from '../rows';
 import { kept, needsGate, SELINUX_MOUNT } from './gates';
 import { RELATIVE_PATH } from './paths';
 import { allContainers } from './pod-spec';

@@ -34,7 +34,9 @@ function isReplaced(volume: Field): boolean {
 
 function isInIgnoredVolume(field: Field | undefined): boolean {
   if (field === undefined) return false;
-  return field.schema?.name === 'core.v1.Volume' ? isDropped(field) || isReplaced(field) : isInIgnoredVolume(field.parent);
+  return field.schema?.name === 'core.v1.Volume'
+    ? isDropped(field) || isReplaced(field)
+    : isInIgnoredVolume(field.parent);
 }
 
 /** The same checks, for all but the volumes that the server never looks at. */

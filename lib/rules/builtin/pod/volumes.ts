@@ -3,8 +3,19 @@ import { DNS_LABEL, DNS_SUBDOMAIN } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { nonNegativeQuantity } from '../amounts';
 import { forbidSet, reportRepeats, requiredForm, requiredName, whenSet } from '../relations';
-import { atMostOneOf, type Check, exactlyOneOf, fields, forbid, form, invalidName, present, range } from '../rows';
-import { required, type TypeChecks } from '../rows';
+import {
+  atMostOneOf,
+  type Check,
+  exactlyOneOf,
+  fields,
+  forbid,
+  form,
+  invalidName,
+  present,
+  range,
+  required,
+  type TypeChecks,
+} from '../rows';
 import { fileFieldSelector } from './downward-api';
 import { checkMode } from './file-modes';
 import { kept } from './gates';

@@ -13,7 +13,7 @@ import { statefulSetSpec } from './stateful-sets';
 const GENERATION: TextForm = {
   name: 'a generation',
   advice: 'remove the annotation: the server sets it.',
-  test: (text) => /^\+?\d+$/.test(text),
+  test: (text) => /^[+-]?\d+$/.test(text),
 };
 
 function runsForever(template: Field): void {

@@ -4,8 +4,17 @@ import type { Field } from '../../../schema/field';
 import { invalidFormat, outOfRange } from '../../../schema/structure-rules';
 import { containerLists, Declared } from '../pod/pod-spec';
 import { atMost, forbidSet, maxBytes, requiredName } from '../relations';
-import { atLeastOneOf, type Check, fields, forbid, nonNegative, oneOf, required, type TypeChecks } from '../rows';
-import { unlessEmpty } from '../rows';
+import {
+  atLeastOneOf,
+  type Check,
+  fields,
+  forbid,
+  nonNegative,
+  oneOf,
+  required,
+  type TypeChecks,
+  unlessEmpty,
+} from '../rows';
 
 const MOST_RULES = 20;
 
