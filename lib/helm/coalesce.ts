@@ -49,7 +49,8 @@ export function fillIn(
 }
 
 function passGlobals(section: ValueMap, parent: ValueMap): void {
-  const [{ global: lower = {} }, { global: upper = {} }] = [section, parent];
+  const { global: lower = {} } = section;
+  const { global: upper = Object.keys(parent).some(isUnknownKey) ? UNDECIDED : {} } = parent;
   if (upper instanceof Unknown) section.global = upper;
   if (!isMap(lower) || !isMap(upper)) return;
   if (Object.keys(upper).some(isUnknownKey)) for (const key of Object.keys(lower)) put(lower, key, UNDECIDED);

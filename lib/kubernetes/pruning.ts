@@ -1,9 +1,9 @@
 /** What the server takes without complaint and then doesn't store. The provider would fail on the difference. */
 import { isUnknownKey } from '../core/unknown';
-import { isMap, type Value, type ValueMap } from '../core/value';
+import { isMap, own, put, type Value, type ValueMap } from '../core/value';
 import { builtinType, NEWEST_MINOR } from '../schema/builtin';
 import { type CustomSchema, innerSchema } from '../schema/custom-schema';
-import { childSchema, CRD_SCHEMA, type Schema } from '../schema/schema';
+import { CRD_SCHEMA, type Schema } from '../schema/schema';
 import { rewriteEntries, rewriteItems } from './rewrite';
 
 function pruned(value: Value, schema: CustomSchema | undefined): Value {
@@ -20,20 +20,31 @@ export function withoutUndeclaredFields(object: ValueMap, schema: CustomSchema):
   });
 }
 
+/** Copies only what changes: a real CRD has thousands of nodes, and no unknown keyword. */
+function knownKeywords(value: Value, schema: Schema, node: Schema, drops: boolean): Value {
+  const { items, properties, additionalProperties } = schema;
+  if (Array.isArray(value))
+    return items ? rewriteItems(value, (item) => knownKeywords(item, items, node, drops)) : value;
+  if (schema.type !== 'object' || !isMap(value)) return value;
+  let result = value;
+  for (const key in value) {
+    const item = value[key] as Value;
+    const inner = properties === undefined ? additionalProperties : own(properties, key);
+    if (typeof inner !== 'object') {
+      if (!drops || isUnknownKey(key)) continue;
+      if (result === value) result = { ...value };
+      Reflect.deleteProperty(result, key);
+    } else if (typeof item === 'object') {
+      const isNested = schema === node && (key === 'items' || key === 'additionalProperties');
+      const kept = knownKeywords(item, isNested ? node : inner, node, drops || isNested);
+      if (kept !== item) put(result === value ? (result = { ...value }) : result, key, kept);
+    }
+  }
+  return result;
+}
+
 /** Server-side apply refuses an unknown keyword of a CRD's schema, except below `items` and `additionalProperties`. */
 export function withoutUnknownKeywords(crd: ValueMap, type: Schema, minor: number): ValueMap {
   // A newer server may know more of them.
-  if (minor > NEWEST_MINOR) return crd;
-  const node = builtinType(CRD_SCHEMA, minor);
-  const visit = (value: Value, schema: Schema | undefined, drops: boolean): Value => {
-    if (schema === undefined || typeof value !== 'object') return value;
-    if (Array.isArray(value)) return rewriteItems(value, (item) => visit(item, schema.items, drops));
-    if (!isMap(value) || schema.type !== 'object') return value;
-    return rewriteEntries(value, (item, key) => {
-      if (schema === node && (key === 'items' || key === 'additionalProperties')) return visit(item, node, true);
-      const inner = childSchema(schema, key);
-      return inner === undefined && drops && !isUnknownKey(key) ? undefined : visit(item, inner, drops);
-    });
-  };
-  return visit(crd, type, false) as ValueMap;
+  return minor > NEWEST_MINOR ? crd : (knownKeywords(crd, type, builtinType(CRD_SCHEMA, minor), false) as ValueMap);
 }

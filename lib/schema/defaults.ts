@@ -11,7 +11,7 @@ function asObjectMeta(metadata: Value): Value {
   return Object.fromEntries(Object.entries(metadata).filter(([, value]) => value !== null));
 }
 
-/** A value as the server validates it: with its CRD's defaults where fields are missing, or null and not nullable. */
+/** A value as the server validates it on a create: a null field that isn't nullable is missing, and defaults are in. */
 export function withDefaults(given: Value, schema: CustomSchema | undefined): Value {
   if (schema === undefined) return given;
   if (schema.opaque) return HIDDEN;
@@ -22,7 +22,9 @@ export function withDefaults(given: Value, schema: CustomSchema | undefined): Va
   const filled: ValueMap = {};
   for (const [key, item] of Object.entries(value)) {
     const decoded = schema.resource && key === 'metadata' ? asObjectMeta(item) : item;
-    put(filled, key, withDefaults(decoded, innerSchema(schema, key)));
+    const inner = innerSchema(schema, key);
+    const defaulted = withDefaults(decoded, inner);
+    if (defaulted !== null || inner === undefined || inner.nullable) put(filled, key, defaulted);
   }
   const mayBeSupplied = Object.keys(value).some(isUnknownKey);
   for (const [key, property] of Object.entries(schema.properties ?? {})) {

@@ -22,7 +22,8 @@ export interface CheckContext {
 export class Field {
   private constructor(
     readonly value: Value | undefined,
-    readonly schema: Schema | undefined,
+    /** Null until it is asked for: most fields that a rule looks at are absent. */
+    private knownSchema: Schema | undefined | null,
     readonly context: CheckContext,
     readonly parent?: Field,
     readonly key?: string | number,
@@ -30,6 +31,11 @@ export class Field {
 
   static root(value: Value, schema: Schema | undefined, context: CheckContext): Field {
     return new Field(value, schema, context);
+  }
+
+  get schema(): Schema | undefined {
+    if (this.knownSchema === null) this.knownSchema = childSchema(this.parent?.schema, String(this.key));
+    return this.knownSchema;
   }
 
   get root(): Field {
@@ -43,10 +49,9 @@ export class Field {
   /** A field or map entry. One that is missing from a map with a token for a key is unknown. */
   get(key: string): Field {
     const { value } = this;
-    const schema = childSchema(this.schema, key);
-    if (!isMap(value)) return new Field(value instanceof Unknown ? value : undefined, schema, this.context, this, key);
+    if (!isMap(value)) return new Field(value instanceof Unknown ? value : undefined, null, this.context, this, key);
     const child = own(value, key);
-    return new Field(child === undefined && this.hasUnknownKey ? MAYBE : child, schema, this.context, this, key);
+    return new Field(child === undefined && this.hasUnknownKey ? MAYBE : child, null, this.context, this, key);
   }
 
   /** `get` for each key in turn. */

@@ -117,6 +117,7 @@ export function declareSecret(
   const rest = isMap(read) ? read : {};
   let metadata = objectMetadata(attributes.metadata);
   if (isMap(rest.metadata) && isMap(metadata)) metadata = { ...rest.metadata, ...metadata };
+  else if (rest.metadata !== undefined) metadata = rest.metadata;
   const object = {
     apiVersion: 'v1',
     kind: 'Secret',

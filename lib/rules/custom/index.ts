@@ -1,4 +1,7 @@
 import type { RuleInfo } from '../../core/finding';
+import type { CrdVersion } from '../../schema/crd';
+import type { Subject } from '../subject';
+import { definitions, resources } from './lazy';
 import {
   droppedField,
   invalidSchema,
@@ -8,9 +11,6 @@ import {
   validationRule,
 } from './rules';
 
-export { checkCrd } from './definition';
-export { checkCustomResource } from './resource';
-
 export const CUSTOM_RULES: readonly RuleInfo[] = [
   validationRule,
   schemaAlternatives,
@@ -19,3 +19,8 @@ export const CUSTOM_RULES: readonly RuleInfo[] = [
   invalidSchema,
   requestTooLarge,
 ];
+
+export const checkCustomResource = (subject: Subject, version: CrdVersion): void =>
+  resources().checkCustomResource(subject, version);
+
+export const checkCrd = (subject: Subject): void => definitions().checkCrd(subject);

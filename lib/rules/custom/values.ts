@@ -8,8 +8,8 @@ import { type Visitor, walk } from '../../schema/walk';
 import { checkAlternatives, meetsToken } from './alternatives';
 import { watch } from './contexts';
 import { checkEmbeddedResource } from './embedded';
-import { celRules } from './lazy-cel';
 import { checkFormat } from './formats';
+import { celRules } from './lazy';
 import { droppedField } from './rules';
 
 function refusesNull(schema: CustomSchema | undefined): boolean {

@@ -1,4 +1,5 @@
 import type { RuleInfo } from '../../../core/finding';
+import { isMap } from '../../../core/value';
 import { groupOf } from '../../../kubernetes/identity';
 import { DNS_LABEL, PATH_SEGMENT, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
@@ -74,6 +75,8 @@ const commonMetadata = fields({
 });
 
 function checkMetadata(metadata: Field, nameForm: TextForm, finalizerForm: TextForm, namespaced: boolean): void {
+  // The walker has reported it.
+  if (metadata.isSet && !isMap(metadata.value)) return;
   const [name, generateName] = [metadata.get('name'), metadata.get('generateName')];
   if (name.isEmpty && !generateName.isEmpty) {
     const message = 'Terraform applies an object by its name, so the server cannot make one up.';

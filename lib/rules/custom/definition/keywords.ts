@@ -2,7 +2,7 @@ import type { Path } from '../../../core/path';
 import { nearest } from '../../../core/suggest';
 import { Unknown } from '../../../core/unknown';
 import { isMap, type Value, type ValueMap } from '../../../core/value';
-import { builtinType } from '../../../schema/builtin';
+import { builtinType, NEWEST_MINOR } from '../../../schema/builtin';
 import { PRESERVE } from '../../../schema/custom-schema';
 import { type CheckContext, Field } from '../../../schema/field';
 import { isValidPattern } from '../../../schema/pattern';
@@ -38,14 +38,22 @@ export function isOrdinary(keyword: string, value: Value | undefined): boolean {
     case 'additionalProperties':
       return isMap(value);
     case 'required':
+    case 'x-kubernetes-list-map-keys':
       return Array.isArray(value) && value.every((key) => typeof key === 'string');
     case 'enum':
     case 'anyOf':
       return Array.isArray(value);
     case 'pattern':
       return typeof value === 'string' && isValidPattern(value);
-    case 'minLength':
+    case 'x-kubernetes-int-or-string':
+    case 'x-kubernetes-preserve-unknown-fields':
+      return value === true;
     case 'minimum':
+    case 'maximum':
+    case 'minLength':
+    case 'maxLength':
+    case 'minItems':
+    case 'maxItems':
       return Number.isSafeInteger(value);
     default:
       return keyword === 'default';
@@ -66,7 +74,7 @@ export function decodeKeyword(
   let decodes = true;
   const watched = filtered(here, (rule, at) => {
     // Server-side apply does not look this far in, and Go's decoder passes over what it doesn't know.
-    if (undeclared && rule === unknownField) {
+    if (undeclared && rule === unknownField && context.minor <= NEWEST_MINOR) {
       const owner = at.length === 1 ? schema : childSchema(schema, keyword);
       const meant = nearest(String(at.at(-1)), Object.keys((owner?.items ?? owner)?.properties ?? {}));
       const fix = meant === undefined ? 'remove it.' : `did you mean ${meant}?`;

@@ -5,7 +5,7 @@ import { type CustomSchema, readInnerSchema, readRootSchema } from '../../../sch
 import { Field } from '../../../schema/field';
 import { duplicateItem, wrongType } from '../../../schema/structure-rules';
 import { below, filtered } from '../contexts';
-import { celDefinitions } from '../lazy-cel';
+import { celDefinitions } from '../lazy';
 import { droppedField, invalidSchema } from '../rules';
 import { checkValue } from '../values';
 import type { Priced } from './expressions';

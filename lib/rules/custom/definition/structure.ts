@@ -110,7 +110,7 @@ export function checkShape(node: ValueMap, place: Place, report: Report): void {
     for (const other of [PRESERVE, EMBEDDED])
       if (node[other] === true) forbid(report, [other], `beside ${INT_OR_STRING}`);
   }
-  if (node.additionalProperties !== true && has(node, 'additionalProperties') && has(node, 'properties')) {
+  if ((node.additionalProperties ?? true) !== true && has(node, 'properties')) {
     forbid(report, ['additionalProperties'], 'beside properties', 'remove one of the two.');
   }
   if (place.root || node[EMBEDDED] === true) checkResource(node, place, report);
