@@ -12,7 +12,8 @@ module.exports = {
   // Only a guard against hangs: a cluster test waits for real programs.
   testTimeout: 900_000,
   projects: [
-    { ...shared, displayName: 'unit', testMatch: ['**/*.test.ts', '!**/test/cluster/**'] },
+    { ...shared, displayName: 'unit', testMatch: ['**/*.test.ts', '!**/test/{cluster,package}/**'] },
     { ...shared, displayName: 'cluster', testMatch: ['**/test/cluster/**/*.test.ts'] },
+    { ...shared, displayName: 'package', testMatch: ['**/test/package/**/*.test.ts'] },
   ],
 };
