@@ -62,6 +62,13 @@ export class Api {
     return this.apply(object, { dryRun: true });
   }
 
+  /** Would `kubectl create` get this past the server? */
+  async dryRunCreate(object: Json): Promise<Response> {
+    const path = await this.pathOf(object);
+    if (typeof path !== 'string') return path;
+    return this.request('POST', `${path.slice(0, path.lastIndexOf('/'))}?fieldValidation=Strict&dryRun=All`, object);
+  }
+
   /** The live object with this one's apiVersion, kind, namespace and name. */
   async get(object: Json): Promise<Json | undefined> {
     const path = await this.pathOf(object);

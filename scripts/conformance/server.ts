@@ -48,6 +48,8 @@ export async function askServer(api: Api, object: ValueMap): Promise<Verdict> {
     });
     if (created.ok) response = await api.dryRun(object);
   }
+  // A create prunes the null fields of a custom resource, as the library does. An apply doesn't.
+  if (!response.ok && /Invalid value: "null"/.test(response.body.message)) response = await api.dryRunCreate(object);
   if (response.ok && hasImpossibleNodePort(object)) response = await api.apply(object);
   return response.ok ? { stored: response.body } : { refusal: String(response.body.message) };
 }

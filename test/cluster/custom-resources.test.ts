@@ -1,3 +1,4 @@
+import { askServer } from '../../scripts/conformance/server';
 import { DEFINITIONS } from '../custom/definitions';
 import { MALFORMED } from '../custom/expressions';
 import { WIDGET_CRD, WIDGETS } from '../custom/resources';
@@ -30,7 +31,9 @@ describe('the server takes exactly what has no error', () => {
   beforeAll(() => cluster.api.installCrd(WIDGET_CRD));
 
   test.each([...WIDGETS, ...DEFINITIONS])('$title', async ({ input, errors }) => {
-    const { ok, body } = await cluster.api.dryRun(input);
-    expect(ok ? 'taken' : `refused: ${body.message}`).toMatch(errors.length === 0 ? /^taken/ : /^refused/);
+    const { refusal } = await askServer(cluster.api, input);
+    expect(refusal === undefined ? 'taken' : `refused: ${refusal}`).toMatch(
+      errors.length === 0 ? /^taken/ : /^refused/,
+    );
   });
 });
