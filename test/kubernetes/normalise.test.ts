@@ -125,7 +125,11 @@ test("a CRD's schema is normalised at any depth, but not its defaults", () => {
 });
 
 describe('a custom resource', () => {
-  const properties = { a: { type: 'string' }, b: { type: 'string', nullable: true }, free: { type: 'object' } };
+  const properties = {
+    a: { type: 'string' },
+    b: { type: 'string', nullable: true },
+    free: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+  };
   const schema = { type: 'object', properties: { spec: { type: 'object', properties } } };
 
   test('loses only the nulls that the server prunes', () => {
