@@ -4,6 +4,7 @@ import { isMap, own, unknownsIn, type Value, valueAt, type ValueMap } from '../c
 import type { Schema } from '../schema/schema';
 import { withCrdDefaults } from './crd-defaults';
 import { DEPENDENT_DEFAULTS } from './dependent-defaults';
+import { isGatedOff } from './feature-gates';
 import { FILLED_BY_OTHERS } from './filled-by-others';
 import type { Kind } from './kind';
 import { innerSchema, isOpen, providerSchema, providerType } from './provider-type';
@@ -129,7 +130,7 @@ class Settler {
 
   private struct(written: ValueMap, schema: Schema): ValueMap {
     const name = (schema.builtin && schema.name) || '';
-    const { defaults, gated } = storageOf(name);
+    const { defaults } = storageOf(name);
     // Admission has the last word on a Pod's containers, and an edit replaces them anyway.
     const spells = this.typeName !== 'core.v1.Pod' || name === 'core.v1.PodSpec';
     let spelled = schema.builtin ? written : withCrdDefaults(written, schema, this.path);
@@ -137,7 +138,7 @@ class Settler {
 
     let holdsLate = false;
     const settled = rewriteEntries(spelled, (value, key) => {
-      if (gated && own(gated, key)?.includes(this.minor)) this.compute([key]);
+      if (isGatedOff(name, this.path, key, value, this.minor)) this.compute([key]);
       if (isUnknownKey(key)) this.compute();
       if (isLate(keyValue(key))) this.holdsUntyped ||= this.typedDepth > 0;
       if (typeof value === 'string') return value;

@@ -13,8 +13,8 @@ import { tool } from './tools';
 export interface ControlPlaneOptions {
   /** One of KUBERNETES_RELEASES. The newest by default. */
   readonly release?: string;
-  /** Also run the controllers that let Namespaces, Jobs and claims be deleted. */
-  readonly controllers?: boolean;
+  /** Also run the controllers that let Namespaces, Jobs and claims be deleted, or else those named. */
+  readonly controllers?: boolean | readonly string[];
   readonly serverFlags?: readonly string[];
 }
 
@@ -133,7 +133,10 @@ export class ControlPlane {
     this.writeKubeconfig(port, token);
     if (controllers) {
       const flags = [`--kubeconfig=${this.kubeconfig}`, '--secure-port=0', '--leader-elect=false'];
-      this.launch('kube-controller-manager', release, [...flags, `--controllers=${CONTROLLERS}`]);
+      this.launch('kube-controller-manager', release, [
+        ...flags,
+        `--controllers=${controllers === true ? CONTROLLERS : controllers.join()}`,
+      ]);
     }
   }
 

@@ -73,13 +73,13 @@ export class Workspace {
     }
   }
 
-  async terraform(args: readonly string[], stack = 'main'): Promise<RunResult> {
+  async terraform(args: readonly string[], stack = 'main', env: NodeJS.ProcessEnv = {}): Promise<RunResult> {
     const program = tool(this.options.program ?? 'terraform');
     const cwd = path.join(this.directory, 'out', 'stacks', stack);
     fs.writeFileSync(path.join(cwd, 'terraform.tfvars.json'), JSON.stringify(this.variables));
     if (!this.initialised.has(stack)) succeeded(await run(program, ['init', '-no-color'], { cwd, env: this.env }));
     this.initialised.add(stack);
-    return run(program, args, { cwd, env: this.env });
+    return run(program, args, { cwd, env: { ...this.env, ...env } });
   }
 
   apply(stack?: string): Promise<RunResult> {

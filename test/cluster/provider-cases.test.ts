@@ -16,7 +16,14 @@ const REFUSED = {
   'invalid-format': ['secret-not-base64'],
   'invalid-name': ['bad-name'],
   'invalid-timeout': ['timeout-bad'],
-  'invalid-wait': ['wait-bad-regex', 'wait-field-typo', 'wait-rollout-cm', 'wait-two'],
+  'invalid-wait': [
+    'wait-bad-regex',
+    'wait-field-typo',
+    'wait-rollout-cm',
+    'wait-timeout',
+    'wait-timeout-idle',
+    'wait-two',
+  ],
   'mixed-open-map': ['map-obj-mixed', 'map-open-mixed', 'map-open-mixed-cf', 'map-open-objs'],
   'namespace-in-same-stack': ['ns-same-apply-schemaless'],
   'namespace-missing': ['empty-namespace', 'no-namespace'],
@@ -44,7 +51,7 @@ const REFUSED = {
 };
 
 /** Valid as written: only what the cluster holds, or does, makes them fail. */
-const FAILING_IN_THE_CLUSTER = ['already-exists', 'missing-namespace', 'wait-timeout', 'wait-timeout-idle'];
+const FAILING_IN_THE_CLUSTER = ['already-exists', 'missing-namespace'];
 
 /** Those that go on with a change by another actor, and whether the next plan shows it. */
 const SHOWS_DRIFT = {
@@ -107,13 +114,13 @@ beforeAll(async () => {
   for (const crd of crds) await cluster.api.installCrd(crd);
   // The few cases with a second step have a state of their own, so that the many are not planned again.
   const continued = cases.filter(({ name, documents }) => documents.length > 1 || name in SHOWS_DRIFT);
+  // All objects of a stack would wait for the Namespace that already exists.
+  const failing = cases.filter(({ name }) => FAILING_IN_THE_CLUSTER.includes(name));
+  const others = cases.filter((each) => !continued.includes(each) && !failing.includes(each));
   const batch = newBatch();
   const results = await Promise.all([
-    deploy(
-      newBatch(),
-      cases.filter((each) => !continued.includes(each)),
-      0,
-    ),
+    deploy(newBatch(), others, 0),
+    deploy(newBatch(), failing, 0),
     deploy(batch, continued, 0),
   ]);
   results.push(await deploy(batch, continued, -1));

@@ -1,4 +1,5 @@
 import { Checks, inspect } from 'cdktf-safe-k8s';
+import { askServer } from '../../scripts/conformance/server';
 import { useCluster } from '../support/cluster';
 import { allRuleCases } from '../support/rule-case';
 import { stackOf } from '../support/stack';
@@ -9,8 +10,8 @@ const cases = allRuleCases().filter(
 );
 
 async function refusals(input) {
-  const responses = await Promise.all([input].flat().map((object) => cluster.api.dryRun(object)));
-  return responses.filter((response) => !response.ok).map((response) => response.body.message);
+  const verdicts = await Promise.all([input].flat().map((object) => askServer(cluster.api, object)));
+  return verdicts.flatMap(({ refusal }) => refusal ?? []);
 }
 
 const installed = new Set();

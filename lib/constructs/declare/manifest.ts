@@ -1,6 +1,7 @@
 import { derive, toHcl } from '../../core/hcl';
 import { Unknown } from '../../core/unknown';
 import { isMap, kindOf, type Value, type ValueMap } from '../../core/value';
+import { withRevisionMarker } from '../../kubernetes/revision-marker';
 import { settle } from '../../kubernetes/settle';
 import { notAnObject } from '../../rules/construct-rules';
 import { checkProviderLimits } from '../../rules/provider';
@@ -33,12 +34,10 @@ export function declareManifest(reading: Reading, input: unknown, namespace?: st
     finish([subject]) {
       if (subject === undefined) return { attributes };
       checkProviderLimits(subject, asProps(options));
-      const {
-        manifest,
-        computedFields: needed,
-        replaceOn,
-      } = settle(subject.normalised, subject.kind, subject.context.minor);
-      return { attributes: { ...options, manifest, ...computedFields(needed, options.computed_fields) }, replaceOn };
+      const settled = settle(subject.normalised, subject.kind, subject.context.minor);
+      const manifest = withRevisionMarker(settled.manifest, subject.kind, options.wait !== undefined);
+      const computed = computedFields(settled.computedFields, options.computed_fields);
+      return { attributes: { ...options, manifest, ...computed }, replaceOn: settled.replaceOn };
     },
   };
 }

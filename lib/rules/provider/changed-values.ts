@@ -2,9 +2,9 @@
 import type { RuleInfo } from '../../core/finding';
 import { formatPath } from '../../core/path';
 import { Unknown } from '../../core/unknown';
-import { isMap, own, quote, type Value } from '../../core/value';
+import { isMap, quote, type Value } from '../../core/value';
+import { isGatedOff } from '../../kubernetes/feature-gates';
 import { innerSchema, providerSchema } from '../../kubernetes/provider-type';
-import { storageOf } from '../../kubernetes/storage';
 import { zeroOf } from '../../kubernetes/stored-form';
 import type { Schema } from '../../schema/schema';
 import type { Subject } from '../subject';
@@ -40,10 +40,10 @@ class ValueChecker {
     if (Array.isArray(value)) {
       value.forEach((item, index) => this.entry(index, item, schema));
     } else if (isMap(value)) {
-      const gated = schema?.builtin ? storageOf(schema.name).gated : undefined;
+      const typeName = schema?.builtin ? schema.name : undefined;
       for (const key of Object.keys(value)) {
         if (key === 'status' && this.path.length === 0) continue;
-        if (gated && value[key] !== null) this.checkGate(key, own(gated, key));
+        if (typeName !== undefined) this.checkGate(typeName, key, value[key] as Value);
         this.entry(key, value[key] as Value, schema);
       }
     }
@@ -65,9 +65,9 @@ class ValueChecker {
     this.subject.context.reporter.report(rule, [...this.path], message, fix, { severity });
   }
 
-  private checkGate(key: string, offIn: readonly number[] | undefined): void {
+  private checkGate(typeName: string, key: string, value: Value): void {
     const { minor, reporter } = this.subject.context;
-    if (!offIn?.includes(minor)) return;
+    if (value === null || !isGatedOff(typeName, this.path, key, value, minor)) return;
     const message = `Kubernetes 1.${minor} drops this field unless its feature gate has been switched on.`;
     reporter.report(featureGated, [...this.path, key], message, 'remove it, or acknowledge this if the gate is on.');
   }
