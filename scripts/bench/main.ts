@@ -1,0 +1,104 @@
+/** Compares whole processes: CPU time and peak memory of one synth, against raw Manifest and cdktf-cdk8s. */
+import { execFileSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import * as os from 'node:os';
+import * as path from 'node:path';
+import { parseArgs } from 'node:util';
+import { ModuleKind, ScriptTarget, transpileModule } from 'typescript';
+import { without } from '../../lib/kubernetes/rewrite';
+import { toJson } from '../cluster/api';
+import { ROOT } from '../cluster/tools';
+import { wholeNumber } from '../conformance/arguments';
+import { readOriginals } from '../conformance/inputs';
+
+const USAGE = `Usage: npm run bench -- [options]
+
+  --rounds N     paired runs of each workload (9)
+  --crds DIR     a folder with the prometheus-operator CRDs, such as manifests/setup of kube-prometheus
+  --only REGEXP  the workloads whose title matches
+  --no-cdk8s     leave out cdktf-cdk8s, which takes the longest`;
+
+interface Usage {
+  readonly seconds: number;
+  readonly mebibytes: number;
+}
+
+// Inside the package, where its own name and its dependencies resolve.
+const SCRATCH = path.join(ROOT, '.tools', 'bench');
+const SUBJECT = path.join(SCRATCH, 'subject.js');
+
+/** Plain node runs it, since a TypeScript loader would weigh more than the work. */
+function compileSubject(): void {
+  const source = fs.readFileSync(path.join(__dirname, 'subject.ts'), 'utf8');
+  const compilerOptions = { module: ModuleKind.CommonJS, target: ScriptTarget.ES2022 };
+  fs.mkdirSync(SCRATCH, { recursive: true });
+  fs.writeFileSync(SUBJECT, transpileModule(source, { compilerOptions }).outputText);
+}
+
+function parsedCrds(folder: string): string {
+  const file = path.join(SCRATCH, 'crds.json');
+  const objects = readOriginals([folder]).map(({ object }) => without(object, 'status'));
+  fs.writeFileSync(file, toJson(objects.filter(({ kind }) => kind === 'CustomResourceDefinition')));
+  return file;
+}
+
+function synth(contender: string, workload: string): Usage {
+  const args = [SUBJECT, contender, workload, path.join(SCRATCH, 'out')];
+  return JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' })) as Usage;
+}
+
+const median = (numbers: number[]): number => numbers.sort((a, b) => a - b)[Math.floor(numbers.length / 2)] ?? NaN;
+
+/** The contenders take turns at going first, and each ratio is the median of the rounds' own. */
+function measure(workload: string, contenders: readonly string[], rounds: number): Record<string, string> {
+  const results = Array.from({ length: rounds }, (_, round) => {
+    const order = round % 2 === 0 ? contenders : contenders.toReversed();
+    return new Map(order.map((contender) => [contender, synth(contender, workload)]));
+  });
+  const samples = (contender: string, key: keyof Usage): number[] =>
+    results.map((result) => result.get(contender)?.[key] ?? NaN);
+  const ratio = (contender: string, key: keyof Usage): string => {
+    const raw = samples('raw', key);
+    return `${median(samples(contender, key).map((sample, round) => sample / (raw[round] ?? NaN))).toFixed(2)}×`;
+  };
+  const raw = `${median(samples('raw', 'seconds')).toFixed(2)} s, ${median(samples('raw', 'mebibytes')).toFixed(0)} MiB`;
+  const columns = contenders.slice(1).flatMap((contender) => [
+    [`${contender}: CPU`, ratio(contender, 'seconds')],
+    [`${contender}: memory`, ratio(contender, 'mebibytes')],
+  ]);
+  return { raw, ...Object.fromEntries(columns) } as Record<string, string>;
+}
+
+const { values: options } = parseArgs({
+  allowNegative: true,
+  options: {
+    rounds: { type: 'string', default: '9' },
+    crds: {
+      type: 'string',
+      default: path.join(process.env.CORPUS ?? `${ROOT}/../shared/corpus`, 'kube-prometheus/setup'),
+    },
+    only: { type: 'string', default: '' },
+    cdk8s: { type: 'boolean', default: true },
+    help: { type: 'boolean' },
+  },
+});
+
+if (options.help) {
+  console.log(USAGE);
+} else {
+  compileSubject();
+  const workloads = new Map([
+    ['1 Deployment', '1'],
+    ['1,000 Deployments', '1000'],
+    ['10,000 Deployments', '10000'],
+  ]);
+  if (fs.existsSync(options.crds)) workloads.set('prometheus-operator CRDs', parsedCrds(options.crds));
+  else console.error('Leaving out the CRDs: name their folder with --crds.');
+  const contenders = options.cdk8s ? ['raw', 'safe', 'cdk8s'] : ['raw', 'safe'];
+  const rounds = wholeNumber('rounds', options.rounds);
+  const rows = [...workloads]
+    .filter(([title]) => new RegExp(options.only).test(title))
+    .map(([title, workload]) => [title, measure(workload, contenders, rounds)]);
+  console.log(`Node ${process.versions.node}, ${os.availableParallelism()} cores, ${os.cpus()[0]?.model}`);
+  console.table(Object.fromEntries(rows));
+}
