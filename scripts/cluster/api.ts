@@ -17,6 +17,15 @@ export function toJson(value: unknown): string {
   return marked.replace(/"\\u0000bigint(-?\d+)"/g, '$1');
 }
 
+/** Longer than the server's own limit on a request. */
+const ANSWER_TIMEOUT_MS = 90_000;
+
+async function waitUntil(condition: () => Promise<boolean>, failure: string): Promise<void> {
+  for (const deadline = Date.now() + ANSWER_TIMEOUT_MS; !(await condition()); await sleep(100)) {
+    if (Date.now() > deadline) throw new Error(failure);
+  }
+}
+
 const refusal = (message: string): Response => ({ ok: false, status: 404, body: { message } });
 
 /** A small client for the API server on loopback. */
@@ -33,19 +42,27 @@ export class Api {
   }
 
   request(method: string, path: string, body?: unknown, contentType = 'application/json'): Promise<Response> {
-    const headers = { authorization: `Bearer ${this.token}`, accept: 'application/json', 'content-type': contentType };
+    const payload = body === undefined ? '' : toJson(body);
+    const headers = {
+      authorization: `Bearer ${this.token}`,
+      accept: 'application/json',
+      'content-type': contentType,
+      // Node sends none with a DELETE, and the server would read that body as the start of the next request.
+      'content-length': Buffer.byteLength(payload),
+    };
     return new Promise((resolve, reject) => {
       const options = { host: '127.0.0.1', port: this.port, method, path, headers, agent: this.agent };
       const request = https.request(options, (response) => {
         let text = '';
         response.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
-        response.on('end', () => {
+        response.on('error', reject).on('end', () => {
           const status = response.statusCode ?? 0;
           const isJson = response.headers['content-type']?.includes('json') ?? false;
           resolve({ ok: status < 300, status, body: isJson ? JSON.parse(text) : { message: text } });
         });
       });
-      request.on('error', reject).end(body === undefined ? undefined : toJson(body));
+      request.setTimeout(ANSWER_TIMEOUT_MS, () => request.destroy(new Error(`No answer to ${method} ${path}`)));
+      request.on('error', reject).end(payload);
     });
   }
 
@@ -86,11 +103,17 @@ export class Api {
     const response = await this.apply(crd);
     if (!response.ok) throw new Error(`The server refused the CRD: ${response.body.message}`);
     const version = crd.spec.versions.find((candidate: Json) => candidate.served).name;
-    for (let attempt = 0; attempt < 300; attempt++) {
-      if (await this.resource(`${crd.spec.group}/${version}`, crd.spec.names.kind)) return;
-      await sleep(100);
-    }
-    throw new Error(`${crd.metadata.name} was never served`);
+    const isServed = async (): Promise<boolean> =>
+      (await this.resource(`${crd.spec.group}/${version}`, crd.spec.names.kind)) !== undefined;
+    await waitUntil(isServed, `${crd.metadata.name} was never served`);
+  }
+
+  /** Deletes a CRD, if there is one, and waits until it is gone. */
+  async removeCrd(crd: Json): Promise<void> {
+    const response = await this.delete(crd);
+    if (!response.ok && response.status !== 404) throw new Error(`The server kept the CRD: ${response.body.message}`);
+    await waitUntil(async () => (await this.get(crd)) === undefined, `${crd.metadata.name} was never removed`);
+    this.discovered.clear();
   }
 
   close(): void {

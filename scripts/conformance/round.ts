@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Finding } from '../../lib/core/finding';
-import { valueAt, type ValueMap } from '../../lib/core/value';
+import { isMap, valueAt, type ValueMap } from '../../lib/core/value';
 import { identify } from '../../lib/kubernetes/identity';
+import { without } from '../../lib/kubernetes/rewrite';
 import { PROVIDER_RULES } from '../../lib/rules/provider';
 import { allBuiltinKinds } from '../../lib/schema/builtin';
 import type { ControlPlane } from '../cluster/control-plane';
@@ -48,6 +48,11 @@ const isCrd = ({ original }: Trial): boolean => original.object.kind === CRD;
 const describe = (errors: readonly Finding[]): string =>
   errors.map(({ rule, path, message }) => `[${rule}] ${path}: ${message}`).join(' ');
 
+/** The server would call a conversion webhook, wherever the CRD says that it is. */
+function withoutConversion(crd: ValueMap): ValueMap {
+  return isMap(crd.spec) ? { ...crd, spec: without(crd.spec, 'conversion') } : crd;
+}
+
 function wrapsAround({ object, change }: Trial, stored: ValueMap | undefined): boolean {
   const [written, read] = [object, stored].map((root) => change && valueAt(root, ...change.path));
   return typeof written === 'number' && written !== read && (written | 0) === read;
@@ -86,11 +91,10 @@ class Round {
     const results = await this.judgeEach(crds);
     const needed = new Set(others.flatMap((trial) => this.crdsFor(trial)));
     for (const crd of needed) {
-      if ((await askServer(api, crd)).refusal === undefined) await api.installCrd(crd);
+      if ((await askServer(api, crd)).refusal === undefined) await api.installCrd(withoutConversion(crd));
     }
     const otherResults = await this.judgeEach(others);
-    for (const crd of needed) await api.delete(crd);
-    for (const crd of needed) while ((await api.get(crd)) !== undefined) await sleep(100);
+    await Promise.all([...needed].map((crd) => api.removeCrd(crd)));
     return [...results, ...otherResults];
   }
 

@@ -1,5 +1,7 @@
 import { valueAt, type ValueMap } from '../../lib/core/value';
+import { builtinKind } from '../../lib/schema/builtin';
 import type { Api } from '../cluster/api';
+import { placesIn } from './mutations';
 
 /** Refusals that rest on what the cluster holds or how it was started, which no offline check can know. */
 const CLUSTER_STATE = [
@@ -12,7 +14,7 @@ const CLUSTER_STATE = [
   /provided (IP|port) is already allocated/,
   /provided (IP \([^)]*\)|port) is not in the valid range/,
   /the provided network does not match the current range/,
-  /is not configured on this cluster|cluster is not configured for dual-stack/,
+  /not configured on this cluster|cluster is not configured for dual-stack/,
 ];
 
 export function restsOnClusterState(refusal: string): boolean {
@@ -28,6 +30,11 @@ function hasImpossibleNodePort(object: ValueMap): boolean {
   return [...nodePorts, valueAt(object, 'spec', 'healthCheckNodePort')].some((n) => Number(n) < 0 || Number(n) > 65535);
 }
 
+function isCustomWithNull(object: ValueMap): boolean {
+  const isCustom = builtinKind(String(object.apiVersion), String(object.kind)) === undefined;
+  return isCustom && placesIn(object).some(({ value }) => value === null);
+}
+
 export interface Verdict {
   readonly refusal?: string;
   /** What the server would store, where it takes the object. */
@@ -38,7 +45,7 @@ export interface Verdict {
  * Asks by a dry run. A missing namespace is created where its name allows that,
  * because the server would look no further.
  */
-export async function askServer(api: Api, object: ValueMap): Promise<Verdict> {
+async function ask(api: Api, object: ValueMap): Promise<Verdict> {
   let response = await api.dryRun(object);
   if (response.status === 404 && response.body.details?.kind === 'namespaces') {
     const created = await api.apply({
@@ -49,7 +56,22 @@ export async function askServer(api: Api, object: ValueMap): Promise<Verdict> {
     if (created.ok) response = await api.dryRun(object);
   }
   // A create prunes the null fields of a custom resource, as the library does. An apply doesn't.
-  if (!response.ok && /Invalid value: "null"/.test(response.body.message)) response = await api.dryRunCreate(object);
+  const nullsMatter = response.ok ? isCustomWithNull(object) : /Invalid value: "null"/.test(response.body.message);
+  if (nullsMatter) response = await api.dryRunCreate(object);
   if (response.ok && hasImpossibleNodePort(object)) response = await api.apply(object);
   return response.ok ? { stored: response.body } : { refusal: String(response.body.message) };
+}
+
+const isHangUp = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'ECONNRESET';
+
+/** The server's verdict. It hangs up where an object makes its handler panic, so twice in a row is a refusal. */
+export async function askServer(api: Api, object: ValueMap): Promise<Verdict> {
+  for (let attempt = 0; attempt < 2; attempt++) {
+    try {
+      return await ask(api, object);
+    } catch (error) {
+      if (!isHangUp(error)) throw error;
+    }
+  }
+  return { refusal: 'The server hangs up on this object.' };
 }
