@@ -172,7 +172,10 @@ describe('a Secret', () => {
     [{ data: 'text' }, 'wrong-type data'],
     [{ stringData: { a: 1 } }, 'wrong-type stringData.a'],
     [{ metadata: { name: 's', labelz: {} } }, 'unknown-field metadata.labelz'],
+    [{ metadata: { name: 's', labels: 7 } }, 'wrong-type metadata.labels'],
+    [{ metadata: { name: 's', annotations: ['a'] } }, 'wrong-type metadata.annotations'],
     [{ metadata: 'text' }, 'wrong-type metadata'],
+    [{ apiVersion: undefined }, 'required-field apiVersion'],
     [{ apiVersion: 'v2' }, 'api-not-served apiVersion'],
   ])('is checked as it was written: %j', (rest, expected) => {
     expect(errorsOf(secret('s', rest))).toEqual([expected]);

@@ -110,6 +110,8 @@ test.each([
 
 test('a library is known from the release that takes it, and a newer release may have more', () => {
   const crd = (rule) => crdOf('Range', object(fields, rules(rule)));
+  expect(errorsWith([], crd("'%d'.format([1]) == '1'"), '1.29')).toEqual([`invalid-expression ${RULE_PATH}`]);
+  expect(errorsWith([], crd("'%d'.format([1]) == '1'"), '1.30')).toEqual([]);
   expect(errorsWith([], crd("isIP('::1')"), '1.30')).toEqual([`invalid-expression ${RULE_PATH}`]);
   expect(errorsWith([], crd("isIP('::1')"), '1.31')).toEqual([]);
   expect(errorsWith([], crd('self.tags.shuffle() == []'), '1.40')).toEqual([]);

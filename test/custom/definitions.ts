@@ -78,6 +78,11 @@ const SCHEMAS: Row[] = [
   [{ ...string, ...rules({ rule: 'true', message: 'a\nb' }) }, `invalid-format ${RULE}.message`],
   [{ ...string, ...rules({ rule: 'true', reason: 'Invalid' }) }, `unsupported-value ${RULE}.reason`],
   [{ ...string, ...rules({ rule: 'true', messageExpression: '1' }) }, `invalid-expression ${RULE}.messageExpression`],
+  [{ ...integer, ...rules({ rule: 'true', messageExpression: 'string(self)' }) }],
+  [
+    { ...integer, ...rules({ rule: 'true', messageExpression: "'not ' + string(self)" }) },
+    `invalid-expression ${RULE}.messageExpression`,
+  ],
   [{ ...string, ...rules({ rule: 'true', optionalOldSelf: false }) }, `conflicting-fields ${RULE}.optionalOldSelf`],
   [{ ...named, ...rules({ rule: 'true', fieldPath: '.id' }) }, `invalid-format ${RULE}.fieldPath`],
   [{ ...string, ...rules('true', 'true') }, 'duplicate-item x-kubernetes-validations[1].rule'],

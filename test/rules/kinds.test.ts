@@ -68,6 +68,7 @@ test.each([
 test.each([
   ['1.33', '1.34', edited(fixture('policy.yaml', 'HorizontalPodAutoscaler'), 'spec.scaleTargetRef.kind', 'Deployment')],
   ['1.33', '1.34', edited(workload('StatefulSet'), 'spec.volumeClaimTemplates', [{ metadata: { name: 'data' } }])],
+  ['1.30', '1.31', edited(fixture('workloads.yaml', 'ControllerRevision'), 'data', ['text'])],
   ['1.33', '1.32', edited(fixture('services.yaml', 'Service', 'annotated'), 'spec.ports[0].port', 10250)],
 ])('%s takes what %s refuses', (lenient, strict, object) => {
   const hasError = (version) => {

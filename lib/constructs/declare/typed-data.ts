@@ -1,6 +1,7 @@
 /** `kubernetes_secret_v1` and `kubernetes_config_map_v1`: text in `data`, and base64 in `binary_data`. */
 import { mapPaths, type Reporter } from '../../core/finding';
 import type { Path } from '../../core/path';
+import { Unknown } from '../../core/unknown';
 import { isMap, put, type Value, valueAt, type ValueMap } from '../../core/value';
 import { ATTRIBUTE_CHANNEL, checkAllCarried } from '../../rules/carrying';
 import type { Subject } from '../../rules/subject';
@@ -103,6 +104,19 @@ export function declareConfigMap(reading: Reading, inputs: DataInputs): Declarat
   };
 }
 
+/** cdktf makes a map of whatever stands in a map's place, which would hide the fault. */
+function mergeMetadata(written: ValueMap, attributes: ValueMap): ValueMap {
+  const misshapen = (key: string): Value | undefined => {
+    const value = written[key];
+    return isMap(value) || value instanceof Unknown ? undefined : value;
+  };
+  return {
+    ...written,
+    ...attributes,
+    ...defined({ labels: misshapen('labels'), annotations: misshapen('annotations') }),
+  };
+}
+
 /** `written` is the manifest that the resource was made from: what the resource has no attribute for is checked too. */
 export function declareSecret(
   reading: Reading,
@@ -116,12 +130,10 @@ export function declareSecret(
   const read = reading.read(written);
   const rest = isMap(read) ? read : {};
   let metadata = objectMetadata(attributes.metadata);
-  if (isMap(rest.metadata) && isMap(metadata)) metadata = { ...rest.metadata, ...metadata };
+  if (isMap(rest.metadata) && isMap(metadata)) metadata = mergeMetadata(rest.metadata, metadata);
   else if (rest.metadata !== undefined) metadata = rest.metadata;
   const object = {
-    apiVersion: 'v1',
-    kind: 'Secret',
-    ...rest,
+    ...(written === undefined ? { apiVersion: 'v1', kind: 'Secret' } : rest),
     ...defined({ metadata, type, immutable, data, stringData }),
   };
   const reporter = written === undefined ? underOneMap(place, 'data') : place;

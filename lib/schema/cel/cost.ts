@@ -44,6 +44,7 @@ interface Estimate {
   readonly part?: CelType;
 }
 
+const UNBOUNDED = Number.MAX_SAFE_INTEGER;
 const NOTHING: Estimate = { cost: 0, size: 0 };
 const partOf = (cost: number, part: CelType | undefined): Estimate => ({
   cost,
@@ -114,8 +115,15 @@ class Estimator {
     if (name === '[]') return { ...partOf(cost + 1, a.part?.params.at(-1)), size: 0 };
     if (name === 'matches' && !method) return { cost, size: 0 };
     const types = args.map((arg) => this.types.get(arg)?.name ?? 'dyn');
+    if (name === '+' && args.some((arg) => this.spellsInteger(arg))) return { cost: UNBOUNDED, size: 0 };
     const own = ofFunction(name, types, a.size, b.size);
     return { cost: cost + own.cost, size: own.size };
+  }
+
+  /** The server knows no bound on the length of `string(1)`. */
+  private spellsInteger(expr: Expr): boolean {
+    if (expr.kind !== 'call' || expr.name !== 'string') return false;
+    return expr.args.every((arg) => this.types.get(arg)?.name === 'int');
   }
 
   private loop(loop: Loop, outer: ReadonlyMap<string, CelType | undefined>): Estimate {

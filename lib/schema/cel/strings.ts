@@ -73,8 +73,11 @@ export const STRINGS: Functions = {
   'string.lowerAscii() string': standard('a.lowerAscii()'),
   'string.upperAscii() string': standard('a.upperAscii()'),
   'string.trim() string': standard('a.trim()'),
-  'string.format(list<A>) string': standard('a.format(b)'),
   'list<string>.join() string': standard('a.join()'),
   'list<string>.join(string) string': standard('a.join(b)'),
+};
+
+export const FORMATTING: Functions = {
+  'string.format(list<A>) string': standard('a.format(b)'),
   'strings::quote(string) string': standard('strings.quote(a)'),
 };

@@ -27,10 +27,7 @@ export const cases: RuleCase[] = [
     ['conflicting-fields', 'spec.externalTrafficPolicy', 'Cluster', 'spec.healthCheckNodePort'],
     ['invalid-format', 'spec.loadBalancerSourceRanges[0]', '192.0.2.1'],
   ),
-  ...spoiled(service('on-nodes'), ['out-of-range', 'spec.ports[0].nodePort', 70000]).map((each) => ({
-    ...each,
-    serverTakes: 'a dry run allocates no port; a real create is refused',
-  })),
+  ...spoiled(service('on-nodes'), ['out-of-range', 'spec.ports[0].nodePort', 70000]),
   ...spoiled(service('alias'), ['invalid-format', 'spec.externalName', 'https://db.example.com']),
   ...spoiled(
     fixture('services.yaml', 'Endpoints'),

@@ -41,7 +41,7 @@ function checkPlainSelector(spec: Field): void {
 }
 
 const revisionData: Check = (data) => {
-  if (!data.isSet || isMap(data.value)) return;
+  if (data.context.minor < 31 || !data.isSet || isMap(data.value)) return;
   data.report(wrongType, `This field takes a map, and holds ${kindOf(data.value)}.`, 'write a map.');
 };
 

@@ -2,7 +2,7 @@ import { once } from '../../../core/once';
 import { Library } from '../../../schema/cel/library';
 import { LIST_EXTENSIONS, LISTS, OPTIONALS } from '../../../schema/cel/lists';
 import { CONVERSIONS, OPERATORS } from '../../../schema/cel/operators';
-import { STRINGS } from '../../../schema/cel/strings';
+import { FORMATTING, STRINGS } from '../../../schema/cel/strings';
 import { TIME } from '../../../schema/cel/time';
 import { ADDRESSES, URLS } from './network';
 import { NAMED_FORMATS } from './named-formats';
@@ -13,6 +13,7 @@ import { VERSIONS } from './versions';
 export const newKubernetesLibrary = (): Library =>
   [OPERATORS, CONVERSIONS, STRINGS, TIME, LISTS, OPTIONALS, URLS, QUANTITIES]
     .reduce((library, functions) => library.add(functions), new Library())
+    .add(FORMATTING, 30)
     .add(ADDRESSES, 31)
     .add(NAMED_FORMATS, 32)
     .add(VERSIONS, 34)
