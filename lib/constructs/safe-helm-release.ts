@@ -7,7 +7,7 @@ import { sha256 } from '../core/digest';
 import { CallSite } from '../synth/call-site';
 import { guardResource } from '../synth/guard';
 import { resolvePath } from '../synth/sources';
-import { readYamlFile } from '../yaml';
+import { yamlReader } from '../yaml/lazy';
 import { declareRelease, type ReleaseInputs } from './declare/release';
 import { readFolder } from './local-files';
 
@@ -51,7 +51,7 @@ export class SafeHelmRelease extends Release {
     const { valuesFiles = [], values, sensitiveValues, chartCopy, ...config } = props;
     super(scope, id, config);
     const inputs: ReleaseInputs = {
-      files: valuesFiles.map((file) => readYamlFile(resolvePath(this, file))),
+      files: valuesFiles.map((file) => yamlReader().readYamlFile(resolvePath(this, file))),
       values,
       sensitiveValues,
       local: props.repository ? undefined : this.copyLocalChart(resolvePath(this, String(props.chart))),

@@ -3,6 +3,7 @@ import type { Construct } from 'constructs';
 import type { KubeObject, TypedObject } from '../kubernetes/kube-object';
 import { CallSite } from '../synth/call-site';
 import { guardResource } from '../synth/guard';
+import { pauseCreationTraces } from './creation-traces';
 import { declareManifest } from './declare/manifest';
 import { membershipOf } from './membership';
 
@@ -15,7 +16,12 @@ export interface SafeManifestProps<T = KubeObject> extends Omit<ManifestConfig, 
 /** One object in one `kubernetes_manifest`, checked and escaped. It has Manifest's props, address and methods. */
 export class SafeManifest<const T = KubeObject> extends Manifest {
   constructor(scope: Construct, id: string, props: SafeManifestProps<T>) {
-    super(scope, id, props as ManifestConfig);
+    const resumeTraces = pauseCreationTraces();
+    try {
+      super(scope, id, props as ManifestConfig);
+    } finally {
+      resumeTraces();
+    }
     const { origin = { owner: this, callSite: new CallSite() }, defaultNamespace } = membershipOf(props);
     guardResource(this, {
       origin,

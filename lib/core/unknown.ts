@@ -14,7 +14,7 @@ export type Part = string | Expression;
 export type UnknownType = 'string' | 'number' | 'boolean' | 'list' | 'map' | 'any';
 
 /** A value that only Terraform will know: one expression, or text with expressions in it. */
-export class Unknown {
+class UnknownValue {
   constructor(
     readonly parts: readonly Part[],
     readonly type: UnknownType,
@@ -43,6 +43,11 @@ export class Unknown {
     return this.parts.map((part) => (typeof part === 'string' ? part : `<${part.hcl}>`)).join('');
   }
 }
+
+// One class for all copies of the library, so that `instanceof` holds where two are installed, or jest resets modules.
+const SHARED = Symbol.for('cdktf-safe-k8s.unknown.1');
+export const Unknown = ((globalThis as { [SHARED]?: typeof UnknownValue })[SHARED] ??= UnknownValue);
+export type Unknown = UnknownValue;
 
 // A key must be a string. Two lone surrogates, which no valid text holds, mark one that stands for an Unknown.
 const KEY_MARK = '\udc00\udc00';

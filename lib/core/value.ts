@@ -1,3 +1,4 @@
+import { isInert } from './inert';
 import { isUnknownKey, keyValue, Unknown } from './unknown';
 
 /** JSON, plus integers too large for a number, plus what only Terraform will know. Never changed in place. */
@@ -14,7 +15,8 @@ export function isMap(value: Value | undefined): value is ValueMap {
 
 /** `map[key]`, but never something inherited, such as `constructor`. */
 export function own<T>(map: Readonly<Record<string, T>>, key: string): T | undefined {
-  return Object.hasOwn(map, key) ? map[key] : undefined;
+  const value = map[key];
+  return value === undefined || Object.hasOwn(map, key) ? value : undefined;
 }
 
 /** `map[key] = value`, where `__proto__` is a key like any other. */
@@ -40,15 +42,26 @@ export function valueAt(root: Value | undefined, ...path: readonly (string | num
 export function unknownsIn(value: Value | undefined, found: Unknown[] = []): Unknown[] {
   if (value instanceof Unknown) {
     found.push(value);
+  } else if (typeof value !== 'object' || value === null || isInert(value)) {
+    return found;
   } else if (Array.isArray(value)) {
     for (const item of value) unknownsIn(item, found);
-  } else if (isMap(value)) {
+  } else {
     for (const key of Object.keys(value)) {
       if (isUnknownKey(key)) unknownsIn(keyValue(key), found);
       unknownsIn(value[key], found);
     }
   }
   return found;
+}
+
+export function holdsNullOrUnknown(value: Value): boolean {
+  if (typeof value !== 'object') return false;
+  if (value === null || value instanceof Unknown) return true;
+  if (isInert(value)) return false;
+  if (Array.isArray(value)) return value.some(holdsNullOrUnknown);
+  for (const key in value) if (isUnknownKey(key) || holdsNullOrUnknown(value[key] as Value)) return true;
+  return false;
 }
 
 /** Text that is the same exactly for equal values, whatever the order of their keys. */

@@ -1,13 +1,18 @@
 import type { Path } from '../core/path';
-import { own, type Value } from '../core/value';
+import type { ValueMap } from '../core/value';
 import { storageOf } from './storage';
 
-/** Whether this version drops a field of a built-in type unless a feature gate is switched on. `path` is the struct's. */
-export function isGatedOff(typeName: string, path: Path, key: string, value: Value, minor: number): boolean {
-  // The one gate that goes by the value. Earlier versions refuse what this one drops.
-  if (key === 'restartPolicy' && typeName === 'core.v1.Container') {
-    return minor === 34 && !(value === 'Always' && path.at(-2) === 'initContainers');
-  }
+const NONE: readonly string[] = [];
+
+/** The fields of a built-in struct at `path` that this version drops unless a feature gate is switched on. */
+export function gatedOffFields(struct: ValueMap, typeName: string, path: Path, minor: number): readonly string[] {
   const { gated } = storageOf(typeName);
-  return gated !== undefined && own(gated, key)?.includes(minor) === true;
+  let fields = NONE;
+  for (const key in gated) {
+    if ((struct[key] ?? null) !== null && gated[key]?.includes(minor)) fields = [...fields, key];
+  }
+  // The one gate that goes by the value. Earlier versions refuse what this one drops.
+  if (minor !== 34 || typeName !== 'core.v1.Container' || (struct.restartPolicy ?? null) === null) return fields;
+  const isSidecar = struct.restartPolicy === 'Always' && path.at(-2) === 'initContainers';
+  return isSidecar ? fields : [...fields, 'restartPolicy'];
 }

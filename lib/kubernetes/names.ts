@@ -8,6 +8,7 @@ export interface TextForm {
 }
 
 const LABEL = /^[a-z0-9](?:[-a-z0-9]*[a-z0-9])?$/;
+const SUBDOMAIN = /^[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/;
 const NAME_PART = /^[A-Za-z0-9](?:[-\w.]*[A-Za-z0-9])?$/;
 
 export const DNS_LABEL: TextForm = {
@@ -26,7 +27,7 @@ export const DNS_SUBDOMAIN: TextForm = {
   name: 'a DNS subdomain',
   advice:
     'use up to 253 lower-case letters, digits, "-" and ".", each part starting and ending with a letter or digit.',
-  test: (text) => text.length <= 253 && text.split('.').every((part) => LABEL.test(part)),
+  test: (text) => text.length <= 253 && SUBDOMAIN.test(text),
 };
 
 export const QUALIFIED_NAME: TextForm = {

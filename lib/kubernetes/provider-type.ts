@@ -1,7 +1,7 @@
 /** The Terraform type that `kubernetes_manifest` builds from a schema, and coerces a manifest into. */
 import { isMap, own, unknownsIn, type Value } from '../core/value';
 import { builtinType } from '../schema/builtin';
-import { CRD_SCHEMA, type Schema } from '../schema/schema';
+import { childSchema, CRD_SCHEMA, type Schema } from '../schema/schema';
 import type { Kind } from './kind';
 import { OBJECT_META } from './stored-form';
 
@@ -19,6 +19,7 @@ export function propertiesOf(schema: Schema | undefined): Readonly<Record<string
 
 /** The schema of a field, a map entry or a list item. */
 export function innerSchema(schema: Schema | undefined, step: string | number): Schema | undefined {
+  if (schema?.builtin) return typeof step === 'number' ? schema.items : childSchema(schema, step);
   if (typeof step === 'number') return asSchema(schema?.items);
   const properties = propertiesOf(schema);
   return asSchema((properties && own(properties, step)) ?? schema?.additionalProperties);

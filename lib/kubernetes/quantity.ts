@@ -16,6 +16,10 @@ const LARGEST_BINARY = (2n ** 63n - 1n) * NANOS;
 // Far beyond any resource, and small enough for the arithmetic to stay quick.
 const MOST_DIGITS = 1000;
 
+// A stack has few different quantities, and several checks ask about each.
+const MOST_REMEMBERED = 500;
+const parsed = new Map<string, Quantity | undefined>();
+
 function roundUp(amount: bigint, unit: bigint): bigint {
   return ((amount + unit - 1n) / unit) * unit;
 }
@@ -23,7 +27,15 @@ function roundUp(amount: bigint, unit: bigint): bigint {
 /** Undefined for what the server can't parse, and for anything but text or a number. */
 export function parseQuantity(value: Value | undefined): Quantity | undefined {
   if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'bigint') return undefined;
-  const text = trimQuantity(String(value));
+  const text = String(value);
+  if (!parsed.has(text)) {
+    if (parsed.size === MOST_REMEMBERED) parsed.clear();
+    parsed.set(text, parseText(trimQuantity(text)));
+  }
+  return parsed.get(text);
+}
+
+function parseText(text: string): Quantity | undefined {
   const match = text.length <= MOST_DIGITS && isQuantity(text) && QUANTITY_SYNTAX.exec(text);
   if (!match) return undefined;
   const [, sign, whole = '', fraction = '', binary, decimal = '', exponent] = match;

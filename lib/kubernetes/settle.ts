@@ -1,10 +1,10 @@
 import type { Path } from '../core/path';
 import { isUnknownKey, keyValue, Unknown } from '../core/unknown';
-import { isMap, own, unknownsIn, type Value, valueAt, type ValueMap } from '../core/value';
+import { holdsNullOrUnknown, isMap, own, unknownsIn, type Value, valueAt, type ValueMap } from '../core/value';
 import type { Schema } from '../schema/schema';
 import { withCrdDefaults } from './crd-defaults';
 import { DEPENDENT_DEFAULTS } from './dependent-defaults';
-import { isGatedOff } from './feature-gates';
+import { gatedOffFields } from './feature-gates';
 import { FILLED_BY_OTHERS } from './filled-by-others';
 import type { Kind } from './kind';
 import { innerSchema, isOpen, providerSchema, providerType } from './provider-type';
@@ -58,7 +58,9 @@ class Settler {
     if (value === null) return undefined;
     if (value instanceof Unknown) return this.token(value, schema);
     const type = providerType(schema);
-    if (schema === undefined || !isCollection(type)) return this.loose(value, type === undefined);
+    if (schema === undefined || !isCollection(type)) {
+      return type === 'dynamic' && !holdsNullOrUnknown(value) ? value : this.loose(value, type === undefined);
+    }
     if (type === 'struct') return isMap(value) ? this.struct(value, schema) : value;
     return this.collection(value, schema);
   }
@@ -104,7 +106,8 @@ class Settler {
     const isList = Array.isArray(value);
     const element = innerSchema(schema, isList ? 0 : '');
     const isTyped = !isList || !isOpen(schema);
-    const settleElement = (item: Value, step: string | number): Value | undefined => this.at(step, item, element);
+    const settleElement = (item: Value, step: string | number): Value | undefined =>
+      typeof item === 'string' ? item : this.at(step, item, element);
     this.typedDepth += Number(isTyped);
     const settled = isList ? rewriteItems(value, settleElement) : rewriteEntries(value, settleElement);
     this.typedDepth -= Number(isTyped);
@@ -136,12 +139,12 @@ class Settler {
     let spelled = schema.builtin ? written : withCrdDefaults(written, schema, this.path);
     if (spells) spelled = DEPENDENT_DEFAULTS[name]?.(written) ?? spelled;
 
+    for (const key of gatedOffFields(written, name, this.path, this.minor)) this.compute([key]);
+
     let holdsLate = false;
     const settled = rewriteEntries(spelled, (value, key) => {
-      if (isGatedOff(name, this.path, key, value, this.minor)) this.compute([key]);
-      if (isUnknownKey(key)) this.compute();
-      if (isLate(keyValue(key))) this.holdsUntyped ||= this.typedDepth > 0;
-      if (typeof value === 'string') return value;
+      if (isUnknownKey(key)) this.tokenKey(key);
+      if (typeof value === 'string' || typeof value === 'boolean') return value;
       const inner = innerSchema(schema, key);
       if (value instanceof Unknown) {
         holdsLate ||= !value.knownAtPlan;
@@ -152,6 +155,11 @@ class Settler {
     });
     if (holdsLate && name !== OBJECT_META) this.computeIfSmall(spelled);
     return FILLED_BY_OTHERS[name]?.(settled, this.compute) ?? settled;
+  }
+
+  private tokenKey(key: string): void {
+    this.compute();
+    if (isLate(keyValue(key))) this.holdsUntyped ||= this.typedDepth > 0;
   }
 
   /**

@@ -1,4 +1,3 @@
-import { once } from '../core/once';
 import type { ValueMap } from '../core/value';
 
 /** What the server does to the fields of one built-in type, which OpenAPI does not record. */
@@ -13,10 +12,11 @@ export interface TypeStorage {
   readonly gated?: Readonly<Record<string, readonly number[]>>;
 }
 
-const table = once(() => require('./generated/storage.json') as Readonly<Record<string, TypeStorage>>);
+let table: Readonly<Record<string, TypeStorage>> | undefined;
 const NOTHING: TypeStorage = {};
 
 /** By the type's name, such as `core.v1.Container`. */
 export function storageOf(typeName: string | undefined): TypeStorage {
-  return (typeName === undefined ? undefined : table()[typeName]) ?? NOTHING;
+  table ??= require('./generated/storage.json') as Readonly<Record<string, TypeStorage>>;
+  return table[typeName ?? ''] ?? NOTHING;
 }

@@ -35,6 +35,8 @@ export function zeroOf(schema: Schema): Value {
   return schema.type === 'object' ? {} : null;
 }
 
+const isRespelled = ({ type, format = '' }: Schema): boolean => type === 'number' || /quantity|byte|time/.test(format);
+
 function scalarForm(value: Value, { type, format }: Schema, rounded: boolean): Value {
   if (format === 'quantity') return canonicalQuantity(value, rounded);
   if (format === 'byte') return canonicalBase64(value);
@@ -71,7 +73,8 @@ function isZeroOf(value: Value, { type, format }: Schema): boolean {
   return value === '' && (type === 'string' || format === 'int-or-string');
 }
 
-function fieldForm(owner: Schema, key: string, schema: Schema): FieldForm {
+/** Undefined for a field that is stored as it is written. */
+function fieldForm(owner: Schema, key: string, schema: Schema): FieldForm | undefined {
   const storage = storageOf(owner.name);
   const rounded = storage.rounded?.includes(key) ?? false;
   const form = (value: Value): Value => storedValue(value, schema, rounded);
@@ -85,7 +88,11 @@ function fieldForm(owner: Schema, key: string, schema: Schema): FieldForm {
   if (owner.name === CRD_SCHEMA && NESTED_SCHEMAS.includes(key)) return (value) => storedValue(value, owner, false);
   if (schema.type === 'array') return unless((list) => Array.isArray(list) && list.length === 0);
   if (schema.additionalProperties) return unless((map) => isMap(map) && Object.keys(map).length === 0);
-  return storage.zeroDropped?.includes(key) ? unless((scalar) => isZeroOf(scalar, schema)) : form;
+  const dropsZero = storage.zeroDropped?.includes(key) ?? false;
+  if (schema.name === undefined && !isRespelled(schema)) {
+    return dropsZero ? (scalar) => (isZeroOf(scalar, schema) ? undefined : scalar) : undefined;
+  }
+  return dropsZero ? unless((scalar) => isZeroOf(scalar, schema)) : form;
 }
 
 const entryForms = new Map<Schema, (value: Value, key: string) => Value | undefined>();

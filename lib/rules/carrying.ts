@@ -1,6 +1,6 @@
 /** What Terraform and the providers can't carry to the cluster unchanged. */
 import type { Reporter, RuleInfo } from '../core/finding';
-import { visitLeaves } from '../core/leaves';
+import { visitOddLeaves } from '../core/leaves';
 import type { Path } from '../core/path';
 import { Unknown } from '../core/unknown';
 import type { Value } from '../core/value';
@@ -105,5 +105,5 @@ export function checkCarried(leaf: Value, path: Path, isKey: boolean, channel: C
 }
 
 export function checkAllCarried(value: Value, channel: Channel, reporter: Reporter): void {
-  visitLeaves(value, (leaf, path, isKey) => checkCarried(leaf, path, isKey, channel, reporter));
+  visitOddLeaves(value, (leaf, path, isKey) => checkCarried(leaf, path, isKey, channel, reporter));
 }

@@ -1,5 +1,5 @@
 import type { Reporter, RuleInfo } from '../core/finding';
-import { visitLeaves } from '../core/leaves';
+import { visitOddLeaves } from '../core/leaves';
 import { isUnknownKey, Unknown } from '../core/unknown';
 import { isMap, type Value, type ValueMap } from '../core/value';
 import { identify, isKind } from '../kubernetes/identity';
@@ -66,7 +66,7 @@ function withNamespace({ object, defaultNamespace, reporter }: DeclaredObject, k
 
 function checkLeaves(subject: Subject): void {
   const channel = CHANNELS[subject.delivery];
-  visitLeaves(subject.normalised, (leaf, path, isKey) => {
+  visitOddLeaves(subject.normalised, (leaf, path, isKey) => {
     if (channel !== undefined) checkCarried(leaf, path, isKey, channel, subject.context.reporter);
     if (leaf instanceof Unknown) checkSensitive(leaf, path, subject);
   });

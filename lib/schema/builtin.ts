@@ -33,45 +33,66 @@ function variantsOf(field: StoredType[string]): StoredField[] {
 
 function expandField(field: StoredField, minor: number): Schema {
   const { type, keys } = field;
+  const inner = (): Schema => expandField({ type: type.slice(2), enum: field.enum }, minor);
   if (type.startsWith('[]')) {
-    const list: Schema = { builtin: true, type: 'array', items: expandInner(field, minor) };
-    if (keys === undefined) return list;
-    if (keys.length === 0) return { ...list, 'x-kubernetes-list-type': 'set' };
-    return { ...list, 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': keys };
+    const identity = keys?.length ? { 'x-kubernetes-list-map-keys': keys } : {};
+    const listType = keys && (keys.length === 0 ? 'set' : 'map');
+    return new BuiltinSchema({ type: 'array', items: inner(), 'x-kubernetes-list-type': listType, ...identity });
   }
-  if (type.startsWith('{}')) return { builtin: true, type: 'object', additionalProperties: expandInner(field, minor) };
+  if (type.startsWith('{}')) return new BuiltinSchema({ type: 'object', additionalProperties: inner() });
   const scalar = own(SCALARS, type);
-  return scalar ? { builtin: true, ...scalar, enum: field.enum, default: field.default } : builtinType(type, minor);
+  return scalar ? new BuiltinSchema({ ...scalar, enum: field.enum, default: field.default }) : builtinType(type, minor);
 }
 
-function expandInner(field: StoredField, minor: number): Schema {
-  return expandField({ type: field.type.slice(2), enum: field.enum }, minor);
-}
-
-/** Expands its fields on first use: most of what a Pod can hold is never looked at. */
-class BuiltinType implements Schema {
+/** Every built-in schema has this one shape, which keeps the walks over them fast. */
+class BuiltinSchema implements Schema {
   readonly builtin = true;
-  readonly type = 'object';
-  private expanded?: Record<string, Schema>;
+  readonly name: Schema['name'];
+  readonly type: Schema['type'];
+  readonly format: Schema['format'];
+  readonly items: Schema['items'];
+  readonly additionalProperties: Schema['additionalProperties'];
+  readonly enum: Schema['enum'];
+  readonly default: Schema['default'];
+  readonly 'x-kubernetes-int-or-string': boolean | undefined;
+  readonly 'x-kubernetes-list-type': Schema['x-kubernetes-list-type'];
+  readonly 'x-kubernetes-list-map-keys': readonly string[] | undefined;
+  private expanded: Record<string, Schema> | undefined = undefined;
 
   constructor(
-    readonly name: string,
-    private readonly minor: number,
-  ) {}
-
-  get properties(): Record<string, Schema> {
-    return (this.expanded ??= Object.fromEntries(
-      this.fields().map(([key, field]) => [key, expandField(field, this.minor)]),
-    ));
+    given: Schema,
+    private readonly minor = NEWEST_MINOR,
+  ) {
+    this.name = given.name;
+    this.type = given.type;
+    this.format = given.format;
+    this.items = given.items;
+    this.additionalProperties = given.additionalProperties;
+    this.enum = given.enum;
+    this.default = given.default;
+    this['x-kubernetes-int-or-string'] = given['x-kubernetes-int-or-string'];
+    this['x-kubernetes-list-type'] = given['x-kubernetes-list-type'];
+    this['x-kubernetes-list-map-keys'] = given['x-kubernetes-list-map-keys'];
   }
 
-  get required(): string[] {
-    return this.fields().flatMap(([key, field]) => (field.required ? [key] : []));
+  /** A named type expands its fields on first use: most of what a Pod can hold is never looked at. */
+  get properties(): Record<string, Schema> | undefined {
+    return this.name === undefined ? undefined : (this.expanded ??= this.expand(this.name));
   }
 
-  private fields(): [string, StoredField][] {
+  get required(): string[] | undefined {
+    return this.name === undefined
+      ? undefined
+      : this.fields(this.name).flatMap(([key, field]) => (field.required ? [key] : []));
+  }
+
+  private expand(name: string): Record<string, Schema> {
+    return Object.fromEntries(this.fields(name).map(([key, field]) => [key, expandField(field, this.minor)]));
+  }
+
+  private fields(name: string): [string, StoredField][] {
     const { minor } = this;
-    return Object.entries(storedType(this.name)).flatMap(([key, stored]): [string, StoredField][] => {
+    return Object.entries(storedType(name)).flatMap(([key, stored]): [string, StoredField][] => {
       const variants = variantsOf(stored);
       const field = variants.find(({ since = minor, until = minor }) => since <= minor && minor <= until);
       // Older servers enforce enums that only later OpenAPI documents list.
@@ -91,7 +112,7 @@ export function bundledMinor(minor: number): number {
 export function builtinType(name: string, minor: number): Schema {
   const key = `${name}@${minor}`;
   let schema = types.get(key);
-  if (schema === undefined) types.set(key, (schema = new BuiltinType(name, bundledMinor(minor))));
+  if (schema === undefined) types.set(key, (schema = new BuiltinSchema({ name, type: 'object' }, bundledMinor(minor))));
   return schema;
 }
 

@@ -75,6 +75,10 @@ const CORRECTIONS: Readonly<Record<string, Readonly<Record<string, Correction>>>
   'storage.v1.StorageClass': { reclaimPolicy: { enum: ['Delete', 'Retain'] }, volumeBindingMode: POINTER },
 };
 
+export function correctionsOf({ name }: Schema): Readonly<Record<string, Correction>> | undefined {
+  return name === undefined ? undefined : CORRECTIONS[name];
+}
+
 export function correctionFor(owner: Schema | undefined, key: string | number | undefined): Correction | undefined {
   if (owner?.name === undefined || key === undefined) return undefined;
   // The server ignores the status that comes with an object, and the status of a claim template.

@@ -1,7 +1,7 @@
 import type { Reporter, ReportOptions, RuleInfo } from '../core/finding';
 import type { Path } from '../core/path';
 import { isUnknownKey, Unknown } from '../core/unknown';
-import { isMap, own, quote, type Value } from '../core/value';
+import { isMap, own, quote, type Value, type ValueMap } from '../core/value';
 import { childSchema, type Schema } from './schema';
 
 /** What every check of one object shares. */
@@ -20,6 +20,11 @@ export interface CheckContext {
  * and has no text or number. All that lies below a token is unknown too.
  */
 export class Field {
+  readonly root: Field;
+  private readonly map: ValueMap | undefined;
+  /** Null until it is asked for. */
+  private missing: Unknown | undefined | null = null;
+
   private constructor(
     readonly value: Value | undefined,
     /** Null until it is asked for: most fields that a rule looks at are absent. */
@@ -27,7 +32,10 @@ export class Field {
     readonly context: CheckContext,
     readonly parent?: Field,
     readonly key?: string | number,
-  ) {}
+  ) {
+    this.root = parent === undefined ? this : parent.root;
+    this.map = isMap(value) ? value : undefined;
+  }
 
   static root(value: Value, schema: Schema | undefined, context: CheckContext): Field {
     return new Field(value, schema, context);
@@ -38,25 +46,41 @@ export class Field {
     return this.knownSchema;
   }
 
-  get root(): Field {
-    return this.parent?.root ?? this;
-  }
-
   get path(): Path {
     return this.parent === undefined || this.key === undefined ? [] : [...this.parent.path, this.key];
   }
 
   /** A field or map entry. One that is missing from a map with a token for a key is unknown. */
   get(key: string): Field {
-    const { value } = this;
-    if (!isMap(value)) return new Field(value instanceof Unknown ? value : undefined, null, this.context, this, key);
-    const child = own(value, key);
-    return new Field(child === undefined && this.hasUnknownKey ? MAYBE : child, null, this.context, this, key);
+    const child = this.map === undefined ? undefined : own(this.map, key);
+    return new Field(child === undefined ? this.whereMissing() : child, null, this.context, this, key);
+  }
+
+  /** `get` for the walker, which knows that the key is there, and its schema. */
+  entry(key: string, schema: Schema | undefined): Field {
+    return new Field(this.map?.[key], schema, this.context, this, key);
+  }
+
+  /** Whether anything is written under this key, null and tokens included. Cheaper than `get`, for early exits. */
+  has(key: string): boolean {
+    return this.map !== undefined && this.map[key] !== undefined;
+  }
+
+  /** What stands for a key that isn't written here. */
+  private whereMissing(): Unknown | undefined {
+    if (this.missing === null) {
+      const { value } = this;
+      this.missing = value instanceof Unknown ? value : this.hasUnknownKey ? MAYBE : undefined;
+    }
+    return this.missing;
   }
 
   /** `get` for each key in turn. */
   at(...keys: string[]): Field {
-    return keys.reduce((field: Field, key) => field.get(key), this);
+    // eslint-disable-next-line @typescript-eslint/no-this-alias
+    let field: Field = this;
+    for (let index = 0; index < keys.length; index++) field = field.get(keys[index] as string);
+    return field;
   }
 
   /** The items of a list. None for anything else, a token included. */
@@ -67,7 +91,8 @@ export class Field {
 
   /** The entries of a map. Their `name` is undefined where the key is a token. */
   get entries(): Field[] {
-    return isMap(this.value) ? Object.keys(this.value).map((key) => this.get(key)) : [];
+    const { map, context } = this;
+    return map === undefined ? [] : Object.keys(map).map((key) => new Field(map[key], null, context, this, key));
   }
 
   /** The key under which this stands, unless that is a token or a position. */
@@ -76,10 +101,9 @@ export class Field {
   }
 
   get hasUnknownKey(): boolean {
-    return isMap(this.value) && (this.unknownKey ??= Object.keys(this.value).some(isUnknownKey));
+    for (const key in this.map) if (isUnknownKey(key)) return true;
+    return false;
   }
-
-  private unknownKey?: boolean;
 
   get isUnknown(): boolean {
     return this.value instanceof Unknown;
@@ -97,9 +121,9 @@ export class Field {
 
   /** Absent, or Go's zero: `''`, `0`, `false`, `[]`, `{}`. */
   get isEmpty(): boolean {
-    const { value } = this;
+    const { value, map } = this;
     if (Array.isArray(value)) return value.length === 0;
-    return isMap(value) ? Object.keys(value).length === 0 : !value;
+    return map === undefined ? !value : Object.keys(map).length === 0;
   }
 
   /** Certainly there, and not Go's zero. */

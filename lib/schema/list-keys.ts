@@ -24,9 +24,21 @@ function keyOf(item: Field, keys: readonly string[] | undefined): Value[] | unde
   return undefined;
 }
 
+/** The usual case, which needs no closer look. */
+function haveDistinctFirstKeys(items: readonly Field[], key: string): boolean {
+  const seen = new Set<Value>();
+  for (const { value } of items) {
+    const first = isMap(value) ? value[key] : undefined;
+    if (typeof first !== 'string' && typeof first !== 'number') return false;
+    seen.add(first);
+  }
+  return seen.size === items.length;
+}
+
 export function checkListKeys(items: readonly Field[], schema: Schema): void {
   if (!isMerged(schema)) return;
   const keys = schema['x-kubernetes-list-type'] === 'map' ? schema['x-kubernetes-list-map-keys'] : undefined;
+  if (keys !== undefined && haveDistinctFirstKeys(items, keys[0] ?? '')) return;
   const seen = new Map<string, Field>();
   for (const item of items) {
     const key = keyOf(item, keys);

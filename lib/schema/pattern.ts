@@ -3,6 +3,7 @@ import { once } from '../core/once';
 type Expression = import('re2js').RE2JS;
 
 const re2 = once(() => (require('re2js') as typeof import('re2js')).RE2JS);
+const SHORT_ASCII = /^[ -~]{0,4}$/;
 const compiled = new Map<string, Expression | undefined>();
 
 function compile(source: string): Expression | undefined {
@@ -19,8 +20,12 @@ function compile(source: string): Expression | undefined {
 
 /** Go's `regexp.MatchString`: a search, in linear time. Undefined where Go would not compile the pattern. */
 export function compilePattern(source: string): ((text: string) => boolean) | undefined {
-  const expression = compile(source);
-  return expression && ((text) => expression.test(text));
+  if (!isValidPattern(source)) return undefined;
+  return (text) => {
+    // On this little text the two dialects agree and backtracking is harmless, which saves loading the engine.
+    const isQuick = SHORT_ASCII.test(text) && !source.includes('(?i)') && isPlainlyValid(source);
+    return (isQuick ? new RegExp(source) : compile(source))?.test(text) === true;
+  };
 }
 
 /** Go's `FindAllString`. Undefined where Go would not compile the pattern. */

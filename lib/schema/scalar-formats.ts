@@ -6,6 +6,8 @@ import { invalidFormat } from './structure-rules';
 /** Captures the sign, the digits before and after the point, and a binary suffix, a decimal one or an exponent. */
 export const QUANTITY_SYNTAX = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|([numkMGTPE]?)|[eE]([+-]?\d+))$/;
 
+const USUAL_QUANTITY = /^\d+(?:m|[KMG]i)?$/;
+
 /** The server trims a quantity while it is still JSON, in which tabs and line breaks are escapes. */
 export function trimQuantity(text: string): string {
   const isSpace = (character: string): boolean => /[\p{Zs}\u0085]/u.test(character);
@@ -16,6 +18,7 @@ export function trimQuantity(text: string): string {
 }
 
 export function isQuantity(text: string): boolean {
+  if (USUAL_QUANTITY.test(text)) return true;
   const trimmed = trimQuantity(text);
   const match = trimmed === '' ? null : QUANTITY_SYNTAX.exec(trimmed);
   if (match === null) return false;

@@ -1,4 +1,4 @@
-import type { Value } from '../core/value';
+import { own, type Value } from '../core/value';
 
 /** The formats that built-in kinds add to those of OpenAPI. */
 export type BuiltinFormat = 'quantity' | 'int-or-string' | 'byte' | 'date-time' | 'micro-time' | 'int32' | 'int64';
@@ -59,6 +59,7 @@ export interface Schema {
 /** The schema of a field or map entry, where there is one. */
 export function childSchema(schema: Schema | undefined, key: string): Schema | undefined {
   if (schema === undefined) return undefined;
-  if (schema.properties !== undefined && Object.hasOwn(schema.properties, key)) return schema.properties[key];
-  return typeof schema.additionalProperties === 'object' ? schema.additionalProperties : undefined;
+  const { properties, additionalProperties } = schema;
+  const declared = properties === undefined ? undefined : own(properties, key);
+  return declared === undefined && typeof additionalProperties === 'object' ? additionalProperties : declared;
 }

@@ -1,18 +1,19 @@
 import { nearest } from '../core/suggest';
 import { Unknown } from '../core/unknown';
+import type { Value, ValueMap } from '../core/value';
 import { minorsWithField, NEWEST_MINOR } from './builtin';
-import { correctionFor } from './corrections';
+import { correctionFor, correctionsOf } from './corrections';
 import { checkEnum } from './enum';
 import type { Field } from './field';
 import { checkListKeys, isMerged } from './list-keys';
 import { checkScalarFormat } from './scalar-formats';
-import { CRD_SCHEMA, type Schema } from './schema';
+import { childSchema, CRD_SCHEMA, type Schema } from './schema';
 import { unknownField } from './structure-rules';
 import { checkType } from './value-type';
 
 /**
- * Called for each value that is known, not null, and of its schema's type, parents before children.
- * Also called for a null item in a built-in list of structs, which Go reads as a struct with nothing set.
+ * Called for each value that is known, not null, and of its schema's type, parents before children, but not for
+ * the free text of built-in kinds. Also called for a null item in a built-in list of structs, which Go reads as a struct with nothing set.
  */
 export type Visitor = (field: Field, schema: Schema) => void;
 
@@ -36,12 +37,29 @@ export function walk(field: Field, visit?: Visitor): void {
     checkListKeys(items, schema);
     for (const item of items) walk(item, visit);
   } else if (schema.type === 'object') {
-    const open = schema['x-kubernetes-preserve-unknown-fields'] === true || schema.additionalProperties === true;
-    for (const entry of field.entries) {
-      if (entry.schema !== undefined) walk(entry, isValidated(entry) ? visit : undefined);
-      else if (!open && entry.name !== undefined) reportUnknownField(entry, entry.name, schema);
-    }
+    walkEntries(field, value as ValueMap, schema, visit);
   }
+}
+
+function walkEntries(field: Field, map: ValueMap, schema: Schema, visit: Visitor | undefined): void {
+  const corrections = correctionsOf(schema);
+  for (const key of Object.keys(map)) {
+    const inner = childSchema(schema, key);
+    const isCorrected = key === 'status' || corrections?.[key] !== undefined;
+    if (inner === undefined) checkUndeclared(field.entry(key, inner), schema);
+    else if (isCorrected) walk(field.entry(key, inner), isValidated(field.get(key)) ? visit : undefined);
+    else if (!isFreeText(map[key], inner)) walk(field.entry(key, inner), visit);
+  }
+}
+
+/** Most leaves of a built-in object, of which the schema has nothing more to say. */
+function isFreeText(value: Value | undefined, { builtin, type, format, enum: words }: Schema): boolean {
+  return builtin === true && typeof value === 'string' && type === 'string' && (format ?? words) === undefined;
+}
+
+function checkUndeclared(entry: Field, owner: Schema): void {
+  const isOpen = owner['x-kubernetes-preserve-unknown-fields'] === true || owner.additionalProperties === true;
+  if (!isOpen && entry.name !== undefined) reportUnknownField(entry, entry.name, owner);
 }
 
 /** False for a field that the server drops, or keeps without a look inside. */

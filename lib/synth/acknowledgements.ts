@@ -1,13 +1,14 @@
 import type { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { nearest } from '../core/suggest';
-import { RULES } from '../rules/catalogue';
 import { unusedAcknowledgement } from '../rules/construct-rules';
 import type { Ledger } from './ledger';
 import { type Acknowledgement, ownSettings } from './settings';
 import { stacksIn } from './stack-tree';
 
 function fixFor({ rule }: Acknowledgement): string {
+  // The catalogue loads every rule.
+  const { RULES } = require('../rules/catalogue') as typeof import('../rules/catalogue');
   const known = RULES.find(({ id }) => id === rule);
   if (known) return known.binding ? "remove it: this rule can't be acknowledged." : 'remove it, or correct its path.';
   const ids = RULES.map(({ id }) => id);

@@ -32,11 +32,17 @@ function addReplacement(body: Record<string, unknown>, trigger: TerraformResourc
   body.lifecycle = { ...lifecycle, replace_triggered_by: format === 'hcl' ? inHcl : references };
 }
 
+function addOrdering(body: Record<string, unknown>, { after = [], replacedWith }: Completion, format: Format): void {
+  const addresses = [...after].map(addressOf);
+  if (addresses.length > 0) body.depends_on = [body.depends_on ?? [], addresses.sort()].flat();
+  if (replacedWith) addReplacement(body, replacedWith, format);
+}
+
 /** Puts encoded attributes into the fragment that cdktf made of a resource, sealed for as many passes. */
 export function complete(
   fragment: Fragment,
   resource: TerraformResource,
-  { attributes, after = [], replacedWith }: Completion,
+  completion: Completion,
   format: Format,
   passes: number,
 ): Fragment {
@@ -46,15 +52,23 @@ export function complete(
   for (const [name, value] of Object.entries(blocks[resource.friendlyUniqueId] ?? {})) {
     if (value !== undefined && META_ARGUMENTS.has(name)) body[name] = value;
   }
+  const { attributes } = completion;
   const encoded =
     format === 'hcl' ? toHclAttributes(attributes, resource.terraformResourceType) : toTerraformJson(attributes);
   for (const [name, value] of Object.entries(encoded as object)) body[name] = seal(value, passes);
 
-  const addresses = [...after].map(addressOf);
-  if (addresses.length > 0) body.depends_on = [body.depends_on ?? [], addresses.sort()].flat();
-  if (replacedWith) addReplacement(body, replacedWith, format);
+  addOrdering(body, completion, format);
   blocks[resource.friendlyUniqueId] = body;
   return fragment;
+}
+
+/** The whole JSON of a bare resource, sealed so that neither of its stack's passes looks inside. */
+export function sealedFragment(resource: TerraformResource, completion: Completion): Fragment {
+  const body = { ...(toTerraformJson(completion.attributes) as Record<string, unknown>) };
+  body['//'] = { metadata: { path: resource.node.path, uniqueId: resource.friendlyUniqueId } };
+  addOrdering(body, completion, 'json');
+  const blocks = { [resource.friendlyUniqueId]: seal(body, 1) };
+  return seal({ resource: { [resource.terraformResourceType]: blocks } }, 1) as Fragment;
 }
 
 const TRIGGER_ID = 'replacement';

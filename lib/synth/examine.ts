@@ -2,15 +2,15 @@ import type { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { type Finding, SILENT, type Unchecked } from '../core/finding';
 import { checkAcrossObjects } from '../rules/across-objects';
-import { checkAcrossReleases } from '../rules/helm';
+import { helmChecks } from '../rules/helm/lazy';
 import { checkPlanOrder } from '../rules/provider';
 import { type Phase, TokenScope } from '../terraform/token-scope';
 import { reportUnusedAcknowledgements } from './acknowledgements';
 import { checkAddresses } from './addresses';
-import { declareAudited } from './audit';
 import { type ExaminedResource, type Noted, NOTES } from './declaration';
 import { Examiner } from './examiner';
 import { orderResources } from './order';
+import { ownSettings } from './settings';
 import { constructsOf } from './stack-tree';
 
 export type { ExaminedResource } from './declaration';
@@ -26,7 +26,8 @@ function checkTogether(resources: readonly ExaminedResource[]): void {
   const subjects = resources.flatMap((resource) => resource.subjects);
   checkAcrossObjects(subjects);
   checkPlanOrder(subjects);
-  checkAcrossReleases(resources.flatMap((resource) => resource.release ?? []));
+  const releases = resources.flatMap((resource) => resource.release ?? []);
+  if (releases.length > 1) helmChecks().checkAcrossReleases(releases);
 }
 
 /** For others to be checked against, with nothing more reported of it. */
@@ -51,6 +52,9 @@ function checkStack(examiner: Examiner, constructs: readonly IConstruct[]): Exam
     resources.map((resource) => resource.reading),
   );
 
+  if (noted.every((construct) => ownSettings(construct)?.audit === undefined)) return resources;
+
+  const { declareAudited } = require('./audit') as typeof import('./audit');
   // An audit must leave the output as it is: it links no stacks, and raises no error in a safe resource.
   const audited = declareAudited(constructs, new TokenScope(scope.stack, 'final'), settings, ledger);
   if (audited.length > 0) checkTogether([...resources.map(silenced), ...examiner.check(audited)]);

@@ -5,7 +5,7 @@ import { mergeLayers } from '../helm/merge';
 import { describeRelease } from '../helm/release';
 import { describeObject } from '../kubernetes/identity';
 import { checkObject } from '../rules/check-object';
-import { checkRelease } from '../rules/helm';
+import { helmChecks } from '../rules/helm/lazy';
 import { type Crd, readCrd } from '../schema/crd';
 import { type Phase, TokenScope } from '../terraform/token-scope';
 import { crdsInApp } from './app-crds';
@@ -62,7 +62,7 @@ export class Examiner {
     const release = declaration.release && { ...declaration.release, cluster, conditional, construct, reporter: place };
     if (release) {
       place.subject = () => describeRelease(release);
-      checkRelease(release);
+      helmChecks().checkRelease(release);
       const values = mergeLayers(release.layers.flatMap((layer) => (layer.sensitive ? [] : [layer.values])));
       runCustomRules(rules, 'checkRelease', { ...release.props, values }, construct, place);
     }

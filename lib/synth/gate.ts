@@ -4,10 +4,18 @@ import { formatReport } from '../core/report-text';
 import { UnsafeConfigError } from '../core/unsafe-config-error';
 import { META_ARGUMENTS, type Overrides } from '../terraform/overrides';
 import type { ExaminedResource } from './declaration';
-import { addTrigger, complete, type Completion, type Format, type Fragment, STACK_PASSES } from './emit';
+import {
+  addTrigger,
+  complete,
+  type Completion,
+  type Format,
+  type Fragment,
+  sealedFragment,
+  STACK_PASSES,
+} from './emit';
 import { examine } from './examine';
 import { Examiner } from './examiner';
-import { internalsOf, stackOverridesOf } from './reading';
+import { internalsOf, isBare, stackOverridesOf } from './internals';
 import { constructsOf } from './stack-tree';
 
 const GATE = Symbol.for('cdktf-safe-k8s.gate');
@@ -44,6 +52,14 @@ export class Gate {
     const examiner = new Examiner(this.stack, 'final');
     const [examined] = examiner.check(examiner.declare([resource]));
     return complete(fragment, resource, examined?.emission ?? NOTHING, format, 0);
+  }
+
+  /** The JSON of a resource to which cdktf would add only its metadata, where the stack is asking. */
+  bareFragment(resource: TerraformResource): Fragment | undefined {
+    if (this.completions === undefined || !isBare(resource, this.stack)) return undefined;
+    const completion = this.completions.get(resource);
+    // While the stack is prepared there is none, and nothing is left for cdktf to resolve.
+    return completion ? sealedFragment(resource, completion) : {};
   }
 
   private prepare(prepareStack: () => void): void {

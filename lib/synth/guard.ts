@@ -1,4 +1,4 @@
-import { type TerraformResource, TerraformStack } from 'cdktf';
+import { TerraformResource, TerraformStack } from 'cdktf';
 import { GUARD, type Guard, type Noted, NOTES } from './declaration';
 import type { Format, Fragment } from './emit';
 import { Gate } from './gate';
@@ -6,8 +6,10 @@ import type { Note, Origin } from './ledger';
 
 function completing(method: 'toTerraform' | 'toHclTerraform', format: Format): (this: TerraformResource) => Fragment {
   return function (this: TerraformResource): Fragment {
-    const fragment = (Object.getPrototypeOf(this) as TerraformResource)[method].call(this) as Fragment;
-    return Gate.of(this.cdktfStack).complete(fragment, this, format);
+    const inherited = (Object.getPrototypeOf(this) as TerraformResource)[method];
+    const gate = Gate.of(this.cdktfStack);
+    const shortcut = inherited === TerraformResource.prototype.toTerraform ? gate.bareFragment(this) : undefined;
+    return shortcut ?? gate.complete(inherited.call(this) as Fragment, this, format);
   };
 }
 

@@ -1,31 +1,14 @@
-import type { TerraformResource, TerraformStack } from 'cdktf';
+import type { TerraformResource } from 'cdktf';
 import type { Reporter } from '../core/finding';
 import type { Path } from '../core/path';
 import { own, type Value, type ValueMap } from '../core/value';
-import { applyOverride, isOverrideTree, META_ARGUMENTS, type Overrides } from '../terraform/overrides';
+import { applyOverride, META_ARGUMENTS, type Overrides } from '../terraform/overrides';
+import { copyPlainData, isPlainData } from '../terraform/plain-data';
 import { Reader } from '../terraform/reader';
 import type { TokenScope } from '../terraform/token-scope';
+import { internalsOf, stackOverridesOf } from './internals';
 import type { Ledger, Origin, Place } from './ledger';
 import { camelCase } from './props';
-
-/** The members that cdktf keeps from us. */
-interface Internals {
-  rawOverrides: Overrides;
-  synthesizeAttributes(): Record<string, unknown>;
-}
-
-export const internalsOf = (construct: TerraformResource | TerraformStack): Internals =>
-  construct as unknown as Internals;
-
-/** What `stack.addOverride` has set inside one resource. */
-export function stackOverridesOf(resource: TerraformResource, stack: TerraformStack): Overrides | undefined {
-  let overrides: unknown = internalsOf(stack).rawOverrides.resource;
-  if (overrides === undefined) return undefined;
-  for (const key of [resource.terraformResourceType, resource.friendlyUniqueId]) {
-    overrides = isOverrideTree(overrides) ? own(overrides, key) : undefined;
-  }
-  return isOverrideTree(overrides) ? overrides : undefined;
-}
 
 export interface AttributeOptions {
   /** In place of what the binding makes of these attributes, since it drops keys and hides what isn't data. */
@@ -55,31 +38,38 @@ export class Reading {
   }
 
   read(input: unknown, path: Path = [], reporter: Reporter = this.place): Value | undefined {
-    return new Reader(this.scope, reporter, this.after).read(input, path);
+    if (!isPlainData(input)) return new Reader(this.scope, reporter, this.after).read(input, path);
+    // While the stack is prepared, only the tokens matter, and nothing that is read is kept.
+    return this.scope.phase === 'preparing' ? (input as Value) : copyPlainData(input);
   }
 
   /** The provider's attributes, with what setters and the overrides of the resource and its stack have made of them. */
   attributes({ inputs, paths = {} }: AttributeOptions = {}): ValueMap {
-    const { resource, scope, place } = this;
+    const { resource, scope } = this;
     const pathOf = (name: string): Path => own(paths, name) ?? [camelCase(name)];
-    const synthesized = internalsOf(Object.getPrototypeOf(resource)).synthesizeAttributes.call(resource);
+    const given = { ...internalsOf(Object.getPrototypeOf(resource)).synthesizeAttributes.call(resource), ...inputs };
     const attributes: ValueMap = {};
-    const set = (name: string, value: Value | undefined): void => {
+    for (const name in given) {
+      const value = given[name] === undefined ? undefined : this.read(given[name], pathOf(name));
+      if (value !== undefined) attributes[name] = value;
+    }
+    this.override(attributes, internalsOf(resource).rawOverrides, pathOf);
+    this.override(attributes, stackOverridesOf(resource, scope.stack), pathOf);
+    return attributes;
+  }
+
+  private override(attributes: ValueMap, overrides: Overrides | undefined, pathOf: (name: string) => Path): void {
+    for (const name in overrides) {
+      if (META_ARGUMENTS.has(name)) continue;
+      const value = applyOverride(
+        own(attributes, name),
+        overrides[name],
+        pathOf(name),
+        this.read.bind(this),
+        this.place,
+      );
       if (value === undefined) Reflect.deleteProperty(attributes, name);
       else attributes[name] = value;
-    };
-    for (const [name, input] of Object.entries({ ...synthesized, ...inputs })) {
-      if (input !== undefined) set(name, this.read(input, pathOf(name)));
     }
-    for (const overrides of [internalsOf(resource).rawOverrides, stackOverridesOf(resource, scope.stack) ?? {}]) {
-      for (const [name, override] of Object.entries(overrides)) {
-        if (META_ARGUMENTS.has(name)) continue;
-        set(
-          name,
-          applyOverride(own(attributes, name), override, pathOf(name), (input, path) => this.read(input, path), place),
-        );
-      }
-    }
-    return attributes;
   }
 }

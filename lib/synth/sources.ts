@@ -4,7 +4,8 @@ import { kindOf, type Value } from '../core/value';
 import type { KubeObject, TypedObject } from '../kubernetes/kube-object';
 import { notAnObject } from '../rules/construct-rules';
 import { fromFile, parseYamlWithTokens } from '../terraform/yaml-text';
-import { type Parsed, readManifestFiles } from '../yaml';
+import type { Parsed } from '../yaml';
+import { yamlReader } from '../yaml/lazy';
 import { addNote } from './guard';
 import type { Origin } from './ledger';
 
@@ -81,7 +82,7 @@ export function loadSources(sources: readonly ManifestSource[], origin: Origin):
   return sources.flatMap((source: unknown, index) => {
     if (!isRecord(source) || 'kind' in source) return unwrapLists(source, origin);
     if (typeof source.path === 'string') {
-      return unwrapParsed(readManifestFiles(resolvePath(origin.owner, source.path)), origin, fromFile);
+      return unwrapParsed(yamlReader().readManifestFiles(resolvePath(origin.owner, source.path)), origin, fromFile);
     }
     if (typeof source.yaml !== 'string') return unwrapLists(source, origin);
     return unwrapParsed(parseYamlWithTokens(source.yaml, `sources[${index}].yaml`), origin, (value) => value);

@@ -1,17 +1,19 @@
 import { lengthBeforeSigils, toHcl } from '../core/hcl';
+import { isInert } from '../core/inert';
 import { isUnknownKey, keyValue, type Part, Unknown } from '../core/unknown';
 import type { Value } from '../core/value';
 
-const NEEDS_CARE = /[$%]\{|[\r\ufeff]/;
 // Terraform drops a leading byte order mark, and after a bare CR it takes interpolations for text.
 const NEEDS_QUOTING = /\r(?!\n)|^\ufeff/;
 // cdktf's test helpers delete the first key, and JavaScript tools lose the second.
 const FRAGILE_KEYS = new Set(['//', '__proto__']);
 
+const KEY_NEEDS_CARE = /[{\r\ufeff\udc00]|^(?:\/\/|__proto__)$/;
+
 const quoted = (text: string): string => `\${${toHcl(text)}}`;
 
 function escapeText(text: string): string {
-  if (!NEEDS_CARE.test(text)) return text;
+  if (!text.includes('{') && !text.includes('\r') && text.charCodeAt(0) !== 0xfeff) return text;
   return NEEDS_QUOTING.test(text) ? quoted(text) : text.replace(/[$%](?=\{)/g, '$&$&');
 }
 
@@ -36,10 +38,12 @@ function encodeKey(key: string): string {
 export function toTerraformJson(value: Value): unknown {
   if (typeof value === 'string') return escapeText(value);
   if (typeof value === 'bigint') return `\${${value}}`;
-  if (typeof value !== 'object' || value === null) return value;
+  if (typeof value !== 'object' || value === null || isInert(value)) return value;
   if (value instanceof Unknown) return toTemplate(value);
   if (Array.isArray(value)) return value.map(toTerraformJson);
   const encoded: Record<string, unknown> = {};
-  for (const key of Object.keys(value)) encoded[encodeKey(key)] = toTerraformJson(value[key] ?? null);
+  for (const key of Object.keys(value)) {
+    encoded[KEY_NEEDS_CARE.test(key) ? encodeKey(key) : key] = toTerraformJson(value[key] ?? null);
+  }
   return encoded;
 }

@@ -10,12 +10,11 @@ export interface TypedToken {
 /** A string, list or map marker, or a number token that was turned into text. */
 export const MARKER = /[$#&]\{TfToken\[[\w:.-]{1,200}\]\}|-\d(?:\.\d{1,17})?e\+2(?:89|9[89])/g;
 
-const MAY_HOLD_MARKER = /TfToken\[|e\+2[89]/;
-// The smallest number token: that of a list.
-const TOKEN_NUMBERS_BELOW = -1e289;
+/** Number tokens lie below this. */
+export const SMALLEST_PLAIN_NUMBER = -1e289;
 
 export function mayHoldMarker(text: string): boolean {
-  return text.length > 12 && MAY_HOLD_MARKER.test(text);
+  return text.length > 12 && (text.includes('TfToken[') || (text.includes('+2') && /e\+2[89]/.test(text)));
 }
 
 /** cdktf throws at what only looks like a token. To us that is plain data. */
@@ -29,7 +28,7 @@ function registered(type: UnknownType, lookUp: () => IResolvable | undefined): T
 }
 
 export function tokenInNumber(value: number): TypedToken | undefined {
-  if (value > TOKEN_NUMBERS_BELOW) return undefined;
+  if (value > SMALLEST_PLAIN_NUMBER) return undefined;
   return (
     registered('number', () => Tokenization.reverseNumber(value)) ??
     registered('list', () => Tokenization.reverseNumberList([value]))

@@ -238,7 +238,7 @@ export class Reader {
     return {
       scope: this.scope.stack,
       preparing: this.scope.phase === 'preparing',
-      // The result is read as data, where `${…}` is text: so what a producer resolves must stay a token.
+      // The result is read as data, where `${x}` is text: so what a producer resolves must stay a token.
       resolve: (input: unknown) => asTokens(this.value(input)),
       registerPostProcessor: () => undefined,
     };

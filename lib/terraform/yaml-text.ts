@@ -1,6 +1,7 @@
 /** Between YAML and tokens: text given in code may hold them, and a file never does. */
 import { put, type Value } from '../core/value';
-import { type Parsed, parseYaml } from '../yaml';
+import type { Parsed } from '../yaml';
+import { yamlReader } from '../yaml/lazy';
 import { MARKER, mayHoldMarker } from './markers';
 import { ownToken } from './own-token';
 
@@ -38,7 +39,7 @@ export function parseYamlWithTokens(text: string, name: string, reader?: 'helm')
     markers.set(standIn, marker);
     return standIn;
   });
-  const { documents, problems } = parseYaml(masked, name, reader);
+  const { documents, problems } = yamlReader().parseYaml(masked, name, reader);
   const restore = (scalar: string | number): Value => {
     if (typeof scalar === 'string') return scalar.replace(STAND_IN, (standIn) => markers.get(standIn) ?? standIn);
     return Number(markers.get(String(scalar)) ?? scalar);

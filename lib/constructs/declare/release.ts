@@ -11,7 +11,8 @@ import type { Declaration } from '../../synth/declaration';
 import type { Place } from '../../synth/ledger';
 import { asProps, camelCase } from '../../synth/props';
 import type { Reading } from '../../synth/reading';
-import { type Parsed, parseYaml } from '../../yaml';
+import type { Parsed } from '../../yaml';
+import { yamlReader } from '../../yaml/lazy';
 
 /** What a SafeHelmRelease holds beside Release's attributes. */
 export interface ReleaseInputs {
@@ -50,7 +51,7 @@ function overridingLayers(values: Value | undefined, place: Place): { layers: La
   const layers = items.flatMap((item) => {
     if (item instanceof Unknown) return [];
     return typeof item === 'string'
-      ? parsedLayers(parseYaml(item, 'values', 'helm'), 'values', place)
+      ? parsedLayers(yamlReader().parseYaml(item, 'values', 'helm'), 'values', place)
       : toLayer(item, 'values', place);
   });
   return { layers, unread: items.filter((item) => item instanceof Unknown) };

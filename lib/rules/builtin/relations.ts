@@ -4,14 +4,14 @@ import { isMap, quote } from '../../core/value';
 import type { TextForm } from '../../kubernetes/names';
 import type { Field } from '../../schema/field';
 import { duplicateItem, outOfRange, requiredField } from '../../schema/structure-rules';
-import { all, type Check, conflictingFields, form, invalidName, named, oneOf, reportMissing } from './rows';
+import { all, type Check, conflictingFields, form, invalidName, named, oneOf, optional, reportMissing } from './rows';
 
 /** For a field that Go holds by pointer, where `{}`, `''` and `0` are set. */
 export function whenSet(...checks: Check[]): Check {
   const check = all(...checks);
-  return (field) => {
+  return optional((field) => {
     if (field.isSet) check(field);
-  };
+  });
 }
 
 /** For what the server validates only from this minor version on. */
@@ -35,34 +35,34 @@ export function requiredOneOf(...allowed: string[]): Check {
 
 /** The keys of a map. */
 export function keysIn({ name, advice, test }: TextForm, rule: RuleInfo = invalidName): Check {
-  return (map) => {
+  return optional((map) => {
     for (const entry of map.entries) {
       const key = entry.name;
       if (key !== undefined && !test(key)) entry.report(rule, `The key ${quote(key)} is not ${name}.`, advice);
     }
-  };
+  });
 }
 
 /** For each value of a map. */
 export function eachEntry(...checks: Check[]): Check {
   const check = all(...checks);
-  return (map) => map.entries.forEach(check);
+  return optional((map) => map.entries.forEach((entry) => check(entry)));
 }
 
 /** Items of a list, or entries of a map. */
 export function atMost(limit: number): Check {
-  return (field) => {
+  return optional((field) => {
     const { value } = field;
     const count = Array.isArray(value) ? value.length : isMap(value) ? Object.keys(value).length : 0;
     if (count > limit) field.report(outOfRange, `This field holds ${count} items.`, `keep to ${limit} at most.`);
-  };
+  });
 }
 
 export function maxBytes(limit: number): Check {
-  return (field) => {
+  return optional((field) => {
     const bytes = Buffer.byteLength(field.text ?? '');
     if (bytes > limit) field.report(outOfRange, `The value is ${bytes} bytes long.`, `keep to ${limit} at most.`);
-  };
+  });
 }
 
 /** Reports each field with the identity of an earlier one. Undefined is like no other. */
@@ -71,6 +71,7 @@ export function reportRepeats(
   what: string,
   identify: (place: Field) => string | undefined,
 ): void {
+  if (places.length < 2) return;
   const seen = new Set<string>();
   for (const place of places) {
     const identity = identify(place);
@@ -153,10 +154,10 @@ export function alone(text: string): Check {
 
 /** A list may not have both items. */
 export function notBoth(first: string, second: string): Check {
-  return (list) => {
+  return optional((list) => {
     if (findItem(list, first) === undefined) return;
     findItem(list, second)?.report(conflictingFields, `${second} may not stand beside ${first}.`, 'remove one.');
-  };
+  });
 }
 
 /** A type's check for each of these versions of its group: `inVersions('storage', ['v1', 'v1beta1'], …)`. */

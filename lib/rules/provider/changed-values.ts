@@ -2,11 +2,11 @@
 import type { RuleInfo } from '../../core/finding';
 import { formatPath } from '../../core/path';
 import { Unknown } from '../../core/unknown';
-import { isMap, quote, type Value } from '../../core/value';
-import { isGatedOff } from '../../kubernetes/feature-gates';
+import { holdsNullOrUnknown, isMap, quote, type Value, type ValueMap } from '../../core/value';
+import { gatedOffFields } from '../../kubernetes/feature-gates';
 import { innerSchema, providerSchema } from '../../kubernetes/provider-type';
 import { zeroOf } from '../../kubernetes/stored-form';
-import type { Schema } from '../../schema/schema';
+import { CRD_SCHEMA, type Schema } from '../../schema/schema';
 import type { Subject } from '../subject';
 import { checkLateList } from './plan-time';
 import { VIA_HELM } from './way-out';
@@ -40,11 +40,9 @@ class ValueChecker {
     if (Array.isArray(value)) {
       value.forEach((item, index) => this.entry(index, item, schema));
     } else if (isMap(value)) {
-      const typeName = schema?.builtin ? schema.name : undefined;
+      if (schema?.builtin && schema.name !== undefined) this.checkGates(value, schema.name);
       for (const key of Object.keys(value)) {
-        if (key === 'status' && this.path.length === 0) continue;
-        if (typeName !== undefined) this.checkGate(typeName, key, value[key] as Value);
-        this.entry(key, value[key] as Value, schema);
+        if (key !== 'status' || this.path.length > 0) this.entry(key, value[key] as Value, schema);
       }
     }
   }
@@ -53,6 +51,7 @@ class ValueChecker {
     // In a built-in kind the server refuses digits in quotes, or they are text.
     if (typeof value !== 'object' && (typeof value !== 'string' || !owner || owner.builtin)) return;
     const schema = innerSchema(owner, step);
+    if (schema?.name === CRD_SCHEMA && !holdsNullOrUnknown(value)) return;
     this.path.push(step);
     if (value === null) this.checkNull(step, schema, owner);
     else if (value instanceof Unknown) checkLateList(value, schema, this.path, this.subject.context.reporter);
@@ -65,11 +64,12 @@ class ValueChecker {
     this.subject.context.reporter.report(rule, [...this.path], message, fix, { severity });
   }
 
-  private checkGate(typeName: string, key: string, value: Value): void {
+  private checkGates(struct: ValueMap, typeName: string): void {
     const { minor, reporter } = this.subject.context;
-    if (value === null || !isGatedOff(typeName, this.path, key, value, minor)) return;
-    const message = `Kubernetes 1.${minor} drops this field unless its feature gate has been switched on.`;
-    reporter.report(featureGated, [...this.path, key], message, 'remove it, or acknowledge this if the gate is on.');
+    for (const key of gatedOffFields(struct, typeName, this.path, minor)) {
+      const message = `Kubernetes 1.${minor} drops this field unless its feature gate has been switched on.`;
+      reporter.report(featureGated, [...this.path, key], message, 'remove it, or acknowledge this if the gate is on.');
+    }
   }
 
   private checkNull(step: string | number, schema: Schema | undefined, owner: Schema | undefined): void {

@@ -25,7 +25,7 @@ const invalidTimeout: RuleInfo = {
 export const WAITING_RULES: readonly RuleInfo[] = [invalidWait, invalidTimeout];
 
 const ROLLED_OUT = ['Deployment', 'DaemonSet', 'StatefulSet'];
-const DURATION = /^(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[nuµμm]?s|m|h))+)$/;
+const DURATION = /^(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[nu\u00b5\u03bcm]?s|m|h))+)$/;
 
 /** A wait sees the status too, and a custom resource's metadata only as its CRD declares it. */
 function schemaOf({ kind }: Subject): Schema | undefined {

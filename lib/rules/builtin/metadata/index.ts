@@ -62,10 +62,10 @@ const ownerReference = fields(
   },
 );
 
-const oneController: Check = (owners) => {
+const oneController: Check = whenSet((owners) => {
   const controllers = owners.items.map((owner) => owner.get('controller')).filter((flag) => flag.boolean);
   for (const flag of controllers.slice(1)) forbid(flag, 'when an earlier owner is the controller');
-};
+});
 
 const commonMetadata = fields({
   labels,

@@ -1,9 +1,10 @@
+import { isMap, type ValueMap } from '../../../core/value';
 import { LABEL_VALUE, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
 import type { RuleInfo } from '../../../core/finding';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/structure-rules';
 import { demand, eachEntry, keysIn, requiredOneOf } from '../relations';
-import { all, type Check, each, fields, forbid, form, required, unlessEmpty } from '../rows';
+import { all, type Check, each, fields, forbid, form, optional, required, unlessEmpty } from '../rows';
 
 export const invalidLabel: RuleInfo = {
   id: 'invalid-label',
@@ -13,7 +14,17 @@ export const invalidLabel: RuleInfo = {
 
 export const labelKey: Check = all(required, unlessEmpty(form(QUALIFIED_NAME, invalidLabel)));
 export const labelValue: Check = form(LABEL_VALUE, invalidLabel);
-export const labels: Check = all(keysIn(QUALIFIED_NAME, invalidLabel), eachEntry(labelValue));
+const eachLabel = all(keysIn(QUALIFIED_NAME, invalidLabel), eachEntry(labelValue));
+
+function areValidLabels(map: ValueMap): boolean {
+  for (const key in map) {
+    const value = map[key];
+    if (typeof value !== 'string' || !LABEL_VALUE.test(value) || !QUALIFIED_NAME.test(key)) return false;
+  }
+  return true;
+}
+
+export const labels: Check = optional((map) => isMap(map.value) && !areValidLabels(map.value) && eachLabel(map));
 
 const ANNOTATION_KEY: TextForm = { ...QUALIFIED_NAME, test: (text) => QUALIFIED_NAME.test(text.toLowerCase()) };
 const MOST_ANNOTATION_BYTES = 256 * 1024;
@@ -23,12 +34,15 @@ export function bytesOfEntries(map: Field): number {
   return map.entries.reduce((sum, { name = '', text = '' }) => sum + Buffer.byteLength(name + text), 0);
 }
 
-export const annotations: Check = all(keysIn(ANNOTATION_KEY, invalidLabel), (map) => {
-  const bytes = bytesOfEntries(map);
-  if (bytes <= MOST_ANNOTATION_BYTES) return;
-  const message = `The annotations hold ${bytes} bytes, and the server takes ${MOST_ANNOTATION_BYTES}.`;
-  map.report(outOfRange, message, 'move the large values to a ConfigMap.');
-});
+export const annotations: Check = all(
+  keysIn(ANNOTATION_KEY, invalidLabel),
+  optional((map) => {
+    const bytes = bytesOfEntries(map);
+    if (bytes <= MOST_ANNOTATION_BYTES) return;
+    const message = `The annotations hold ${bytes} bytes, and the server takes ${MOST_ANNOTATION_BYTES}.`;
+    map.report(outOfRange, message, 'move the large values to a ConfigMap.');
+  }),
+);
 
 /** Set-based operators need values, and those that ask for existence take none. */
 export function valuesFitOperator(requirement: Field): void {

@@ -1,3 +1,4 @@
+import { once } from '../../../core/once';
 import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { duplicateItem } from '../../../schema/structure-rules';
@@ -35,8 +36,9 @@ const sidecarRestartPolicy = oneOf('Always');
 const ONLY_FOR_LONG_RUNNING = ['lifecycle', 'livenessProbe', 'readinessProbe', 'startupProbe'];
 
 function checkRestartPolicy(container: Field): void {
-  const [policy, rules] = [container.get('restartPolicy'), kept(container.get('restartPolicyRules'))];
   const isInit = container.parent?.key === 'initContainers';
+  if (!isInit && !container.has('restartPolicy') && !container.has('restartPolicyRules')) return;
+  const [policy, rules] = [container.get('restartPolicy'), kept(container.get('restartPolicyRules'))];
   if (rules?.isFilled) demand(policy, 'beside restartPolicyRules');
   // 1.34 drops any policy but that of a sidecar.
   if (rules) anyRestartPolicy(policy);
@@ -78,14 +80,14 @@ function checkInitNames(spec: Field): void {
 /** Checks each container against the pod around it. */
 export function checkContainersInPod(spec: Field): void {
   const volumes = volumesOf(spec);
-  const claims = Declared.in('resource claim', spec.get('resourceClaims'));
+  const claims = once(() => Declared.in('resource claim', spec.get('resourceClaims')));
   for (const container of allContainers(spec)) {
     checkVolumeUse(container, volumes);
-    checkLifecycle(container.get('lifecycle'), spec);
-    checkResizePolicy(kept(container.get('resizePolicy')), spec);
-    checkClaims(kept(container.at('resources', 'claims')), claims);
+    if (container.has('lifecycle')) checkLifecycle(container.get('lifecycle'), spec);
+    if (container.has('resizePolicy')) checkResizePolicy(kept(container.get('resizePolicy')), spec);
+    if (container.get('resources').has('claims')) checkClaims(kept(container.at('resources', 'claims')), claims());
   }
-  checkInitNames(spec);
+  if (spec.has('initContainers')) checkInitNames(spec);
 }
 
 const claimSource: Check = fields(
@@ -103,7 +105,7 @@ export const CONTAINER_CHECKS: TypeChecks = {
       livenessProbe: whenSet(succeedsOnce),
       startupProbe: whenSet(succeedsOnce),
       readinessProbe: whenSet(hasNoGracePeriod),
-      restartPolicyRules: (rules) => kept(rules) && atMost(20)(rules),
+      restartPolicyRules: whenSet((rules) => kept(rules) && atMost(20)(rules)),
     },
     checkRestartPolicy,
   ),

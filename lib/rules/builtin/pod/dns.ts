@@ -34,7 +34,7 @@ const overridingHostname = [named(DNS_SUBDOMAIN), maxBytes(64)];
 
 export function checkDns(spec: Field): void {
   if (spec.get('dnsPolicy').text === 'None') demand(spec.at('dnsConfig', 'nameservers'), 'when dnsPolicy is None');
-  const override = kept(spec.get('hostnameOverride'));
+  const override = spec.has('hostnameOverride') ? kept(spec.get('hostnameOverride')) : undefined;
   if (!override?.isSet) return;
   for (const check of overridingHostname) check(override);
   for (const key of ['hostNetwork', 'setHostnameAsFQDN']) forbid(spec.get(key), 'to true beside hostnameOverride');

@@ -18,17 +18,19 @@ const OLD_ENV_NAME: TextForm = {
   test: (text) => /^[-._a-zA-Z][-.\w]*$/.test(text) && text !== '.' && !text.startsWith('..'),
 };
 
-const envName: Check = unlessEmpty((field) => named(field.context.minor < 32 ? OLD_ENV_NAME : ENV_NAME)(field));
+const [oldName, newName] = [named(OLD_ENV_NAME), named(ENV_NAME)];
+const envName: Check = unlessEmpty((field) => (field.context.minor < 32 ? oldName : newName)(field));
 
 const keySelector = fields({ name: requiredName(DNS_SUBDOMAIN), key: requiredForm(DATA_KEY) });
 const envSource = fields({ name: requiredName(asPrefix(DNS_SUBDOMAIN)) });
 
 export const ENV_CHECKS: TypeChecks = {
   'core.v1.EnvVar': fields({ name: [required, envName] }, (variable) => {
-    if (variable.get('value').isFilled) forbidSet(variable.get('valueFrom'), 'beside a value');
+    if (variable.has('valueFrom') && variable.get('value').isFilled)
+      forbidSet(variable.get('valueFrom'), 'beside a value');
   }),
   'core.v1.EnvVarSource': fields(
-    { fieldRef: whenSet(envFieldSelector), fileKeyRef: (field) => needsGate(ENV_FILES, field) },
+    { fieldRef: whenSet(envFieldSelector), fileKeyRef: whenSet((field) => needsGate(ENV_FILES, field)) },
     exactlyOneOf('configMapKeyRef', 'secretKeyRef', 'fieldRef', 'resourceFieldRef', 'fileKeyRef'),
   ),
   'core.v1.ResourceFieldSelector': resourceSelector,

@@ -3,7 +3,7 @@ import { DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME } from '../../../kubernetes/na
 import type { Field } from '../../../schema/field';
 import { labels } from '../metadata/labels';
 import { requiredName } from '../relations';
-import { type Check, fields, forbid, named, present, range, required, type TypeChecks, unlessEmpty } from '../rows';
+import { fields, forbid, named, present, range, required, type TypeChecks, unlessEmpty } from '../rows';
 import { checkPodAnnotations } from './annotations';
 import { unlessIgnored } from './volume-set';
 import { checkContainersInPod, CONTAINER_CHECKS } from './containers';
@@ -36,14 +36,12 @@ const objectName = unlessEmpty(named(DNS_SUBDOMAIN));
 const dnsLabel = unlessEmpty(named(DNS_LABEL));
 
 /** A StatefulSet sets these for each pod, whatever its template says. */
-const hostName: Check = (field) => {
-  if (!isInStatefulSet(field)) dnsLabel(field);
-};
+const hostName = unlessEmpty((field) => isInStatefulSet(field) || dnsLabel(field));
 
 const podSpec = fields(
   {
     containers: required,
-    ephemeralContainers: (list) => forbid(list, 'in a manifest: they are added to a running pod'),
+    ephemeralContainers: unlessEmpty((list) => forbid(list, 'in a manifest: they are added to a running pod')),
     activeDeadlineSeconds: range(1, 2 ** 31 - 1),
     hostname: hostName,
     subdomain: hostName,

@@ -73,7 +73,7 @@ export function checkOperatingSystem(spec: Field): void {
   if (name === 'linux') {
     for (const holder of [spec, ...allContainers(spec)]) forbidSet(windowsOptionsOf(holder), 'in a Linux pod');
   }
-  checkHostProcess(spec);
+  if ([spec, ...allContainers(spec)].some((holder) => holder.has('securityContext'))) checkHostProcess(spec);
 }
 
 export const OPERATING_SYSTEM_CHECKS: TypeChecks = {

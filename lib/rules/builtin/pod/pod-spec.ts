@@ -18,7 +18,8 @@ export function containerLists(spec: Field): Field[] {
 }
 
 export function allContainers(spec: Field): Field[] {
-  return containerLists(spec).flatMap((list) => list.items);
+  const containers = spec.get('containers').items;
+  return spec.has('initContainers') ? containers.concat(spec.get('initContainers').items) : containers;
 }
 
 /** Whether a flag that Go holds by value is certainly off. */

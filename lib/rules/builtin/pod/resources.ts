@@ -1,4 +1,5 @@
 /** Requests and limits of one container, or of the pod as a whole. */
+import { isMap, type Value } from '../../../core/value';
 import type { TextForm } from '../../../kubernetes/names';
 import { parseQuantity } from '../../../kubernetes/quantity';
 import type { Field } from '../../../schema/field';
@@ -65,9 +66,23 @@ function checkHugePagesCompany(...lists: Field[]): void {
   pages.report(invalidResources, 'Huge pages need cpu or memory beside them.', 'add a request or limit for either.');
 }
 
+/** The usual case, in which the checks below would find nothing: cpu and memory, with no request above its limit. */
+function isPlainlySound(resources: Value | undefined): boolean {
+  if (!isMap(resources)) return false;
+  const { requests = {}, limits = {} } = resources;
+  if (!isMap(requests) || !isMap(limits)) return false;
+  for (const name in { ...requests, ...limits }) {
+    const request = parseQuantity(requests[name] ?? 0);
+    const limit = limits[name] === undefined ? request : parseQuantity(limits[name]);
+    if (!isCompute(name) || !request || !limit || request.nanos < 0n || request.nanos > limit.nanos) return false;
+  }
+  return true;
+}
+
 export function requirements(nameForm: TextForm): Check {
   const checkNames = keysIn(nameForm);
   return (resources) => {
+    if (isPlainlySound(resources.value)) return;
     const [requests, limits] = [resources.get('requests'), resources.get('limits')];
     checkNames(requests);
     checkNames(limits);

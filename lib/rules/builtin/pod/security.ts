@@ -76,7 +76,7 @@ function checkUserNamespace(spec: Field): void {
 
 export function checkHostNamespaces(spec: Field): void {
   if (spec.get('hostPID').boolean) forbid(spec.get('shareProcessNamespace'), 'to true beside hostPID');
-  checkSysctls(spec);
+  if (spec.has('securityContext')) checkSysctls(spec);
   checkUserNamespace(spec);
 }
 

@@ -1,9 +1,12 @@
+import { once } from '../../../core/once';
 import type { RuleInfo } from '../../../core/finding';
 import { nearest } from '../../../core/suggest';
 import { scheduleFault } from '../../../kubernetes/cron';
-import { TIME_ZONES } from '../../../kubernetes/generated/time-zones';
 import { forbidSet } from '../relations';
 import { type Check, fields, forbid, nonNegative, present, required, type TypeChecks, unlessEmpty } from '../rows';
+
+type Zones = typeof import('../../../kubernetes/generated/time-zones');
+const timeZones = once(() => (require('../../../kubernetes/generated/time-zones') as Zones).TIME_ZONES);
 
 export const invalidSchedule: RuleInfo = {
   id: 'invalid-schedule',
@@ -18,12 +21,12 @@ const schedule: Check = (field) => {
 
 /** A server also finds what its own zoneinfo folder holds beside the zones. */
 const isTimeZone = (name: string): boolean =>
-  name === 'posixrules' || TIME_ZONES.includes(name.replace(/^(posix|right)\//, ''));
+  name === 'posixrules' || timeZones().includes(name.replace(/^(posix|right)\//, ''));
 
 const timeZone: Check = (field) => {
   const { text } = field;
   if (text === undefined || isTimeZone(text)) return;
-  const meant = nearest(text, TIME_ZONES);
+  const meant = nearest(text, timeZones());
   const fix = meant ? `did you mean ${meant}?` : 'use a name such as Etc/UTC or Europe/Berlin.';
   field.report(invalidSchedule, `${field.shown} is not in the IANA time zone database.`, fix);
 };

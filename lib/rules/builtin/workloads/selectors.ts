@@ -15,7 +15,10 @@ export type LabelLookup = (key: string) => string | null | undefined;
 
 export function labelsOf(template: Field): LabelLookup {
   const labels = template.at('metadata', 'labels');
-  return (key) => (labels.get(key).value === undefined ? null : labels.get(key).textOr(''));
+  return (key) => {
+    const label = labels.get(key);
+    return label.value === undefined ? null : label.textOr('');
+  };
 }
 
 function reportMismatch(place: Field, key: string, actual: string | null): void {
@@ -26,9 +29,11 @@ function reportMismatch(place: Field, key: string, actual: string | null): void 
 
 export function checkMatchLabels(matchLabels: Field, labelOf: LabelLookup, report = reportMismatch): void {
   for (const entry of matchLabels.entries) {
-    if (entry.name === undefined) continue;
-    const [wanted, actual] = [entry.textOr(''), labelOf(entry.name)];
-    if (wanted !== undefined && actual !== undefined && actual !== wanted) report(entry, entry.name, actual);
+    const { name } = entry;
+    const actual = name === undefined ? undefined : labelOf(name);
+    if (name === undefined || actual === undefined) continue;
+    const wanted = entry.textOr('');
+    if (wanted !== undefined && wanted !== actual) report(entry, name, actual);
   }
 }
 

@@ -1,0 +1,84 @@
+/**
+ * Builds dist/. Loading the modules one by one would take longer than a small synth, and so would reading all the code.
+ * So what every synth needs goes into one file, and what lib/ loads by need with `require` into others.
+ */
+import { build, type Plugin, transformSync } from 'esbuild';
+import { execFileSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+
+const ROOT = path.resolve(__dirname, '..');
+const [LIB, DIST] = [path.join(ROOT, 'lib'), path.join(ROOT, 'dist')];
+// One folder down, as in lib/: the library knows its own stack frames by the folder above it.
+const FOLDER = 'bundle';
+
+const inLib = (file: string): string => path.relative(LIB, file).replaceAll(path.sep, '/');
+const flatName = (module: string): string => inLib(module).replaceAll('/', '.');
+
+/** The modules that some source loads by need, as absolute paths without an extension. */
+function lazyModules(): string[] {
+  const sources = fs.readdirSync(LIB, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'));
+  const modules = sources.flatMap((file) =>
+    [...fs.readFileSync(path.join(LIB, file), 'utf8').matchAll(/\brequire\('(\.[^']*)'\)/g)].map(([, target = '']) =>
+      path.resolve(LIB, path.dirname(file), target),
+    ),
+  );
+  return [...new Set(modules.filter((module) => !module.endsWith('.json')))];
+}
+
+const splitAtRequires: Plugin = {
+  name: 'split-at-requires',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^entry:/ }, (entry) => ({ path: entry.path.slice('entry:'.length), namespace: 'entry' }));
+    // As each entry imports the main one, all that the main one needs stays together in one chunk.
+    onLoad({ filter: /./, namespace: 'entry' }, ({ path: module }) => ({
+      contents: `import './index'; export * from './${module}';`,
+      resolveDir: LIB,
+    }));
+    onResolve({ filter: /^\./ }, ({ kind, path: target, resolveDir }) => {
+      if (kind !== 'require-call') return undefined;
+      const source = path.resolve(resolveDir, target);
+      if (!source.endsWith('.json')) return { path: `./${flatName(source)}.js`, external: true };
+      fs.cpSync(source, path.join(DIST, inLib(source)));
+      return { path: `../${inLib(source)}`, external: true };
+    });
+  },
+};
+
+async function bundle(): Promise<void> {
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: [
+      ...['index', 'testing'].map((name) => ({ in: `entry:${name}`, out: name })),
+      ...lazyModules().map((module) => ({ in: `entry:${inLib(module)}`, out: `${FOLDER}/${flatName(module)}` })),
+    ],
+    outdir: DIST,
+    chunkNames: `${FOLDER}/[hash]`,
+    bundle: true,
+    // esbuild splits only ES modules, so each file is turned into CommonJS below.
+    format: 'esm',
+    splitting: true,
+    write: false,
+    platform: 'node',
+    target: 'node20',
+    packages: 'external',
+    // Plain assignments make objects faster than class fields do.
+    tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
+    plugins: [splitAtRequires],
+  });
+  for (const { path: file, text } of outputFiles) {
+    const { code } = transformSync(text, { format: 'cjs', platform: 'node', target: 'node20' });
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, `'use strict';\n${code}`);
+  }
+}
+
+fs.rmSync(DIST, { recursive: true, force: true });
+if (!process.argv.includes('--no-types')) {
+  const tsc = [require.resolve('typescript/bin/tsc'), '--project', 'tsconfig.build.json'];
+  execFileSync(process.execPath, tsc, { cwd: ROOT, stdio: 'inherit' });
+}
+bundle().catch((error: unknown) => {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+});
