@@ -45,6 +45,7 @@ export default defineConfig(
     },
   },
   ...layerRules,
+  { files: ['scripts/bench/subject.ts'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['**/*.js'],
     languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly', console: 'readonly' } },

@@ -13,6 +13,16 @@ module.exports = {
   testTimeout: 900_000,
   projects: [
     { ...shared, displayName: 'unit', testMatch: ['**/*.test.ts', '!**/test/{cluster,package}/**'] },
+    {
+      // The tests that go through the public API, once more on what is shipped.
+      ...shared,
+      displayName: 'bundle',
+      moduleNameMapper: {
+        '^cdktf-safe-k8s$': '<rootDir>/dist/index.js',
+        '^cdktf-safe-k8s/testing$': '<rootDir>/dist/testing.js',
+      },
+      testMatch: ['**/{examples,test/{constructs,helm,rules,synth,terraform,testing}}/*.test.ts'],
+    },
     { ...shared, displayName: 'cluster', testMatch: ['**/test/cluster/**/*.test.ts'] },
     { ...shared, displayName: 'package', testMatch: ['**/test/package/**/*.test.ts'] },
   ],

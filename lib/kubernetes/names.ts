@@ -65,3 +65,9 @@ export const DATA_KEY: TextForm = {
   advice: 'use up to 253 letters, digits, "-", "_" and ".", other than "." and not starting with "..".',
   test: (text) => text.length <= 253 && /^[-\w.]+$/.test(text) && text !== '.' && !text.startsWith('..'),
 };
+
+export const DOMAIN_PREFIXED_PATH: TextForm = {
+  name: 'a path after a domain',
+  advice: 'write one such as example.com/ingress-controller.',
+  test: (text) => /^[^/]+\/[-\w/.~%!$&'()*+,;=:]+$/.test(text) && DNS_SUBDOMAIN.test(text.slice(0, text.indexOf('/'))),
+};

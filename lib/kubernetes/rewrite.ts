@@ -1,6 +1,6 @@
 /** Changes to values that copy only what differs, so that an unchanged subtree stays shared. */
 import { isUnknownKey } from '../core/unknown';
-import { isMap, put, type Value, type ValueMap } from '../core/value';
+import { isMap, type Value, type ValueMap } from '../core/value';
 
 /** An item for which `change` gives undefined is left out. */
 export function rewriteItems(list: Value[], change: (item: Value, index: number) => Value | undefined): Value[] {
@@ -18,17 +18,15 @@ export function rewriteItems(list: Value[], change: (item: Value, index: number)
 export function rewriteEntries(map: ValueMap, change: (value: Value, key: string) => Value | undefined): ValueMap {
   let copy: ValueMap | undefined;
   const keys = Object.keys(map);
-  for (const key of keys) {
+  for (let index = 0; index < keys.length; index++) {
+    const key = keys[index] as string;
     const value = map[key] as Value;
     const next = change(value, key);
-    if (next !== value && copy === undefined) {
-      copy = {};
-      for (const earlier of keys) {
-        if (earlier === key) break;
-        put(copy, earlier, map[earlier] as Value);
-      }
-    }
-    if (copy !== undefined && next !== undefined) put(copy, key, next);
+    if (next === value) continue;
+    copy ??= { ...map };
+    // The copy has the key as its own, so that assigning to `__proto__` is safe too.
+    if (next === undefined) Reflect.deleteProperty(copy, key);
+    else copy[key] = next;
   }
   return copy ?? map;
 }
@@ -40,8 +38,9 @@ export function without(map: ValueMap, ...keys: string[]): ValueMap {
 /** Fills in what is absent, in the structs below too. */
 export function withDefaults(struct: ValueMap, defaults: ValueMap): ValueMap {
   let copy: ValueMap | undefined;
-  for (const key of Object.keys(defaults)) {
-    const [value, fallback] = [struct[key], defaults[key] as Value];
+  for (const key in defaults) {
+    const value = struct[key];
+    const fallback = defaults[key] as Value;
     const next =
       value === undefined ? fallback : isMap(value) && isMap(fallback) ? withDefaults(value, fallback) : value;
     if (next !== value) (copy ??= { ...struct })[key] = next;

@@ -27,6 +27,8 @@ export interface Settled {
   readonly manifest: ValueMap;
   /** Beside the provider's default ones and the user's own. */
   readonly computedFields: readonly string[];
+  /** The fields that the server drops unless a feature gate is switched on. */
+  readonly gatedOff: readonly Path[];
   /** What the server won't let an update change: the object is replaced when this changes. */
   readonly replaceOn?: Value;
 }
@@ -38,16 +40,22 @@ const LONG_NUMBER = 1e10;
 /** One walk over one object, along the type that the provider gives it. */
 class Settler {
   readonly computed = new Set<string>();
+  readonly gatedOff: Path[] = [];
   private readonly path: (string | number)[] = [];
-  /** How many lists and maps of a fixed element type lie around the value in hand. */
-  private typedDepth = 0;
-  /** Such a list or map can't hold an untyped unknown, so the outermost must become one itself. */
+  /** The schemas of the lists around the value in hand, and undefined for each map. */
+  private readonly around: (Schema | undefined)[] = [];
+  /** A typed list or map can't hold an untyped unknown, so the outermost must become one itself. */
   private holdsUntyped = false;
 
   constructor(
     private readonly typeName: string | undefined,
     private readonly minor: number,
   ) {}
+
+  /** Whether a list or map of a fixed element type lies around the value in hand. */
+  private get isInTyped(): boolean {
+    return this.around.some((list) => !isOpen(list));
+  }
 
   value(value: Value, schema: Schema | undefined): Value | undefined {
     if (typeof value !== 'object') {
@@ -85,7 +93,7 @@ class Settler {
     if (type === 'string' || type === 'number' || type === 'bool') return scalarToken(token, type);
     // Nothing in it can be normalised or spelled out.
     if (type !== 'dynamic') this.compute();
-    this.holdsUntyped ||= this.typedDepth > 0 && !token.knownAtPlan;
+    this.holdsUntyped ||= this.isInTyped && !token.knownAtPlan;
     return untyped(token);
   }
 
@@ -105,14 +113,13 @@ class Settler {
   private collection(value: Value[] | ValueMap, schema: Schema): Value {
     const isList = Array.isArray(value);
     const element = innerSchema(schema, isList ? 0 : '');
-    const isTyped = !isList || !isOpen(schema);
     const settleElement = (item: Value, step: string | number): Value | undefined =>
       typeof item === 'string' ? item : this.at(step, item, element);
-    this.typedDepth += Number(isTyped);
+    this.around.push(isList ? schema : undefined);
     const settled = isList ? rewriteItems(value, settleElement) : rewriteEntries(value, settleElement);
-    this.typedDepth -= Number(isTyped);
+    this.around.pop();
     if (!isList) this.finishMap(value, element);
-    if (this.typedDepth > 0 || !this.holdsUntyped) return settled;
+    if (!this.holdsUntyped || this.isInTyped) return settled;
     this.holdsUntyped = false;
     this.compute();
     return untyped(settled);
@@ -128,7 +135,7 @@ class Settler {
     const isRespelled = tokens.length > 0 && element?.builtin && element.format === 'quantity';
     const isPartlyLate = tokens.some(isLate);
     if (isPartlyLate || isRespelled || providerType(innermost) === 'struct') this.compute();
-    if (isPartlyLate) this.holdsUntyped ||= isOpen(element) || (this.typedDepth > 0 && hasLateKey(map));
+    if (isPartlyLate) this.holdsUntyped ||= isOpen(element) || (this.isInTyped && hasLateKey(map));
   }
 
   private struct(written: ValueMap, schema: Schema): ValueMap {
@@ -139,7 +146,10 @@ class Settler {
     let spelled = schema.builtin ? written : withCrdDefaults(written, schema, this.path);
     if (spells) spelled = DEPENDENT_DEFAULTS[name]?.(written) ?? spelled;
 
-    for (const key of gatedOffFields(written, name, this.path, this.minor)) this.compute([key]);
+    for (const key of gatedOffFields(written, name, this.path, this.minor)) {
+      this.gatedOff.push([...this.path, key]);
+      this.compute([key]);
+    }
 
     let holdsLate = false;
     const settled = rewriteEntries(spelled, (value, key) => {
@@ -159,7 +169,7 @@ class Settler {
 
   private tokenKey(key: string): void {
     this.compute();
-    if (isLate(keyValue(key))) this.holdsUntyped ||= this.typedDepth > 0;
+    if (isLate(keyValue(key))) this.holdsUntyped ||= this.isInTyped;
   }
 
   /**
@@ -179,5 +189,6 @@ export function settle(normalised: ValueMap, kind: Kind, minor: number): Settled
   const manifest = settler.value(object, providerSchema(kind, minor)) as ValueMap;
   // Any controller may add its own.
   if (valueAt(manifest, 'metadata', 'finalizers') !== undefined) settler.computed.add('metadata.finalizers');
-  return { manifest, computedFields: [...settler.computed], replaceOn: immutablePart(normalised, typeName) };
+  const { computed, gatedOff } = settler;
+  return { manifest, computedFields: [...computed], gatedOff, replaceOn: immutablePart(normalised, typeName) };
 }

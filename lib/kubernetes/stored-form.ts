@@ -1,6 +1,6 @@
 /** What becomes of a value once the server has decoded it into a Go type and stored it. */
 import { isMap, type Value, type ValueMap } from '../core/value';
-import { CRD_SCHEMA, type Schema } from '../schema/schema';
+import { childSchema, CRD_SCHEMA, type Schema } from '../schema/schema';
 import { canonicalBase64, canonicalFloat, canonicalQuantity, canonicalTime } from './canonical';
 import { rewriteEntries, rewriteItems, without } from './rewrite';
 import { storageOf } from './storage';
@@ -101,11 +101,14 @@ const entryForms = new Map<Schema, (value: Value, key: string) => Value | undefi
 export function storedStruct(struct: ValueMap, type: Schema): ValueMap {
   let entryForm = entryForms.get(type);
   if (entryForm === undefined) {
-    const fields = Object.entries(type.properties ?? {});
-    const forms = new Map(fields.map(([key, schema]) => [key, fieldForm(type, key, schema)]));
+    const forms = new Map<string, FieldForm | undefined>();
     entryForm = (value, key) => {
       if (value === null) return undefined;
-      const form = forms.get(key);
+      let form = forms.get(key);
+      if (form === undefined && !forms.has(key)) {
+        const schema = childSchema(type, key);
+        if (schema !== undefined) forms.set(key, (form = fieldForm(type, key, schema)));
+      }
       return form === undefined ? value : form(value);
     };
     entryForms.set(type, entryForm);

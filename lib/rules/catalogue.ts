@@ -2,7 +2,12 @@ import type { RuleInfo } from '../core/finding';
 import { STRUCTURE_RULES } from '../schema/structure-rules';
 import { YAML_RULES } from '../yaml';
 import { ACROSS_OBJECT_RULES } from './across-objects';
-import { BUILTIN_RULES } from './builtin';
+import { invalidExpression } from './builtin/admission/expression';
+import { invalidDataKey } from './builtin/config';
+import { METADATA_RULES } from './builtin/metadata';
+import { POD_RULES } from './builtin/pod';
+import { ROW_RULES } from './builtin/rows';
+import { WORKLOAD_RULES } from './builtin/workloads';
 import { CARRYING_RULES } from './carrying';
 import { OBJECT_RULES } from './check-object';
 import { CONSTRUCT_RULES } from './construct-rules';
@@ -19,7 +24,16 @@ import { WHOLE_TOKEN_RULES } from './whole-token';
 export const RULE_FAMILIES: Readonly<Record<string, readonly RuleInfo[]>> = {
   'Files and YAML': YAML_RULES,
   'Constructs and values': [...CONSTRUCT_RULES, ...CARRYING_RULES],
-  'Kinds and fields': [...KIND_RULES, ...OBJECT_RULES, ...STRUCTURE_RULES, ...BUILTIN_RULES],
+  'Kinds and fields': [
+    ...KIND_RULES,
+    ...OBJECT_RULES,
+    ...STRUCTURE_RULES,
+    ...ROW_RULES,
+    ...METADATA_RULES,
+    invalidDataKey,
+    invalidExpression,
+  ],
+  'Pods and workloads': [...POD_RULES, ...WORKLOAD_RULES],
   'Custom resources and CRDs': CUSTOM_RULES,
   'Across objects': ACROSS_OBJECT_RULES,
   "The provider's limits": [...PROVIDER_RULES, ...WHOLE_TOKEN_RULES, ...VIA_HELM_RULES],

@@ -26,13 +26,26 @@ function storedType(name: string): StoredType {
   return stored;
 }
 
-function variantsOf(field: StoredType[string]): StoredField[] {
-  if (typeof field === 'string') return [{ type: field }];
-  return Array.isArray(field) ? field : [field];
+/** A field as this minor version has it, if it does. */
+function variantIn(stored: StoredType[string] | undefined, minor: number): StoredField | undefined {
+  if (typeof stored !== 'object') return stored === undefined ? undefined : { type: stored };
+  const variants = Array.isArray(stored) ? stored : [stored];
+  const field = variants.find(({ since = minor, until = minor }) => since <= minor && minor <= until);
+  // Older servers enforce enums that only later OpenAPI documents list.
+  return field && { ...field, enum: field.enum ?? variants.at(-1)?.enum };
+}
+
+const plainScalars = new Map<string, Schema>();
+
+function plainScalar(type: string): Schema {
+  let schema = plainScalars.get(type);
+  if (schema === undefined) plainScalars.set(type, (schema = new BuiltinSchema(SCALARS[type] ?? {})));
+  return schema;
 }
 
 function expandField(field: StoredField, minor: number): Schema {
   const { type, keys } = field;
+  if (field.enum === undefined && field.default === undefined && Object.hasOwn(SCALARS, type)) return plainScalar(type);
   const inner = (): Schema => expandField({ type: type.slice(2), enum: field.enum }, minor);
   if (type.startsWith('[]')) {
     const identity = keys?.length ? { 'x-kubernetes-list-map-keys': keys } : {};
@@ -81,23 +94,19 @@ class BuiltinSchema implements Schema {
   }
 
   get required(): string[] | undefined {
-    return this.name === undefined
-      ? undefined
-      : this.fields(this.name).flatMap(([key, field]) => (field.required ? [key] : []));
+    if (this.name === undefined) return undefined;
+    const stored = storedType(this.name);
+    return Object.keys(stored).filter((key) => variantIn(stored[key], this.minor)?.required);
   }
 
   private expand(name: string): Record<string, Schema> {
-    return Object.fromEntries(this.fields(name).map(([key, field]) => [key, expandField(field, this.minor)]));
-  }
-
-  private fields(name: string): [string, StoredField][] {
-    const { minor } = this;
-    return Object.entries(storedType(name)).flatMap(([key, stored]): [string, StoredField][] => {
-      const variants = variantsOf(stored);
-      const field = variants.find(({ since = minor, until = minor }) => since <= minor && minor <= until);
-      // Older servers enforce enums that only later OpenAPI documents list.
-      return field ? [[key, { ...field, enum: field.enum ?? variants.at(-1)?.enum }]] : [];
-    });
+    const stored = storedType(name);
+    const properties: Record<string, Schema> = {};
+    for (const key in stored) {
+      const field = variantIn(stored[key], this.minor);
+      if (field !== undefined) properties[key] = expandField(field, this.minor);
+    }
+    return properties;
   }
 }
 

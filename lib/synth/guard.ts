@@ -2,6 +2,7 @@ import { TerraformResource, TerraformStack } from 'cdktf';
 import { GUARD, type Guard, type Noted, NOTES } from './declaration';
 import type { Format, Fragment } from './emit';
 import { Gate } from './gate';
+import { isBare } from './internals';
 import type { Note, Origin } from './ledger';
 
 function completing(method: 'toTerraform' | 'toHclTerraform', format: Format): (this: TerraformResource) => Fragment {
@@ -13,11 +14,20 @@ function completing(method: 'toTerraform' | 'toHclTerraform', format: Format): (
   };
 }
 
+/** For a bare resource cdktf gives three keys with nothing under them, and then resolves each. */
+function toMetadata(this: TerraformResource): unknown {
+  const inherited = (Object.getPrototypeOf(this) as TerraformResource).toMetadata;
+  return inherited === TerraformResource.prototype.toMetadata && isBare(this, this.cdktfStack)
+    ? {}
+    : inherited.call(this);
+}
+
 // cdktf is left to write the meta-arguments alone: it would merge overrides into the user's own objects.
 const GUARDED_METHODS = {
   synthesizeAttributes: () => ({}),
   synthesizeHclAttributes: () => ({}),
   toTerraform: completing('toTerraform', 'json'),
+  toMetadata,
   toHclTerraform: completing('toHclTerraform', 'hcl'),
 };
 

@@ -1,3 +1,4 @@
+import { TABLES_BY_NEED } from '../../lib/rules/builtin/tables';
 import { Checks, inspect } from 'cdktf-safe-k8s';
 import { edited, fixture } from '../support/fixtures';
 import { errorsOf, findingsOf, stackOf } from '../support/stack';
@@ -77,4 +78,9 @@ test.each([
     return inspect(stack).findings.some(({ severity }) => severity === 'error');
   };
   expect([hasError(lenient), hasError(strict)]).toEqual([false, true]);
+});
+
+test('a table that loads by need is loaded for each type that it has a check for', () => {
+  const missed = TABLES_BY_NEED.flatMap(([types, load]) => Object.keys(load()).filter((name) => !types.test(name)));
+  expect(missed).toEqual([]);
 });

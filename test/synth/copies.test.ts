@@ -16,7 +16,7 @@ test('checks that load after jest has reset its modules still know a token', () 
 
 test('constructs from two copies of the library share a stack', () => {
   jest.resetModules();
-  const other = require('cdktf-safe-k8s');
+  const other = jest.requireActual('cdktf-safe-k8s');
   expect(other.SafeManifest).not.toBe(SafeManifest);
   const { kubernetes_manifest: resources } = resourcesOf((stack) => {
     for (const [id, Construct] of Object.entries({ a: SafeManifest, b: other.SafeManifest })) {

@@ -33,8 +33,8 @@ export function declareManifest(reading: Reading, input: unknown, namespace?: st
     objects: isMap(object) ? [{ object, delivery: 'manifest', defaultNamespace, place, reporter: place }] : [],
     finish([subject]) {
       if (subject === undefined) return { attributes };
-      checkProviderLimits(subject, asProps(options));
       const settled = settle(subject.normalised, subject.kind, subject.context.minor);
+      checkProviderLimits(subject, settled, asProps(options));
       const manifest = withRevisionMarker(settled.manifest, subject.kind, options.wait !== undefined);
       const computed = computedFields(settled.computedFields, options.computed_fields);
       return { attributes: { ...options, manifest, ...computed }, replaceOn: settled.replaceOn };

@@ -1,4 +1,5 @@
 import type { RuleInfo } from '../../core/finding';
+import { isMap, type Value, valueAt } from '../../core/value';
 import { suggestOneOf } from '../../core/suggest';
 import type { Field } from '../../schema/field';
 import { allContainers } from '../builtin/pod/pod-spec';
@@ -111,9 +112,21 @@ function checkPod(spec: Field, find: Find): void {
   }
 }
 
+function hasSubPath(spec: Value | undefined, key: string): boolean {
+  const containers = valueAt(spec, key);
+  if (!Array.isArray(containers)) return false;
+  for (const container of containers) {
+    const mounts = isMap(container) ? container.volumeMounts : undefined;
+    if (Array.isArray(mounts) && mounts.some((mount) => isMap(mount) && mount.subPath !== undefined)) return true;
+  }
+  return false;
+}
+
 export function checkKeyReferences(subjects: readonly Subject[], pods: readonly PodSource[]): void {
   const stores = new Stores(subjects);
   for (const { subject, template } of pods) {
-    checkPod(template.get('spec'), (kind, name) => stores.find(subject, kind, name));
+    const spec = template.get('spec');
+    if (stores.isEmpty && !hasSubPath(spec.value, 'containers') && !hasSubPath(spec.value, 'initContainers')) continue;
+    checkPod(spec, (kind, name) => stores.find(subject, kind, name));
   }
 }

@@ -48,6 +48,10 @@ export class Stores {
     }
   }
 
+  get isEmpty(): boolean {
+    return this.byName.size === 0;
+  }
+
   /** The store that `user` means by this name. */
   find(user: Subject, kind: StoreKind, name: Field): Store | undefined {
     return this.byName.get(`${neighbourhoodOf(user)}/${kind}/${fingerprint(name.value)}`);

@@ -1,12 +1,11 @@
 /** Values that don't reach the cluster as they are written. */
 import type { RuleInfo } from '../../core/finding';
-import { formatPath } from '../../core/path';
+import { formatPath, type Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
-import { holdsNullOrUnknown, isMap, quote, type Value, type ValueMap } from '../../core/value';
-import { gatedOffFields } from '../../kubernetes/feature-gates';
+import { holdsNullOrUnknown, isMap, quote, type Value } from '../../core/value';
 import { innerSchema, providerSchema } from '../../kubernetes/provider-type';
 import { zeroOf } from '../../kubernetes/stored-form';
-import { CRD_SCHEMA, type Schema } from '../../schema/schema';
+import type { Schema } from '../../schema/schema';
 import type { Subject } from '../subject';
 import { checkLateList } from './plan-time';
 import { VIA_HELM } from './way-out';
@@ -40,7 +39,6 @@ class ValueChecker {
     if (Array.isArray(value)) {
       value.forEach((item, index) => this.entry(index, item, schema));
     } else if (isMap(value)) {
-      if (schema?.builtin && schema.name !== undefined) this.checkGates(value, schema.name);
       for (const key of Object.keys(value)) {
         if (key !== 'status' || this.path.length > 0) this.entry(key, value[key] as Value, schema);
       }
@@ -51,7 +49,7 @@ class ValueChecker {
     // In a built-in kind the server refuses digits in quotes, or they are text.
     if (typeof value !== 'object' && (typeof value !== 'string' || !owner || owner.builtin)) return;
     const schema = innerSchema(owner, step);
-    if (schema?.name === CRD_SCHEMA && !holdsNullOrUnknown(value)) return;
+    if (schema?.builtin && !holdsNullOrUnknown(value)) return;
     this.path.push(step);
     if (value === null) this.checkNull(step, schema, owner);
     else if (value instanceof Unknown) checkLateList(value, schema, this.path, this.subject.context.reporter);
@@ -62,14 +60,6 @@ class ValueChecker {
 
   private report(rule: RuleInfo, message: string, fix: string, severity = rule.severity): void {
     this.subject.context.reporter.report(rule, [...this.path], message, fix, { severity });
-  }
-
-  private checkGates(struct: ValueMap, typeName: string): void {
-    const { minor, reporter } = this.subject.context;
-    for (const key of gatedOffFields(struct, typeName, this.path, minor)) {
-      const message = `Kubernetes 1.${minor} drops this field unless its feature gate has been switched on.`;
-      reporter.report(featureGated, [...this.path, key], message, 'remove it, or acknowledge this if the gate is on.');
-    }
   }
 
   private checkNull(step: string | number, schema: Schema | undefined, owner: Schema | undefined): void {
@@ -103,7 +93,12 @@ class ValueChecker {
   }
 }
 
-export function checkChangedValues(subject: Subject): void {
+export function checkChangedValues(subject: Subject, gatedOff: readonly Path[]): void {
   const { object, kind, context } = subject;
+  for (const path of gatedOff) {
+    const message = `Kubernetes 1.${context.minor} drops this field unless its feature gate has been switched on.`;
+    context.reporter.report(featureGated, path, message, 'remove it, or acknowledge this if the gate is on.');
+  }
+  if (kind.origin === 'builtin' && !holdsNullOrUnknown(object)) return;
   new ValueChecker(subject).visit(object, providerSchema(kind, context.minor));
 }

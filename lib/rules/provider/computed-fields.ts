@@ -2,7 +2,6 @@ import type { RuleInfo } from '../../core/finding';
 import { formatPath, isWithin } from '../../core/path';
 import { valueAt } from '../../core/value';
 import { providerSchema } from '../../kubernetes/provider-type';
-import { settle } from '../../kubernetes/settle';
 import type { Field } from '../../schema/field';
 import type { Subject } from '../subject';
 import { follow, parseFieldPath, PATH_SYNTAX } from './field-path';
@@ -31,7 +30,7 @@ function checkComputedField(field: Field, text: string, listed: readonly string[
     return;
   }
   const map = formatPath(keys.slice(0, entryAt));
-  const computed = [...ALWAYS_COMPUTED, ...listed, ...settle(normalised, kind, context.minor).computedFields];
+  const computed = [...ALWAYS_COMPUTED, ...listed];
   if (computed.some((ancestor) => isWithin(map, ancestor))) return;
   const isLost = fault === undefined && valueAt(normalised, ...keys) !== undefined;
   const message = isLost
@@ -42,7 +41,7 @@ function checkComputedField(field: Field, text: string, listed: readonly string[
   });
 }
 
-export function checkComputedFields({ items }: Field, subject: Subject): void {
-  const listed = items.flatMap(({ text }) => text || []);
+export function checkComputedFields({ items }: Field, subject: Subject, ours: readonly string[]): void {
+  const listed = [...ours, ...items.flatMap(({ text }) => text || [])];
   for (const item of items) if (item.text !== undefined) checkComputedField(item, item.text, listed, subject);
 }

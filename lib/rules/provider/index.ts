@@ -1,5 +1,6 @@
 import type { RuleInfo } from '../../core/finding';
 import type { ValueMap } from '../../core/value';
+import type { Settled } from '../../kubernetes/settle';
 import { Field } from '../../schema/field';
 import type { Subject } from '../subject';
 import { CHANGED_VALUE_RULES, checkChangedValues } from './changed-values';
@@ -24,18 +25,18 @@ export const PROVIDER_RULES: readonly RuleInfo[] = [
  * Checks what `kubernetes_manifest` can't do with a valid object.
  * `options` holds the resource's `wait`, `waitFor`, `timeouts`, `computedFields` and `fieldManager`, named as its props.
  */
-export function checkProviderLimits(subject: Subject, options: ValueMap): void {
-  if (subject.delivery !== 'manifest') return;
+export function checkProviderLimits(subject: Subject, settled: Settled, options: ValueMap): void {
   checkShapes(subject);
   checkKnownAtPlan(subject);
-  checkChangedValues(subject);
+  checkChangedValues(subject, settled.gatedOff);
   checkLifetime(subject);
+  if (Object.keys(options).length === 0) return;
 
   // The options hold nothing of a Secret.
   const props = Field.root(options, undefined, { ...subject.context, confidential: false });
   for (const prop of props.entries) {
     if (prop.name === 'wait' || prop.name === 'waitFor') checkWait(prop, subject);
     else if (prop.name === 'timeouts') checkTimeouts(prop);
-    else if (prop.name === 'computedFields') checkComputedFields(prop, subject);
+    else if (prop.name === 'computedFields') checkComputedFields(prop, subject, settled.computedFields);
   }
 }

@@ -1,6 +1,7 @@
 import type { TerraformResource } from 'cdktf';
 import { mapPaths, type Reporter } from '../../core/finding';
 import { isMap, type Value, type ValueMap } from '../../core/value';
+import { settle } from '../../kubernetes/settle';
 import { checkProviderLimits } from '../../rules/provider';
 import { checkRepairs, checkTypedModes } from '../../rules/raw';
 import { allBuiltinKinds, NEWEST_MINOR } from '../../schema/builtin';
@@ -19,8 +20,9 @@ export function declareRawManifest(reading: RawReading): Declaration {
       const computed = Array.isArray(options.computed_fields)
         ? options.computed_fields.map(String)
         : DEFAULT_COMPUTED_FIELDS;
-      if (subject) checkProviderLimits(subject, asProps(options));
-      if (subject) checkRepairs(subject, computed);
+      if (subject === undefined) return NOTHING_EMITTED;
+      checkProviderLimits(subject, settle(subject.normalised, subject.kind, subject.context.minor), asProps(options));
+      checkRepairs(subject, computed);
       return NOTHING_EMITTED;
     },
   };

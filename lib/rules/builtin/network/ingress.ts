@@ -1,5 +1,12 @@
 import { IP_ADDRESS } from '../../../kubernetes/addresses';
-import { DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT, PORT_NAME, type TextForm } from '../../../kubernetes/names';
+import {
+  DNS_LABEL,
+  DNS_SUBDOMAIN,
+  DOMAIN_PREFIXED_PATH,
+  PATH_SEGMENT,
+  PORT_NAME,
+  type TextForm,
+} from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { serviceNameForm } from '../metadata/object-names';
 import { ABSOLUTE_PATH } from '../pod/paths';
@@ -36,12 +43,6 @@ const CLEAN_PATH: TextForm = {
   name: 'a clean path',
   advice: 'take out any "//", "%2f", and "." or ".." segment.',
   test: (text) => !/\/\/|%2f|\/\.\.?(\/|$)/i.test(text),
-};
-
-export const DOMAIN_PREFIXED_PATH: TextForm = {
-  name: 'a path after a domain',
-  advice: 'write one such as example.com/ingress-controller.',
-  test: (text) => /^[^/]+\/[-\w/.~%!$&'()*+,;=:]+$/.test(text) && DNS_SUBDOMAIN.test(text.slice(0, text.indexOf('/'))),
 };
 
 const reference = fields({

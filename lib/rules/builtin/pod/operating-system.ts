@@ -68,12 +68,13 @@ function checkHostProcess(spec: Field): void {
 }
 
 export function checkOperatingSystem(spec: Field): void {
-  const name = spec.at('os', 'name').text;
+  const name = spec.has('os') ? spec.at('os', 'name').text : undefined;
   if (name === 'windows') checkWindowsPod(spec);
   if (name === 'linux') {
     for (const holder of [spec, ...allContainers(spec)]) forbidSet(windowsOptionsOf(holder), 'in a Linux pod');
   }
-  if ([spec, ...allContainers(spec)].some((holder) => holder.has('securityContext'))) checkHostProcess(spec);
+  if (spec.has('securityContext') || allContainers(spec).some((container) => container.has('securityContext')))
+    checkHostProcess(spec);
 }
 
 export const OPERATING_SYSTEM_CHECKS: TypeChecks = {

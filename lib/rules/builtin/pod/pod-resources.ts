@@ -65,7 +65,7 @@ function checkContainerLimits(spec: Field, podLimits: Field): void {
 }
 
 export function checkPodResources(spec: Field): void {
-  const resources = kept(spec.get('resources'));
+  const resources = spec.has('resources') ? kept(spec.get('resources')) : undefined;
   if (!resources?.isSet) return;
   checkRequirements(resources);
   forbidSet(resources.get('claims'), 'for the pod as a whole');

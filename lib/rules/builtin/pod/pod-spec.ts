@@ -17,9 +17,13 @@ export function containerLists(spec: Field): Field[] {
   return [spec.get('containers'), spec.get('initContainers')];
 }
 
-export function allContainers(spec: Field): Field[] {
-  const containers = spec.get('containers').items;
-  return spec.has('initContainers') ? containers.concat(spec.get('initContainers').items) : containers;
+/** Each check of a pod asks in turn, so the last answer is kept. */
+let last: { spec: Field; containers: readonly Field[] } | undefined;
+
+export function allContainers(spec: Field): readonly Field[] {
+  if (last?.spec !== spec)
+    last = { spec, containers: spec.get('containers').items.concat(spec.get('initContainers').items) };
+  return last.containers;
 }
 
 /** Whether a flag that Go holds by value is certainly off. */

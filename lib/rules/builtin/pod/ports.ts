@@ -2,7 +2,7 @@ import { PORT_NAME } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { reportRepeats } from '../relations';
 import { type Check, conflictingFields, fields, named, portNumber, required, unlessEmpty } from '../rows';
-import { isInPod } from './pod-spec';
+import { allContainers, isInPod } from './pod-spec';
 
 export const containerPort: Check = fields({
   name: unlessEmpty(named(PORT_NAME)),
@@ -37,6 +37,8 @@ function checkHostNetworkPort(port: Field): void {
 
 export function checkHostPorts(spec: Field): void {
   const onHost = spec.get('hostNetwork').boolean === true;
+  if (!onHost && !allContainers(spec).some((container) => portsOf(container).some((port) => port.has('hostPort'))))
+    return;
   const ports = spec.get('containers').items.flatMap(portsOf);
   if (onHost) ports.forEach(checkHostNetworkPort);
   for (const group of [ports, ...spec.get('initContainers').items.map(portsOf)]) {

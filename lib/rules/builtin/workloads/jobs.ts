@@ -1,8 +1,7 @@
 import { quote } from '../../../core/value';
-import { DNS_LABEL, DNS_SUBDOMAIN } from '../../../kubernetes/names';
+import { DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PREFIXED_PATH } from '../../../kubernetes/names';
 import type { Field } from '../../../schema/field';
 import { outOfRange, requiredField } from '../../../schema/structure-rules';
-import { DOMAIN_PREFIXED_PATH } from '../network/ingress';
 import { kept } from '../pod/gates';
 import { demandSet, forbidSet, maxBytes } from '../relations';
 import { all, conflictingFields, fields, form, invalidName, nonNegative, present, type TypeChecks } from '../rows';
