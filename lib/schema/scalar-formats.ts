@@ -46,7 +46,9 @@ export function isTimestamp(text: string): boolean {
   return date.getUTCMonth() === month - 1 && hour < 24 && zoneHours <= 24 && zoneMinutes <= 60;
 }
 
-function quantityFix(text: string): string {
+function quantityFix(text: string, key = ''): string {
+  const [, thousandths] = /^(\d{1,20}) ?m[a-z]{0,10}$/i.exec(text) ?? [];
+  if (thousandths && key.endsWith('cpu')) return `write ${thousandths}m, for thousandths of a core.`;
   const [, amount, unit = ''] = /^(\d[\d.]{0,20}) ?([kmgt])(?:i?b|i)?$/i.exec(text) ?? [];
   if (amount === undefined || !isQuantity(amount)) return 'write a number with an optional suffix, as in 250m or 1Gi.';
   const decimal = /k/i.test(unit) ? 'k' : unit.toUpperCase();
@@ -56,7 +58,7 @@ function quantityFix(text: string): string {
 interface ScalarFormat {
   readonly name: string;
   readonly test: (text: string) => boolean;
-  readonly fix: (text: string) => string;
+  readonly fix: (text: string, key?: string) => string;
 }
 
 const FORMATS: Readonly<Record<string, ScalarFormat>> = {
@@ -74,5 +76,5 @@ export function checkScalarFormat(field: Field, text: string, schema: Schema): v
   const format = schema.builtin && schema.format !== undefined ? FORMATS[schema.format] : undefined;
   if (format === undefined || format.test(text)) return;
   const shown = field.isSecret || schema.format === 'byte' ? 'The value' : field.shown;
-  field.report(invalidFormat, `${shown} is not ${format.name}.`, format.fix(text));
+  field.report(invalidFormat, `${shown} is not ${format.name}.`, format.fix(text, field.name));
 }

@@ -10,6 +10,7 @@ import { toJson } from '../cluster/api';
 import { ROOT } from '../cluster/tools';
 import { wholeNumber } from '../conformance/arguments';
 import { readOriginals } from '../conformance/inputs';
+import { median } from './median';
 
 const USAGE = `Usage: npm run bench -- [options]
 
@@ -46,8 +47,6 @@ function synth(contender: string, workload: string): Usage {
   const args = [SUBJECT, contender, workload, path.join(SCRATCH, 'out')];
   return JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' })) as Usage;
 }
-
-const median = (numbers: number[]): number => numbers.sort((a, b) => a - b)[Math.floor(numbers.length / 2)] ?? NaN;
 
 /** The contenders take turns at going first, and each ratio is the median of the rounds' own. */
 function measure(workload: string, contenders: readonly string[], rounds: number): Record<string, string> {

@@ -16,7 +16,10 @@ function referenceOf(name: string, entryPoint: string): string {
   const out = fs.mkdtempSync(path.join(os.tmpdir(), 'safe-k8s-api-'));
   try {
     const typedoc = path.join(ROOT, 'node_modules/typedoc/bin/typedoc');
-    execFileSync(process.execPath, [typedoc, entryPoint, '--name', name, '--out', out], { cwd: ROOT, stdio: 'inherit' });
+    execFileSync(process.execPath, [typedoc, entryPoint, '--name', name, '--out', out], {
+      cwd: ROOT,
+      stdio: 'inherit',
+    });
     return fs.readFileSync(path.join(out, 'API.md'), 'utf8');
   } finally {
     fs.rmSync(out, { recursive: true, force: true });
@@ -29,7 +32,8 @@ function ruleRow({ id, severity, summary, binding }: RuleInfo): string {
 
 function ruleReference(): string {
   const families = Object.entries(RULE_FAMILIES).map(
-    ([title, rules]) => `## ${title}\n\n| Rule | Severity | What it finds |\n| --- | --- | --- |\n${rules.map(ruleRow).join('\n')}\n`,
+    ([title, rules]) =>
+      `## ${title}\n\n| Rule | Severity | What it finds |\n| --- | --- | --- |\n${rules.map(ruleRow).join('\n')}\n`,
   );
   const introduction = `# Rules
 

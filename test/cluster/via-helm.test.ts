@@ -103,7 +103,7 @@ test('objects move into a release and out again, by the steps in the docs, and a
   await forget();
   await workspace.deploy((stack) => {
     program({ viaHelm: all('moving') })(stack);
-    set.find('ConfigMap', 'moving').takeOwnership = true;
+    set.find('ConfigMap', 'moving').addOverride('take_ownership', true);
   });
   expect(await uid()).toBe(first);
 

@@ -1,3 +1,4 @@
+import * as fc from 'fast-check';
 import { formatQuantity, parseQuantity, roundToMilli } from '../../lib/kubernetes/quantity';
 
 test.each([
@@ -19,4 +20,15 @@ test.each(['', '1K', '1GB', '1 Gi', '1\n', '1e', 'Ei', '0x10', true, null])('%j 
 
 test('a list of resources is rounded up to a thousandth', () => {
   expect(formatQuantity(roundToMilli(parseQuantity('100u')))).toBe('1m');
+});
+
+test('any text gets a verdict, and the canonical spelling reads back as the same amount', () => {
+  const nearlyValid = fc.stringMatching(/^[+-]?\d{0,22}(\.\d{0,12})?([KMGTPE]i|[numkMGTP]|[eE][+-]?\d{1,2})?$/);
+  fc.assert(
+    fc.property(fc.oneof(nearlyValid, fc.string({ unit: 'binary' })), (text) => {
+      const quantity = parseQuantity(text);
+      if (quantity !== undefined) expect(parseQuantity(formatQuantity(quantity)).nanos).toBe(quantity.nanos);
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
 });

@@ -12,8 +12,7 @@ const TOOLS = { typescript: '~5.4.0', '@types/node': '~20.12.0' };
 const packed = new UserProject();
 let tarball: string;
 beforeAll(async () => {
-  await packed.run('npm', 'pack', ROOT);
-  tarball = path.join(packed.folder, fs.readdirSync(packed.folder)[0]);
+  tarball = await packed.pack();
 });
 afterAll(() => packed.remove());
 

@@ -43,6 +43,12 @@ export class UserProject {
     return succeeded(await run(program, args, { cwd: this.folder }));
   }
 
+  /** Packs the library into this folder, and gives the tarball's path. */
+  async pack() {
+    const { stdout } = await this.run('npm', 'pack', '--silent', ROOT);
+    return path.join(this.folder, stdout.trim().split('\n').at(-1));
+  }
+
   remove() {
     fs.rmSync(this.folder, { recursive: true, force: true });
   }

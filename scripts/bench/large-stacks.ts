@@ -1,0 +1,73 @@
+/** Stacks on which a careless algorithm is quadratic. At scale 1 each is about ten times as large as a real one gets. */
+import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
+import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
+import { App, TerraformStack, TerraformVariable } from 'cdktf';
+import {
+  ConfigMapVolume,
+  type KubeObject,
+  SafeHelmRelease,
+  SafeManifest,
+  SafeManifestSet,
+  UnsafeConfigError,
+} from 'cdktf-safe-k8s';
+
+type Fill = (stack: TerraformStack, scale: number) => unknown;
+
+// With room for the keys beside it in a ConfigMap.
+const NEARLY_A_MIB = 1024 * 1024 - 100;
+const REMOTE = { name: 'shop', chart: 'shop', repository: 'https://charts.example', version: '1.0.0' };
+
+const token = (stack: TerraformStack): string => new TerraformVariable(stack, 'v', { type: 'string' }).stringValue;
+const times = <T>(count: number, make: (index: number) => T): T[] => Array.from({ length: count }, (_, n) => make(n));
+const keys = (count: number): Record<string, string> => Object.fromEntries(times(count, (n) => [`key${n}`, 'value']));
+const configMap = (name: string, rest: object): KubeObject => ({
+  ...{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace: 'default' } },
+  ...rest,
+});
+
+function onEveryRoute(data: (stack: TerraformStack, scale: number) => Record<string, string>): Fill {
+  return (stack, scale) => {
+    const entries = data(stack, scale);
+    new SafeManifest(stack, 'manifest', { manifest: configMap('a', { data: entries }) });
+    new SafeHelmRelease(stack, 'release', { ...REMOTE, values: entries });
+    new ConfigMapVolume(stack, 'volume', { name: 'b', namespace: 'default', files: entries });
+  };
+}
+
+const besideToken = (piece: string): Fill =>
+  onEveryRoute((stack, scale) => {
+    const half = piece.repeat((scale * NEARLY_A_MIB) / piece.length / 2);
+    return { text: half + token(stack) + half };
+  });
+
+export const LARGE_STACKS: Readonly<Record<string, Fill>> = {
+  '1 MiB of ${ beside a token': besideToken('${'),
+  '1 MiB of $ beside a token': besideToken('$'),
+  '1 MiB of digits beside a token': besideToken('1'),
+  '40,000 keys': onEveryRoute((_, scale) => keys(40_000 * scale)),
+  '40,000 keys in YAML': (stack, scale) => {
+    const data = times(40_000 * scale, (n) => `  key${n}: value\n`).join('');
+    const yaml = `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n${data}`;
+    new SafeManifestSet(stack, 'set', { sources: [{ yaml }], namespace: 'default' });
+  },
+  '20,000 findings in one object': (stack, scale) =>
+    new SafeManifest(stack, 'manifest', { manifest: configMap('a', keys(20_000 * scale)) }),
+  '20,000 findings in 5,000 objects': (stack, scale) =>
+    new SafeManifestSet(stack, 'set', { sources: times(5000 * scale, (n) => configMap(`a${n}`, keys(4))) }),
+};
+
+/** Synthesizes one of them in memory, and gives the error if it is refused. */
+export function synthLargeStack(name: string, scale: number, outdir: string): UnsafeConfigError | undefined {
+  const stack = new TerraformStack(new App({ outdir }), 'large');
+  new KubernetesProvider(stack, 'kubernetes');
+  new HelmProvider(stack, 'helm');
+  LARGE_STACKS[name]?.(stack, scale);
+  try {
+    stack.prepareStack();
+    JSON.stringify(stack.toTerraform());
+    return undefined;
+  } catch (error) {
+    if (error instanceof UnsafeConfigError) return error;
+    throw error;
+  }
+}
