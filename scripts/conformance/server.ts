@@ -10,6 +10,7 @@ const CLUSTER_STATE = [
   /priority admission controller computed (?!200000[01]000 )/,
   // Where the ServiceAccount admission plugin runs, as it does in a real cluster, it fills the name in.
   /^[^[]*volumes\S+ Forbidden: must not be specified when serviceAccountName is not set$/,
+  /admin access to devices requires the .* label on the containing namespace/,
   /RuntimeClass "[^"]*" not found/,
   /provided (IP|port) is already allocated/,
   /provided (IP \([^)]*\)|port) is not in the valid range/,
@@ -56,8 +57,17 @@ async function ask(api: Api, object: ValueMap): Promise<Verdict> {
     if (created.ok) response = await api.dryRun(object);
   }
   // A create prunes the null fields of a custom resource, as the library does. An apply doesn't.
-  const nullsMatter = response.ok ? isCustomWithNull(object) : /Invalid value: "null"/.test(response.body.message);
-  if (nullsMatter) response = await api.dryRunCreate(object);
+  if (!response.ok && /Invalid value: "null"/.test(response.body.message)) {
+    response = await api.dryRunCreate(object);
+  } else if (response.ok && isCustomWithNull(object)) {
+    const created = await api.dryRunCreate(object);
+    if (/Required value/.test(created.body.message)) response = created;
+  }
+  // Other trials create namespaces, and an update checks less. A create validates before it finds the name taken.
+  if (response.ok && object.kind === 'Namespace') {
+    const created = await api.dryRunCreate(object);
+    if (created.status !== 409) response = created;
+  }
   if (response.ok && hasImpossibleNodePort(object)) response = await api.apply(object);
   return response.ok ? { stored: response.body } : { refusal: String(response.body.message) };
 }

@@ -7,7 +7,7 @@ import { NEWEST_RELEASE } from '../../cluster/tools';
 import { releaseFor, wholeNumber } from '../arguments';
 import { readOriginals } from '../inputs';
 import { formatReport, shareSettled } from './report';
-import { runTrips } from './trips';
+import { runTrips, type Step } from './trips';
 
 const WORKLOADS_AND_SERVICES = 'Deployment,StatefulSet,DaemonSet,CronJob,Job,Service';
 const LEAST_SHARE = 0.99;
@@ -59,7 +59,12 @@ export async function runRoundTrip(args: string[]): Promise<boolean> {
   const plane = await ControlPlane.start({ release, controllers: true });
   try {
     const minor = Number(release.split('.')[1]);
-    const onRound = (round: readonly unknown[]): void => console.error(`Applied ${round.length} changes`);
+    const onRound = (round: readonly Step[]): void =>
+      console.error(
+        `Applied ${round.length} changes, of which ${round.filter(({ failure }) => failure).length} failed`,
+      );
+    // Unrelated objects share one stack here, so warnings across them mean nothing.
+    console.warn = (): void => undefined;
     const steps = await runTrips(plane, { objects, examples, minor, seed, edits, width, onRound });
     console.log(formatReport(steps));
     return shareSettled(steps) >= LEAST_SHARE;

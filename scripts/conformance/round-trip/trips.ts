@@ -79,10 +79,10 @@ class Trips {
 
   private async compare(changes: ReadonlyMap<string, Step>, failures: Map<string, Failure>): Promise<void> {
     const applied = [...changes].filter(([id]) => !failures.has(id));
-    const diffs = await kubectlDiff(
-      this.plane,
-      applied.map(([, { object }]) => object),
-    );
+    // kubectl can't merge a list whose key is written as '' or null into the stored one, and would fail for all.
+    const mergeable: ValueMap[] = [];
+    for (const [, { object }] of applied) if ((await this.plane.api.dryRun(object)).ok) mergeable.push(object);
+    const diffs = await kubectlDiff(this.plane, mergeable);
     for (const [id, { kind, object }] of applied) {
       const detail = diffs.get(`${kind}/${id}`) ?? (await leftovers(this.plane.api, object)).join('\n');
       if (detail !== '') failures.set(id, { stage: 'comparison', detail });
