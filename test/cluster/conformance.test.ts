@@ -6,6 +6,7 @@ import { describeResult, FAULTS } from '../../scripts/conformance/report';
 import { runRound } from '../../scripts/conformance/round';
 import { useCluster } from '../support/cluster';
 import { CORPUS, describeWithCorpus } from '../support/corpus';
+import { edited } from '../support/fixtures';
 
 const FIXTURES = path.join(__dirname, '../fixtures/manifests');
 
@@ -26,6 +27,14 @@ describe('the newest server', () => {
   test('takes the fixtures, and agrees with the library on their mutants', async () => {
     const originals = await agreedRound(cluster, FIXTURES, 2000);
     expect(originals.filter(({ outcome }) => outcome === 'caught').map(describeResult)).toEqual([]);
+  });
+
+  test('agrees on which sources a volume may have beside a flexVolume', async () => {
+    const volumes = readOriginals([FIXTURES]).filter(({ object }) => object.kind === 'PersistentVolume');
+    const mutate = (valid) =>
+      valid.map((original) => ({ original, object: edited(original.object, 'spec.flexVolume', { driver: 'a/b' }) }));
+    const results = await runRound(cluster.plane, volumes, { release: NEWEST_RELEASE, mutate });
+    expect(new Set(results.slice(volumes.length).map(({ outcome }) => outcome))).toEqual(new Set(['taken', 'caught']));
   });
 
   describeWithCorpus('the corpus', () => {

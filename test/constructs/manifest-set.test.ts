@@ -174,6 +174,7 @@ describe('a Secret', () => {
     [{ metadata: { name: 's', labelz: {} } }, 'unknown-field metadata.labelz'],
     [{ metadata: { name: 's', labels: 7 } }, 'wrong-type metadata.labels'],
     [{ metadata: { name: 's', annotations: ['a'] } }, 'wrong-type metadata.annotations'],
+    [{ data: { a: 'a' }, stringData: { a: 'b' } }, 'invalid-format data.a'],
     [{ metadata: 'text' }, 'wrong-type metadata'],
     [{ apiVersion: undefined }, 'required-field apiVersion'],
     [{ apiVersion: 'v2' }, 'api-not-served apiVersion'],

@@ -55,6 +55,7 @@ const SCHEMAS: Row[] = [
   [listOf(named, keyedBy('name'))],
   [listOf(named, keyedBy()), 'required-field x-kubernetes-list-map-keys'],
   [listOf(named, keyedBy('id')), 'invalid-schema x-kubernetes-list-map-keys[0]'],
+  [listOf(named, keyedBy(null)), 'invalid-schema x-kubernetes-list-map-keys[0]'],
   [listOf(named, keyedBy('name', 'name')), 'duplicate-item x-kubernetes-list-map-keys[1]'],
   [listOf(object({ name: string }), keyedBy('name')), 'invalid-schema items.properties.name.default'],
   [listOf({ ...named, nullable: true }, keyedBy('name')), 'invalid-schema items.nullable'],

@@ -47,3 +47,22 @@ test("an object that needs what kubernetes_manifest doesn't send is refused", ()
     'required-field spec.name',
   ]);
 });
+
+test('a nullable key with nothing below it gets a warning only where the null may mean something', () => {
+  const nullable = (schema, rest = {}) => ({ ...schema, nullable: true, ...rest });
+  const fields = {
+    resources: nullable(object({ cpu: string })),
+    hosts: nullable(listOf(string)),
+    defaulted: nullable(listOf(string), { default: ['a'] }),
+    name: nullable(string),
+  };
+  const input = (stack) => {
+    Checks.of(stack).addCrds(crdOf('Bare', object(fields)));
+    const spec = { resources: null, hosts: null, defaulted: null, name: null };
+    new SafeManifest(stack, 'bare', { manifest: resourceOf('Bare', spec) });
+  };
+  expect(findingsOf(input).map(({ rule, path }) => `${rule} ${path}`)).toEqual([
+    'null-value spec.defaulted',
+    'null-value spec.name',
+  ]);
+});

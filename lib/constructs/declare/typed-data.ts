@@ -132,9 +132,11 @@ export function declareSecret(
   let metadata = objectMetadata(attributes.metadata);
   if (isMap(rest.metadata) && isMap(metadata)) metadata = mergeMetadata(rest.metadata, metadata);
   else if (rest.metadata !== undefined) metadata = rest.metadata;
+  // The server decodes an entry of data even where stringData replaces it.
+  const withShadowed = isMap(rest.data) && isMap(data) ? { ...rest.data, ...data } : data;
   const object = {
     ...(written === undefined ? { apiVersion: 'v1', kind: 'Secret' } : rest),
-    ...defined({ metadata, type, immutable, data, stringData }),
+    ...defined({ metadata, type, immutable, data: withShadowed, stringData }),
   };
   const reporter = written === undefined ? underOneMap(place, 'data') : place;
   return {

@@ -30,6 +30,12 @@ const featureGated: RuleInfo = {
 
 export const CHANGED_VALUE_RULES: readonly RuleInfo[] = [nullValue, numericString, featureGated];
 
+/** `resources:` with only comments below it. Where no default steps in, a controller reads it as left out. */
+function isBareKey(schema: Schema | undefined): boolean {
+  if (!schema?.nullable || schema.default !== undefined) return false;
+  return schema.type === 'object' || schema.type === 'array';
+}
+
 class ValueChecker {
   private readonly path: (string | number)[] = [];
 
@@ -75,7 +81,7 @@ class ValueChecker {
     }
     // The server prunes a null that isn't nullable, an enum never matches one, and generators leave the timestamp.
     const isIdle = (schema && !schema.builtin && !schema.nullable && schema.type) || this.path.at(-2) === 'enum';
-    if (isIdle || step === 'creationTimestamp') return;
+    if (isIdle || (typeof step === 'string' && isBareKey(schema)) || step === 'creationTimestamp') return;
     if (this.subject.kind.origin === 'unknown' && this.path[0] === 'metadata') return;
     const message = `kubernetes_manifest can't send a null, so ${formatPath([step])} is left out.`;
     this.report(nullValue, message, `leave it out, or if the null matters, ${VIA_HELM}.`);

@@ -8,6 +8,7 @@ import { checkIscsiNameLength, driverName, STORAGE_SOURCE_CHECKS as IN_PODS } fr
 import { demandSet, forbidSet, keysIn, requiredForm, requiredName, since, whenSet } from '../relations';
 import {
   all,
+  atMostOneOf,
   type Check,
   conflictingFields,
   exactlyOneOf,
@@ -64,9 +65,19 @@ const SHARED_SOURCES = [
   'vsphereVolume',
 ];
 
+const SOURCES = [...Object.keys(OWN_SOURCES), ...SHARED_SOURCES];
+
+/** The server overlooks a flexVolume beside the sources that it validates earlier. It validates these later. */
+const AFTER_FLEX = 'azureDisk azureFile csi local photonPersistentDisk portworxVolume scaleIO storageos vsphereVolume';
+
+const oneSource: Check = (spec) => {
+  const overlooked = spec.get('flexVolume').isSet && AFTER_FLEX.split(' ').every((key) => spec.get(key).isAbsent);
+  (overlooked ? atMostOneOf(...SOURCES.filter((key) => key !== 'flexVolume')) : exactlyOneOf(...SOURCES))(spec);
+};
+
 const source = fields(
   Object.fromEntries(Object.entries(OWN_SOURCES).map(([key, check]) => [key, whenSet(check)])),
-  exactlyOneOf(...Object.keys(OWN_SOURCES), ...SHARED_SOURCES),
+  oneSource,
 );
 
 function checkRelations(spec: Field): void {

@@ -21,7 +21,8 @@ function checkMapKeys(keys: readonly Value[], items: ValueMap, report: Report): 
   const required = new Set(Array.isArray(items.required) ? items.required : []);
   const mayBeRequired = [...required].some((key) => key instanceof Unknown);
   const seen = new Set<string>();
-  keys.forEach((key, index) => {
+  keys.forEach((written, index) => {
+    const key = written ?? '';
     if (typeof key !== 'string') return;
     if (seen.has(key)) report(duplicateItem, [MAP_KEYS, index], `${quote(key)} is listed twice.`, 'remove one.');
     seen.add(key);
