@@ -22,3 +22,6 @@ export interface Subject {
   readonly construct: string;
   readonly context: CheckContext;
 }
+
+/** As much of a Namespace or a CRD as the objects that need it must know. */
+export type Creator = Pick<Subject, 'normalised' | 'identity' | 'cluster' | 'conditional' | 'construct'>;

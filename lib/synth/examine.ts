@@ -10,6 +10,7 @@ import { checkAddresses } from './addresses';
 import { type ExaminedResource, type Noted, NOTES } from './declaration';
 import { Examiner } from './examiner';
 import { orderResources } from './order';
+import { type RawCreator, rawCreators } from './raw-creators';
 import { ownSettings } from './settings';
 import { constructsOf } from './stack-tree';
 
@@ -22,10 +23,10 @@ export interface Examination {
   readonly resources: readonly ExaminedResource[];
 }
 
-function checkTogether(resources: readonly ExaminedResource[]): void {
+function checkTogether(resources: readonly ExaminedResource[], raw: readonly RawCreator[]): void {
   const subjects = resources.flatMap((resource) => resource.subjects);
   checkAcrossObjects(subjects);
-  checkPlanOrder(subjects);
+  checkPlanOrder(subjects, raw);
   const releases = resources.flatMap((resource) => resource.release ?? []);
   if (releases.length > 1) helmChecks().checkAcrossReleases(releases);
 }
@@ -46,7 +47,9 @@ function checkStack(examiner: Examiner, constructs: readonly IConstruct[]): Exam
     for (const { origin, note } of construct[NOTES] ?? []) ledger.place(construct, origin).note(note);
   }
   const resources = examiner.check(examiner.declare(constructs));
-  checkTogether(resources);
+  const raw = resources.length > 0 ? rawCreators(constructs) : [];
+  checkTogether(resources, raw);
+  orderResources(resources, raw);
   checkAddresses(
     constructs,
     resources.map((resource) => resource.reading),
@@ -57,7 +60,7 @@ function checkStack(examiner: Examiner, constructs: readonly IConstruct[]): Exam
   const { declareAudited } = require('./audit') as typeof import('./audit');
   // An audit must leave the output as it is: it links no stacks, and raises no error in a safe resource.
   const audited = declareAudited(constructs, new TokenScope(scope.stack, 'final'), settings, ledger);
-  if (audited.length > 0) checkTogether([...resources.map(silenced), ...examiner.check(audited)]);
+  if (audited.length > 0) checkTogether([...resources.map(silenced), ...examiner.check(audited)], []);
   return resources;
 }
 
@@ -67,7 +70,6 @@ export function examine(stack: TerraformStack, phase: Phase = 'final'): Examinat
   const { ledger } = examiner;
   const constructs = constructsOf(stack);
   const resources = checkStack(examiner, constructs);
-  orderResources(resources);
   const findings = ledger.drain();
   reportUnusedAcknowledgements(stack, constructs, ledger, (otherStack) => {
     const other = new Examiner(otherStack, 'final');

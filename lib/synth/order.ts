@@ -1,13 +1,17 @@
 import type { TerraformResource } from 'cdktf';
 import { namespaceKeys, prerequisiteKeys, providedKey } from '../kubernetes/ordering';
 import type { ExaminedResource } from './declaration';
+import type { RawCreator } from './raw-creators';
 
 const PREREQUISITE_KINDS =
   /^(Namespace|CustomResourceDefinition|ServiceAccount|(Priority|Runtime)Class|(Cluster)?Role)$/;
 
 /** Makes each resource wait for those of its stack that create what it needs, such as its Namespace. */
-export function orderResources(examined: readonly ExaminedResource[]): void {
+export function orderResources(examined: readonly ExaminedResource[], raw: readonly RawCreator[]): void {
   const providers = new Map<string, TerraformResource>();
+  for (const { cluster, normalised, identity, resource } of raw) {
+    providers.set(`${cluster} ${providedKey(normalised, identity)}`, resource);
+  }
   for (const { reading, subjects, cluster } of examined) {
     for (const { normalised, identity } of subjects) {
       if (!PREREQUISITE_KINDS.test(identity.kind ?? '')) continue;

@@ -1,4 +1,6 @@
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
+import { Manifest } from '@cdktf/provider-kubernetes/lib/manifest';
+import { NamespaceV1 } from '@cdktf/provider-kubernetes/lib/namespace-v1';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { Fn, TerraformVariable } from 'cdktf';
 import { Checks, SafeHelmRelease, SafeManifest, SafeManifestSet, SafeSecret } from 'cdktf-safe-k8s';
@@ -180,5 +182,31 @@ describe('a Secret', () => {
     [{ apiVersion: 'v2' }, 'api-not-served apiVersion'],
   ])('is checked as it was written: %j', (rest, expected) => {
     expect(errorsOf(secret('s', rest))).toEqual([expected]);
+  });
+});
+
+describe('beside raw resources', () => {
+  test('an object waits for its raw Namespace', () => {
+    const { kubernetes_manifest: manifests } = resourcesOf((stack) => {
+      new NamespaceV1(stack, 'typed', { metadata: { name: 'a' } });
+      new Manifest(stack, 'raw', { manifest: namespace('b') });
+      for (const name of ['a', 'b', 'c']) {
+        new SafeManifest(stack, name, { manifest: configMap(name, { k: 'v' }, { namespace: name }) });
+      }
+    });
+    expect(['a', 'b', 'c'].map((name) => manifests[name].depends_on)).toEqual([
+      ['kubernetes_namespace_v1.typed'],
+      ['kubernetes_manifest.raw'],
+      undefined,
+    ]);
+  });
+
+  test('a custom resource is refused in the stack of its raw CRD, and with viaHelm waits for it', () => {
+    const program = (viaHelm?) => (stack) => {
+      new Manifest(stack, 'raw', { manifest: crd('Note') });
+      set({ sources: [custom('Note', 'n')], namespace: 'default', viaHelm })(stack);
+    };
+    expect(errorsOf(program())).toEqual(['crd-in-same-stack kind']);
+    expect(blockOf(resourcesOf(program({ name: 'notes' })), 'release').depends_on).toEqual(['kubernetes_manifest.raw']);
   });
 });

@@ -10,7 +10,7 @@ import { OBJECT_META } from '../../kubernetes/stored-form';
 import { isLate } from '../../kubernetes/tokens-in-manifest';
 import { readCrd } from '../../schema/crd';
 import type { Schema } from '../../schema/schema';
-import type { Subject } from '../subject';
+import type { Creator, Subject } from '../subject';
 import { VIA_HELM } from './way-out';
 
 const crdInSameStack: RuleInfo = {
@@ -81,8 +81,8 @@ export function checkKnownAtPlan({ normalised, kind, context: { reporter } }: Su
   });
 }
 
-function indexCreators(subjects: readonly Subject[]): Map<string, Subject> {
-  const creators = new Map<string, Subject>();
+function indexCreators(subjects: readonly Creator[]): Map<string, Creator> {
+  const creators = new Map<string, Creator>();
   for (const subject of subjects) {
     const { identity, cluster } = subject;
     const crd = isKind(identity, 'apiextensions.k8s.io', 'CustomResourceDefinition') && readCrd(subject.normalised);
@@ -93,12 +93,12 @@ function indexCreators(subjects: readonly Subject[]): Map<string, Subject> {
 }
 
 /** Checks what the provider can't plan because the same stack creates it. Takes all objects of one stack. */
-export function checkPlanOrder(subjects: readonly Subject[]): void {
-  const creators = indexCreators(subjects);
+export function checkPlanOrder(subjects: readonly Subject[], raw: readonly Creator[]): void {
+  const creators = indexCreators([...raw, ...subjects]);
   for (const { identity, kind, delivery, cluster, conditional, context } of subjects) {
     if (delivery !== 'manifest' || kind.origin === 'builtin') continue;
     // With count or forEach, the two may never be planned together.
-    const certainty = (creator: Subject): { severity: 'warning' } | undefined =>
+    const certainty = (creator: Creator): { severity: 'warning' } | undefined =>
       conditional || creator.conditional ? { severity: 'warning' } : undefined;
 
     const crd = creators.get(`${cluster} ${identity.group}/${identity.kind}`);

@@ -1,0 +1,44 @@
+import { TerraformResource } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { SILENT } from '../core/finding';
+import { isMap } from '../core/value';
+import { identify } from '../kubernetes/identity';
+import type { Creator } from '../rules/subject';
+import { Reader } from '../terraform/reader';
+import { TokenScope } from '../terraform/token-scope';
+import { isGuarded } from './declaration';
+
+/** A raw resource that makes a Namespace or a CRD. */
+export interface RawCreator extends Creator {
+  readonly resource: TerraformResource;
+}
+
+interface Inputs {
+  readonly metadataInput?: { readonly name?: unknown };
+  readonly manifestInput?: Readonly<Record<string, unknown>>;
+}
+
+function createdBy(resource: TerraformResource & Inputs): unknown {
+  if (/^kubernetes_namespace(_v1)?$/.test(resource.terraformResourceType)) {
+    return { apiVersion: 'v1', kind: 'Namespace', metadata: { name: resource.metadataInput?.name } };
+  }
+  const manifest = resource.terraformResourceType === 'kubernetes_manifest' ? resource.manifestInput : undefined;
+  return manifest?.kind === 'Namespace' || manifest?.kind === 'CustomResourceDefinition' ? manifest : undefined;
+}
+
+/** Safe resources depend on what these create, whether or not an audit covers them. */
+export function rawCreators(constructs: readonly IConstruct[]): RawCreator[] {
+  return constructs.flatMap((resource) => {
+    if (isGuarded(resource) || !TerraformResource.isTerraformResource(resource)) return [];
+    const input = createdBy(resource);
+    const normalised = input ? new Reader(new TokenScope(resource.cdktfStack, 'final'), SILENT).read(input) : null;
+    if (!isMap(normalised)) return [];
+    const { provider, count, forEach, node } = resource;
+    const where = {
+      cluster: provider?.alias ?? '',
+      conditional: (count ?? forEach) !== undefined,
+      construct: node.path,
+    };
+    return { ...where, resource, normalised, identity: identify(normalised) };
+  });
+}
