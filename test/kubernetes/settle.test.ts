@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { toHcl } from '../../lib/core/hcl';
 import { Unknown } from '../../lib/core/unknown';
 import { fingerprint } from '../../lib/core/value';
+import { digest } from '../../lib/core/digest';
 import { normalise } from '../../lib/kubernetes/normalise';
 import { settle } from '../../lib/kubernetes/settle';
 import { parseFieldPath } from '../../lib/rules/provider/field-path';
@@ -108,4 +109,14 @@ describe('a custom resource', () => {
     const spec = { a: {}, b: [{}], c: { e: 1 }, d: [1] };
     expect(custom(spec, properties).manifest.spec).toEqual(spec);
   });
+});
+
+// Users' state holds this hash: if it changed, an upgrade would run their Jobs again.
+test("the hash that triggers a Job's replacement stays as it is", () => {
+  const container = { name: 'main', image: 'main:1', args: [], resources: { limits: { cpu: 0.5 } } };
+  const spec = { backoffLimit: 1, template: { spec: { restartPolicy: 'Never', containers: [container] } } };
+  const job = { apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'once', namespace: 'default' }, spec };
+  expect(digest(through(job).replaceOn)).toMatchInlineSnapshot(
+    `"83e2756301413a959195249c0d29eb55e3b34c91d2da0b3cee75850096eb76ff"`,
+  );
 });

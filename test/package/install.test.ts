@@ -38,7 +38,11 @@ function testExamples(project: UserProject) {
     );
     await project.compile(['examples'], { moduleResolution, module, declaration: true });
     await project.run('node', 'examples/main.js');
-    expect(Object.keys(project.stack('shop').resource)).toEqual(['kubernetes_manifest', 'kubernetes_secret_v1']);
+    expect(Object.keys(project.stack('shop').resource)).toEqual([
+      'kubernetes_config_map_v1',
+      'kubernetes_manifest',
+      'kubernetes_secret_v1',
+    ]);
     expect((await project.run('node', 'examples/render.js')).stdout).toContain('host: shop.<var.domain>');
   });
 }

@@ -59,5 +59,7 @@ test('cdktf-cli shows a warning once', async () => {
 });
 
 test('cdktf synth at the root of the repository runs the examples', async () => {
-  expect(await cdktf(ROOT, 'synth', '--output', path.join(cli.folder, 'out'))).toMatch(/Generated .*shop/);
+  expect(await cdktf(ROOT, 'synth', '--output', path.join(cli.folder, 'out'))).toMatch(
+    /Generated Terraform code[^]*shop/,
+  );
 });
