@@ -35,16 +35,14 @@ export class ConfigMapVolume extends FileVolume {
   readonly podAnnotations: Record<string, string>;
 
   constructor(scope: Construct, id: string, props: FileVolumeProps) {
-    super(scope, id, props, '', (volume, entries, origin) => {
-      const { name, namespace, labels, annotations, immutable, provider, dependsOn } = props;
-      const metadata = { name, namespace, labels, annotations };
+    super(scope, id, props, '', (volume, { data, immutable, provider, dependsOn, ...metadata }, origin) => {
       // With this id the address is that of a ConfigMapV1 in the volume's place.
       const configMap = new ConfigMapV1(volume, 'Default', {
         metadata,
         immutable,
         provider,
         dependsOn,
-        ...splitBytes(entries),
+        ...splitBytes(data),
       });
       guardResource(configMap, { origin, declare: (reading) => declareConfigMap(reading, configMap) });
       return configMap;

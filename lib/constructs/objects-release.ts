@@ -1,10 +1,8 @@
 import { Release } from '@cdktf/provider-helm/lib/release';
-import type { ISynthesisSession, TerraformMetaArguments } from 'cdktf';
+import type { TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
-import * as fs from 'node:fs';
-import * as path from 'node:path';
 import { isMap, type ValueMap } from '../core/value';
-import { OBJECTS_CHART, objectValues } from '../helm/encoding/objects-chart';
+import { OBJECTS_CHART, objectValues, withCheckedBase64 } from '../helm/encoding/objects-chart';
 import { RELEASE_DEFAULTS, releaseValues } from '../helm/encoding/release-values';
 import { checkViaHelm } from '../rules/via-helm';
 import type { Declaration } from '../synth/declaration';
@@ -12,6 +10,7 @@ import { guardResource } from '../synth/guard';
 import type { Origin } from '../synth/ledger';
 import type { Reading } from '../synth/reading';
 import type { SourcedObject } from '../synth/sources';
+import { writeBesideStack } from './stack-files';
 
 export interface ObjectsReleaseProps extends TerraformMetaArguments {
   readonly name: string;
@@ -39,18 +38,7 @@ export class ObjectsRelease extends Release {
       objects: () => [...objects.values()].map(({ object }) => object),
       declare: (reading) => declareObjects(reading, props),
     });
-    // cdktf doesn't export its way to write a file beside cdk.tf.json, but it finds one by this mark.
-    Object.defineProperty(this, Symbol.for('cdktf/customSynthesis'), {
-      value: { onSynthesize: (session: ISynthesisSession) => this.writeChart(session) },
-    });
-  }
-
-  private writeChart({ outdir, manifest }: ISynthesisSession): void {
-    for (const [name, content] of Object.entries(OBJECTS_CHART)) {
-      const file = path.join(outdir, manifest.forStack(this.cdktfStack).workingDirectory, CHART_FOLDER, name);
-      fs.mkdirSync(path.dirname(file), { recursive: true });
-      fs.writeFileSync(file, content);
-    }
+    writeBesideStack(this, CHART_FOLDER, Object.entries(OBJECTS_CHART));
   }
 }
 
@@ -65,9 +53,12 @@ function declareObjects(reading: Reading, props: ObjectsReleaseProps): Declarati
   return {
     objects,
     finish(subjects) {
-      checkViaHelm(subjects, reading.place);
+      checkViaHelm(attributes, subjects, reading.place);
       const layers = subjects.map(({ normalised, context }, index) => ({
-        values: objectValues(objects[index]?.key ?? '', normalised),
+        values: objectValues(
+          objects[index]?.key ?? '',
+          context.confidential ? withCheckedBase64(normalised) : normalised,
+        ),
         sensitive: context.confidential,
       }));
       // The chart prints JSON, which shows a float as an integer: only what a float can't hold needs more.

@@ -1,15 +1,12 @@
 import { Release, type ReleaseConfig } from '@cdktf/provider-helm/lib/release';
-import { TerraformAsset } from 'cdktf';
 import type { Construct } from 'constructs';
-import * as fs from 'node:fs';
-import * as path from 'node:path';
-import { sha256 } from '../core/digest';
 import { CallSite } from '../synth/call-site';
 import { guardResource } from '../synth/guard';
 import { resolvePath } from '../synth/sources';
 import { yamlReader } from '../yaml/lazy';
+import { ChartAsset } from './chart-asset';
 import { declareRelease, type ReleaseInputs } from './declare/release';
-import { readFolder } from './local-files';
+import { addNotes, ANYTHING, checkProps, DEPENDENCIES, FLAG, NUMBER, type PropTypes, TEXT, TEXTS } from './prop-types';
 
 /** A chart's values as plain data. Strings are literal, tokens may stand anywhere, and `null` removes a default. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
@@ -29,43 +26,37 @@ export interface SafeHelmReleaseProps extends Omit<
   readonly chartCopy?: string;
 }
 
-/** It covers the files' names too, which cdktf's own hash of a folder doesn't. Undefined where there is no chart. */
-function chartHash(source: string): string | undefined {
-  try {
-    if (fs.statSync(source).isFile()) return sha256(fs.readFileSync(source));
-    if (!fs.existsSync(path.join(source, 'Chart.yaml'))) return undefined;
-    return sha256(
-      readFolder(source)
-        .map(([name, content]) => `${sha256(content)} ${name}\n`)
-        .join(''),
-    );
-  } catch {
-    // The checks of the release say what is wrong with it.
-    return undefined;
-  }
-}
+const FLAGS = `atomic cleanupOnFail createNamespace dependencyUpdate devel disableCrdHooks disableOpenapiValidation
+  disableWebhooks forceUpdate lint passCredentials recreatePods renderSubchartNotes replace resetValues reuseValues
+  skipCrds takeOwnership upgradeInstall verify wait waitForJobs`.split(/\s+/);
+
+const PROP_TYPES: PropTypes = {
+  ...Object.fromEntries(FLAGS.map((name) => [name, FLAG])),
+  ...{ namespace: ANYTHING, repository: TEXT, timeout: NUMBER, maxHistory: NUMBER, dependsOn: DEPENDENCIES },
+  ...{ valuesFiles: TEXTS, sensitiveValues: ANYTHING, chartCopy: TEXT },
+};
 
 /** A `helm_release` whose values arrive exactly as written, and are checked against the chart where that is at hand. */
 export class SafeHelmRelease extends Release {
-  constructor(scope: Construct, id: string, props: SafeHelmReleaseProps) {
+  constructor(scope: Construct, id: string, given: SafeHelmReleaseProps) {
+    const { props, notes } = checkProps(given, PROP_TYPES);
     const { valuesFiles = [], values, sensitiveValues, chartCopy, ...config } = props;
     super(scope, id, config);
     const inputs: ReleaseInputs = {
       files: valuesFiles.map((file) => yamlReader().readYamlFile(resolvePath(this, file))),
       values,
       sensitiveValues,
-      local: props.repository ? undefined : this.copyLocalChart(resolvePath(this, String(props.chart))),
+      local: props.repository || !props.chart ? undefined : this.copyLocalChart(resolvePath(this, String(props.chart))),
       chartCopy: chartCopy && resolvePath(this, chartCopy),
     };
     const origin = { owner: this, callSite: new CallSite() };
+    addNotes(origin, notes);
     guardResource(this, { origin, declare: (reading) => declareRelease(reading, inputs) });
   }
 
-  /** As an asset, a chart is found wherever Terraform runs, and an edit to it changes its path and so the plan. */
   private copyLocalChart(source: string): ReleaseInputs['local'] {
-    const hash = chartHash(source);
-    if (hash === undefined) return undefined;
-    const asset = `./${new TerraformAsset(this, 'chart', { path: source, assetHash: hash.slice(0, 16) }).path}`;
+    if (!ChartAsset.isChart(source)) return undefined;
+    const asset = new ChartAsset(this, 'chart', source, Boolean(this.dependencyUpdateInput)).path;
     this.chart = asset;
     return { source, asset };
   }

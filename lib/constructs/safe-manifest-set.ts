@@ -1,5 +1,10 @@
 import type { ManifestFieldManager } from '@cdktf/provider-kubernetes/lib/manifest';
-import type { ITerraformDependable, TerraformMetaArguments, TerraformProvider, TerraformResource } from 'cdktf';
+import {
+  type ITerraformDependable,
+  type TerraformMetaArguments,
+  TerraformProvider,
+  type TerraformResource,
+} from 'cdktf';
 import { Construct } from 'constructs';
 import { shortHash } from '../core/digest';
 import { nearest } from '../core/suggest';
@@ -8,9 +13,11 @@ import { isBuiltinGroup } from '../rules/kind';
 import { CallSite } from '../synth/call-site';
 import type { Origin } from '../synth/ledger';
 import { loadSources, type ManifestSource, type SourcedObject, type TypedSources } from '../synth/sources';
+import { copyContainers } from './copy-containers';
 import { asMember } from './membership';
 import { objectId, type ObjectName, ObjectNamer } from './object-ids';
 import { ObjectsRelease } from './objects-release';
+import { addNotes, ANYTHING, checkProps, DEPENDENCIES, elsewhere, FUNCTION, type PropTypes, TEXT } from './prop-types';
 import { SafeManifest } from './safe-manifest';
 import { secretFromManifest } from './secret-from-manifest';
 
@@ -43,6 +50,23 @@ interface Member extends ObjectName, SourcedObject {
   readonly id: string;
 }
 
+const PROP_TYPES: PropTypes = {
+  sources: { wanted: 'a list of paths, texts and objects', test: Array.isArray, required: true },
+  viaHelm: {
+    wanted: "a name, and for objects 'custom' or 'all'",
+    test: (given) =>
+      TEXT.test((given as ViaHelm).name) && /^(custom|all)$/.test((given as ViaHelm).objects ?? 'custom'),
+    fix: "write { name: 'shop' } or { name: 'shop', objects: 'all' }.",
+  },
+  providers: {
+    wanted: 'a list of providers',
+    test: (given) =>
+      Object.values(given as object).every((each) => !each || TerraformProvider.isTerraformProvider(each)),
+  },
+  provider: elsewhere('write providers: [provider].'),
+  ...{ namespace: TEXT, transform: FUNCTION, dependsOn: DEPENDENCIES, fieldManager: ANYTHING },
+};
+
 const ESTABLISHED = { condition: [{ type: 'Established', status: 'True' }] };
 // Helm's limit of 53, less a dash and a hash.
 const LONGEST_NAME_STEM = 44;
@@ -60,9 +84,11 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
   private readonly namer: ObjectNamer;
   private readonly origin: Origin = { owner: this, callSite: new CallSite() };
 
-  constructor(scope: Construct, id: string, props: SafeManifestSetProps<T>) {
+  constructor(scope: Construct, id: string, given: SafeManifestSetProps<T>) {
     super(scope, id);
-    this.props = props as SafeManifestSetProps;
+    const { props, notes } = checkProps(given as SafeManifestSetProps, PROP_TYPES);
+    addNotes(this.origin, notes);
+    this.props = props;
     this.namer = new ObjectNamer(this, props.namespace);
     const { viaHelm } = props;
     const forHelm: Member[] = [];
@@ -95,11 +121,12 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
   }
 
   private loadMembers(): Member[] {
-    const { sources, transform } = this.props;
+    const { sources = [], transform } = this.props;
     const uses = new Map<string, number>();
     const transformed = loadSources(sources, this.origin).flatMap((sourced) => {
-      const object = transform ? transform(sourced.object) : sourced.object;
-      if (object === sourced.object) return [sourced];
+      if (transform === undefined) return [sourced];
+      // It may change what it is given, which the caller may be using elsewhere.
+      const object = transform(copyContainers(sourced.object));
       return object === undefined ? [] : loadSources([object], sourced.origin);
     });
     return transformed.map((sourced) => {

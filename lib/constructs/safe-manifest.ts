@@ -6,6 +6,7 @@ import { guardResource } from '../synth/guard';
 import { pauseCreationTraces } from './creation-traces';
 import { declareManifest } from './declare/manifest';
 import { membershipOf } from './membership';
+import { addNotes, ANYTHING, checkProps, DEPENDENCIES, type PropTypes } from './prop-types';
 
 /** Manifest's props. */
 export interface SafeManifestProps<T = KubeObject> extends Omit<ManifestConfig, 'manifest'> {
@@ -13,9 +14,17 @@ export interface SafeManifestProps<T = KubeObject> extends Omit<ManifestConfig, 
   readonly manifest: TypedObject<T>;
 }
 
+const PROP_TYPES: PropTypes = {
+  manifest: ANYTHING,
+  dependsOn: DEPENDENCIES,
+  computedFields: ANYTHING,
+  fieldManager: ANYTHING,
+};
+
 /** One object in one `kubernetes_manifest`, checked and escaped. It has Manifest's props, address and methods. */
 export class SafeManifest<const T = KubeObject> extends Manifest {
-  constructor(scope: Construct, id: string, props: SafeManifestProps<T>) {
+  constructor(scope: Construct, id: string, given: SafeManifestProps<T>) {
+    const { props, notes } = checkProps(given, PROP_TYPES);
     const resumeTraces = pauseCreationTraces();
     try {
       super(scope, id, props as ManifestConfig);
@@ -23,6 +32,7 @@ export class SafeManifest<const T = KubeObject> extends Manifest {
       resumeTraces();
     }
     const { origin = { owner: this, callSite: new CallSite() }, defaultNamespace } = membershipOf(props);
+    addNotes(origin, notes);
     guardResource(this, {
       origin,
       declare: (reading) => declareManifest(reading, this.manifestInput, defaultNamespace),

@@ -5,6 +5,7 @@ import { CallSite } from '../synth/call-site';
 import { guardResource } from '../synth/guard';
 import { declareSecret, splitBytes } from './declare/typed-data';
 import { membershipOf } from './membership';
+import { addNotes, ANYTHING, checkProps, DEPENDENCIES, elsewhere, type PropTypes } from './prop-types';
 
 export interface SafeSecretProps
   extends TerraformMetaArguments, Pick<SecretV1Config, 'waitForServiceAccountToken' | 'timeouts'> {
@@ -19,11 +20,21 @@ export interface SafeSecretProps
   readonly immutable?: boolean | IResolvable;
 }
 
+const IN_DATA = elsewhere('put it in data, as plain text or bytes.');
+const PROP_TYPES: PropTypes = {
+  dependsOn: DEPENDENCIES,
+  annotations: ANYTHING,
+  stringData: IN_DATA,
+  binaryData: IN_DATA,
+  metadata: elsewhere('give name, namespace, labels and annotations as props.'),
+};
+
 const FILLED_BY_CLUSTER = 'kubernetes.io/service-account-token';
 
 /** A `kubernetes_secret_v1`, the one resource that keeps a Secret's data out of plans. */
 export class SafeSecret extends SecretV1 {
-  constructor(scope: Construct, id: string, props: SafeSecretProps) {
+  constructor(scope: Construct, id: string, given: SafeSecretProps) {
+    const { props, notes } = checkProps(given, PROP_TYPES);
     const { name, namespace, labels, annotations, data, ...config } = props;
     // Empty data would have each plan remove the token.
     const unmanaged = props.type === FILLED_BY_CLUSTER && Object.keys(data ?? {}).length === 0;
@@ -33,6 +44,7 @@ export class SafeSecret extends SecretV1 {
       metadata: { name, namespace, labels, annotations },
     });
     const { origin = { owner: this, callSite: new CallSite() }, secret, defaultNamespace } = membershipOf(props);
+    addNotes(origin, notes);
     guardResource(this, { origin, declare: (reading) => declareSecret(reading, this, secret, defaultNamespace) });
   }
 }

@@ -39,11 +39,13 @@ export class SecretVolume extends FileVolume {
 
   constructor(scope: Construct, id: string, props: FileVolumeProps) {
     // The suffix lets a pod mount a ConfigMap and a Secret of the same name.
-    super(scope, id, props, '-secret', (volume, data, origin) => {
-      const { name, namespace, labels, annotations, immutable, provider, dependsOn } = props;
-      const secretProps = { name, namespace, labels, annotations, immutable, provider, dependsOn, data };
-      return new SafeSecret(volume, 'Default', asMember(secretProps, { origin }));
-    });
+    super(
+      scope,
+      id,
+      props,
+      '-secret',
+      (volume, stored, origin) => new SafeSecret(volume, 'Default', asMember(stored, { origin })),
+    );
     this.volume = { name: this.volumeName, secret: { secretName: this.sourceName, ...this.layout(Number) } };
     this.typedVolume = { name: this.volumeName, secret: { secretName: this.sourceName, ...this.layout(typedMode) } };
     this.podAnnotations = {};

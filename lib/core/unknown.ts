@@ -80,3 +80,8 @@ export function joinParts(parts: readonly Part[]): string | Unknown {
 export function partsOf(text: string | Unknown): readonly Part[] {
   return typeof text === 'string' ? [text] : text.parts;
 }
+
+/** `<var.name>`, for a token that is just a variable or an attribute. Any other may hold a literal secret. */
+export function referenceIn(token: Unknown): string | undefined {
+  return /^[A-Za-z_][\w-]*(\.[\w-]+)+$/.test(token.whole?.hcl ?? '') ? token.toString() : undefined;
+}

@@ -42,11 +42,12 @@ const CHANNELS: Partial<Record<Subject['delivery'], Channel>> = { manifest: MANI
 /** By convention, and only asked of a kind whose CRD is unknown. */
 const CLUSTER_SCOPED_NAME = /^Cluster[A-Z]|[a-z]Class$/;
 
-function withNamespace({ object, defaultNamespace, reporter }: DeclaredObject, kind: Kind): ValueMap {
+function withNamespace({ object, defaultNamespace, reporter, delivery }: DeclaredObject, kind: Kind): ValueMap {
   const { metadata } = object;
   if (kind.namespaced === false || !isMap(metadata) || (metadata.namespace ?? '') !== '') return object;
   const path = ['metadata', 'namespace'];
-  if (kind.namespaced === undefined && defaultNamespace !== undefined) {
+  // Helm finds the scope itself, and ignores a namespace where there is none.
+  if (kind.namespaced === undefined && defaultNamespace !== undefined && delivery !== 'helm') {
     const assumed = CLUSTER_SCOPED_NAME.test(String(object.kind)) ? 'cluster-scoped' : 'namespaced';
     reporter.unchecked(path, `Without its CRD the kind is taken to be ${assumed}, going by its name.`);
     if (assumed === 'cluster-scoped') return object;

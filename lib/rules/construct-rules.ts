@@ -80,13 +80,27 @@ export const helmSetGrammar: RuleInfo = {
   summary: "`set` or its kin on a SafeHelmRelease, through a setter or an override, where Helm's grammar applies.",
 };
 
+export const invalidProp: RuleInfo = {
+  id: 'invalid-prop',
+  severity: 'error',
+  summary: 'A prop that is missing, misspelt or of the wrong type, or an override of an attribute that does not exist.',
+};
+
+export const reversedDependency: RuleInfo = {
+  id: 'reversed-dependency',
+  severity: 'warning',
+  summary: 'A Namespace that waits for something inside it.',
+};
+
 export const CONSTRUCT_RULES: readonly RuleInfo[] = [
+  invalidProp,
   unrepresentableValue,
   undefinedItem,
   misusedToken,
   valueTooLarge,
   notAnObject,
   duplicateAddress,
+  reversedDependency,
   unusedAcknowledgement,
   ruleFailed,
   checkFailed,

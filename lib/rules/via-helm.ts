@@ -1,7 +1,8 @@
-import type { Reporter, RuleInfo } from '../core/finding';
+import { mapPaths, type Reporter, type RuleInfo } from '../core/finding';
 import { once } from '../core/once';
-import { fingerprint } from '../core/value';
+import { fingerprint, type ValueMap } from '../core/value';
 import { Field } from '../schema/field';
+import { helmChecks } from './helm/lazy';
 import type { Subject } from './subject';
 
 const releaseTooLarge: RuleInfo = {
@@ -43,7 +44,15 @@ function checkHelmMetadata({ object, context }: Subject): void {
 }
 
 /** Checks the objects of one release that viaHelm makes. */
-export function checkViaHelm(subjects: readonly Subject[], reporter: Reporter): void {
+export function checkViaHelm(
+  { name = null, namespace = null }: ValueMap,
+  subjects: readonly Subject[],
+  reporter: Reporter,
+): void {
+  const inProp = mapPaths(reporter, (path) => ['viaHelm', ...path]);
+  helmChecks().checkName(
+    Field.root({ name, namespace }, undefined, { reporter: inProp, minor: Infinity, confidential: false }),
+  );
   subjects.forEach(checkHelmMetadata);
   const size = recordSize(subjects);
   if (size <= RECORD_LIMIT) return;

@@ -45,6 +45,7 @@ export class Checks {
 
   /** Accepts the findings of a rule: all of them, or those at or below `path`. `reason` is for whoever reads the code. */
   acknowledge(what: { rule: string; path?: string; reason: string }): this {
+    if (!what?.rule) throw new Error('An acknowledgement needs a rule and a reason.');
     if (!what.reason?.trim()) throw new Error(`The acknowledgement of ${what.rule} needs a reason.`);
     this.settings.acknowledgements.push({
       rule: what.rule,
@@ -57,7 +58,7 @@ export class Checks {
 
   /** A team's own rule. Its findings are reported and acknowledged like any other. */
   addRule(rule: Rule): this {
-    if (!rule.id || !(rule.check ?? rule.checkRelease))
+    if (!rule?.id || !(rule.check ?? rule.checkRelease))
       throw new Error('A rule needs an id, and check or checkRelease.');
     this.settings.rules.push(rule);
     return this;

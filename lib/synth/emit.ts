@@ -6,6 +6,7 @@ import { toHclAttributes } from '../terraform/hcl-attributes';
 import { META_ARGUMENTS } from '../terraform/overrides';
 import { seal } from '../terraform/sealed';
 import { addressOf } from './addresses';
+import { overriddenMeta, repetitionOf } from './meta-arguments';
 
 export type Format = 'json' | 'hcl';
 
@@ -25,7 +26,7 @@ export const STACK_PASSES: Readonly<Record<Format, number>> = { json: 2, hcl: 1 
 
 function addReplacement(body: Record<string, unknown>, trigger: TerraformResource, format: Format): void {
   const lifecycle = (body.lifecycle ?? {}) as { replace_triggered_by?: string[] };
-  const instance = trigger.forEach ? '[each.key]' : trigger.count === undefined ? '' : '[count.index]';
+  const instance = { for_each: '[each.key]', count: '[count.index]', once: '' }[repetitionOf(trigger) ?? 'once'];
   const references = [...(lifecycle.replace_triggered_by ?? []), addressOf(trigger) + instance];
   // In HCL a reference must not be quoted, and cdktf leaves text that starts with a bracket as it is.
   const inHcl = `[${references.join(', ')}]`;
@@ -84,6 +85,10 @@ class ReplacementTrigger extends TerraformResource {
       count: target.count,
       forEach: target.forEach,
     });
+    for (const name of ['count', 'for_each']) {
+      const override = overriddenMeta(target, name);
+      if (override !== undefined) this.addOverride(name, override);
+    }
   }
 
   override toTerraform(): Fragment {

@@ -1,7 +1,8 @@
 import type { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { type Finding, SILENT, type Unchecked } from '../core/finding';
+import { type Finding, mapPaths, SILENT, type Unchecked } from '../core/finding';
 import { checkAcrossObjects } from '../rules/across-objects';
+import type { ReleaseSubject } from '../rules/helm';
 import { helmChecks } from '../rules/helm/lazy';
 import { checkPlanOrder } from '../rules/provider';
 import { type Phase, TokenScope } from '../terraform/token-scope';
@@ -9,6 +10,7 @@ import { reportUnusedAcknowledgements } from './acknowledgements';
 import { checkAddresses } from './addresses';
 import { type ExaminedResource, type Noted, NOTES } from './declaration';
 import { Examiner } from './examiner';
+import { providerAliasOf } from './meta-arguments';
 import { orderResources } from './order';
 import { type RawCreator, rawCreators } from './raw-creators';
 import { ownSettings } from './settings';
@@ -23,11 +25,23 @@ export interface Examination {
   readonly resources: readonly ExaminedResource[];
 }
 
+/** The release behind viaHelm, as far as it can clash with another. */
+function releaseOfObjects({ reading: { resource, place }, emission }: ExaminedResource): ReleaseSubject | never[] {
+  if (resource.terraformResourceType !== 'helm_release') return [];
+  const where = { cluster: providerAliasOf(resource), conditional: false, construct: place.origin.owner.node.path };
+  return {
+    ...where,
+    props: emission.attributes,
+    layers: [],
+    reporter: mapPaths(place, (path) => ['viaHelm', ...path]),
+  };
+}
+
 function checkTogether(resources: readonly ExaminedResource[], raw: readonly RawCreator[]): void {
   const subjects = resources.flatMap((resource) => resource.subjects);
   checkAcrossObjects(subjects);
   checkPlanOrder(subjects, raw);
-  const releases = resources.flatMap((resource) => resource.release ?? []);
+  const releases = resources.flatMap((resource) => resource.release ?? releaseOfObjects(resource));
   if (releases.length > 1) helmChecks().checkAcrossReleases(releases);
 }
 

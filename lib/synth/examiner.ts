@@ -1,5 +1,6 @@
-import type { TerraformStack } from 'cdktf';
+import type { TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
+import { SILENT } from '../core/finding';
 import { once } from '../core/once';
 import { mergeLayers } from '../helm/merge';
 import { describeRelease } from '../helm/release';
@@ -7,11 +8,13 @@ import { describeObject } from '../kubernetes/identity';
 import { checkObject } from '../rules/check-object';
 import { helmChecks } from '../rules/helm/lazy';
 import { type Crd, readCrd } from '../schema/crd';
+import { Reader } from '../terraform/reader';
 import { type Phase, TokenScope } from '../terraform/token-scope';
 import { crdsInApp } from './app-crds';
 import { runCustomRules } from './custom-rule';
 import { type DeclaredResource, type ExaminedResource, GUARD, isGuarded } from './declaration';
 import { Ledger } from './ledger';
+import { providerAliasOf, repetitionOf } from './meta-arguments';
 import { Reading } from './reading';
 import { SettingsTree } from './settings';
 
@@ -29,7 +32,7 @@ export class Examiner {
   declare(constructs: readonly IConstruct[]): DeclaredResource[] {
     return constructs.filter(isGuarded).map((resource) => {
       const { origin, declare, cluster } = resource[GUARD];
-      const reading = new Reading(resource, origin, this.scope, this.ledger);
+      const reading = new Reading(resource, origin, this.scopeFor(resource), this.ledger);
       return { reading, cluster, declaration: declare(reading) };
     });
   }
@@ -44,13 +47,19 @@ export class Examiner {
     return declared.map((resource) => this.checkResource(resource, crds));
   }
 
+  private scopeFor({ forEach }: TerraformResource): TokenScope {
+    if (forEach === undefined) return this.scope;
+    const iterated = (forEach as unknown as { _getForEachExpression(): unknown })._getForEachExpression();
+    return this.scope.iterating(new Reader(this.scope, SILENT).read(iterated));
+  }
+
   private checkResource(declared: DeclaredResource, crds: () => Crd[]): ExaminedResource {
     const { reading, declaration } = declared;
     const { resource, place } = reading;
     const { minor, rules, crds: added } = this.settings.of(resource);
     const knownCrds = once(() => [...crds(), ...added]);
-    const cluster = declared.cluster ?? resource.provider?.alias ?? '';
-    const conditional = resource.count !== undefined || resource.forEach !== undefined;
+    const cluster = declared.cluster ?? providerAliasOf(resource);
+    const conditional = repetitionOf(resource) !== undefined;
     const construct = place.origin.owner.node.path;
 
     const subjects = (declaration.objects ?? []).map((object) => {

@@ -7,6 +7,7 @@ import type { Creator } from '../rules/subject';
 import { Reader } from '../terraform/reader';
 import { TokenScope } from '../terraform/token-scope';
 import { isGuarded } from './declaration';
+import { providerAliasOf, repetitionOf } from './meta-arguments';
 
 /** A raw resource that makes a Namespace or a CRD. */
 export interface RawCreator extends Creator {
@@ -33,11 +34,10 @@ export function rawCreators(constructs: readonly IConstruct[]): RawCreator[] {
     const input = createdBy(resource);
     const normalised = input ? new Reader(new TokenScope(resource.cdktfStack, 'final'), SILENT).read(input) : null;
     if (!isMap(normalised)) return [];
-    const { provider, count, forEach, node } = resource;
     const where = {
-      cluster: provider?.alias ?? '',
-      conditional: (count ?? forEach) !== undefined,
-      construct: node.path,
+      cluster: providerAliasOf(resource),
+      conditional: repetitionOf(resource) !== undefined,
+      construct: resource.node.path,
     };
     return { ...where, resource, normalised, identity: identify(normalised) };
   });

@@ -2,7 +2,7 @@ import type { IConstruct } from 'constructs';
 import * as path from 'node:path';
 import { kindOf, type Value } from '../core/value';
 import type { KubeObject, TypedObject } from '../kubernetes/kube-object';
-import { notAnObject } from '../rules/construct-rules';
+import { invalidProp, notAnObject } from '../rules/construct-rules';
 import { fromFile, parseYamlWithTokens } from '../terraform/yaml-text';
 import type { Parsed } from '../yaml';
 import { yamlReader } from '../yaml/lazy';
@@ -81,6 +81,10 @@ function unwrapParsed({ documents, problems }: Parsed, origin: Origin, copy: (va
 export function loadSources(sources: readonly ManifestSource[], origin: Origin): SourcedObject[] {
   return sources.flatMap((source: unknown, index) => {
     if (!isRecord(source) || 'kind' in source) return unwrapLists(source, origin);
+    if (source.path !== undefined && source.yaml !== undefined) {
+      const message = 'This source has both a path and yaml.';
+      addNote(origin, { rule: invalidProp, path: ['sources', index], message, fix: 'make it two sources.' });
+    }
     if (typeof source.path === 'string') {
       return unwrapParsed(yamlReader().readManifestFiles(resolvePath(origin.owner, source.path)), origin, fromFile);
     }

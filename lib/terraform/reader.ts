@@ -3,7 +3,7 @@ import type { Reporter, RuleInfo } from '../core/finding';
 import { derive } from '../core/hcl';
 import { LIMITS } from '../core/limits';
 import type { Path } from '../core/path';
-import { joinParts, type Part, Unknown, unknownKey, type UnknownType } from '../core/unknown';
+import { joinParts, type Part, referenceIn, Unknown, unknownKey, type UnknownType } from '../core/unknown';
 import { kindOf, put, type Value, type ValueMap } from '../core/value';
 import { misusedToken, undefinedItem, unrepresentableValue, valueTooLarge } from '../rules/construct-rules';
 import { jsonFormOf, refusalOf } from './foreign-values';
@@ -187,7 +187,8 @@ export class Reader {
     const [pathLength, openLength] = [this.path.length, this.open.length];
     try {
       const value = this.evaluate(token, type);
-      if (value instanceof Unknown && value !== REFUSED) this.reporter.unchecked(this.path, `${value} is a token.`);
+      if (value instanceof Unknown && value !== REFUSED)
+        this.reporter.unchecked(this.path, `${referenceIn(value) ?? 'This'} is a token.`);
       return value;
     } catch (error) {
       [this.path.length, this.open.length] = [pathLength, openLength];

@@ -36,6 +36,18 @@ const DECLARED_TYPES: readonly [RegExp, UnknownType][] = [
   [/^(map|object)/, 'map'],
 ];
 
+/** An expression without its calls of `nonsensitive`. */
+function withoutDeclassified(hcl: string): string {
+  if (!hcl.includes('nonsensitive(')) return hcl;
+  let depth = 0;
+  return hcl.replace(/\bnonsensitive\(|[()]|\w+|[^\w()]+/g, (piece) => {
+    if (piece === 'nonsensitive(' || (depth > 0 && piece === '(')) depth++;
+    else if (depth === 0) return piece;
+    else if (piece === ')') depth--;
+    return '';
+  });
+}
+
 /** Tells what an expression depends on, from the variables, locals and outputs of the App. */
 export class References {
   private readonly described = new Map<string, Expression>();
@@ -58,11 +70,12 @@ export class References {
     if (known) return known;
     // Holds the place, should a local refer to itself.
     this.described.set(hcl, { hcl, sensitive: false, knownAtPlan: true });
-    const sources = [...hcl.matchAll(REFERENCE)].map(([, root = '', name = '']) => this.source(root, name));
+    const exposed = withoutDeclassified(hcl);
     const sensitive =
-      !hcl.startsWith('nonsensitive(') &&
-      (SECRET_SOURCE.test(hcl) || sources.some((source) => source.sensitive) || this.readsSensitiveOutput(hcl));
-    const knownAtPlan = !CHANGES_AT_APPLY.test(hcl) && sources.every((source) => source.knownAtPlan);
+      SECRET_SOURCE.test(exposed) ||
+      this.sourcesOf(exposed).some((source) => source.sensitive) ||
+      this.readsSensitiveOutput(exposed);
+    const knownAtPlan = !CHANGES_AT_APPLY.test(hcl) && this.sourcesOf(hcl).every((source) => source.knownAtPlan);
     const expression = { hcl, sensitive, knownAtPlan };
     this.described.set(hcl, expression);
     return expression;
@@ -72,6 +85,10 @@ export class References {
   declaredType(hcl: string): UnknownType | undefined {
     const type = hcl.startsWith('var.') ? this.named().get(hcl)?.type : undefined;
     return type === undefined ? undefined : DECLARED_TYPES.find(([pattern]) => pattern.test(type))?.[1];
+  }
+
+  private sourcesOf(hcl: string): Omit<Expression, 'hcl'>[] {
+    return [...hcl.matchAll(REFERENCE)].map(([, root = '', name = '']) => this.source(root, name));
   }
 
   private source(root: string, name: string): Omit<Expression, 'hcl'> {

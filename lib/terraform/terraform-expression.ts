@@ -30,6 +30,6 @@ export function terraformExpression(hcl: string): string {
     const whole = /^[\w.-]+$/.test(expression)
       ? expression
       : `(${expression}${/\n|#|\/\//.test(expression) ? '\n' : ''})`;
-    return new Unknown([reader.scope.references.describe(expression === '' ? toHcl('') : whole)], 'any');
+    return new Unknown([reader.scope.describe(expression === '' ? toHcl('') : whole)], 'any');
   });
 }

@@ -1,6 +1,8 @@
 import type { IResolvable, TerraformStack } from 'cdktf';
 import { toHcl } from '../core/hcl';
-import { joinParts, type Part, Unknown, type UnknownType } from '../core/unknown';
+import { type Expression, joinParts, type Part, Unknown, type UnknownType } from '../core/unknown';
+import type { Value } from '../core/value';
+import { withinIteration } from './iteration';
 import { References, resolveIn } from './references';
 import { parseTemplate, type TemplatePart } from './template';
 
@@ -12,13 +14,20 @@ export type Phase = 'preparing' | 'linked' | 'final';
 
 /** Turns tokens into expressions, as one stack sees them. */
 export class TokenScope {
-  readonly references: References;
-
   constructor(
     readonly stack: TerraformStack,
     readonly phase: Phase,
-  ) {
-    this.references = new References(stack);
+    private readonly references = new References(stack),
+    private readonly forEach?: Value,
+  ) {}
+
+  /** The scope inside a resource with this `for_each`. */
+  iterating(forEach: Value | undefined): TokenScope {
+    return new TokenScope(this.stack, this.phase, this.references, forEach);
+  }
+
+  describe(hcl: string): Expression {
+    return withinIteration(this.references.describe(hcl), this.forEach);
   }
 
   /**
@@ -34,11 +43,9 @@ export class TokenScope {
     const parts = parseTemplate(template);
     if (parts === undefined) return undefined;
     if (parts.some((part) => typeof part !== 'string' && part.directive)) {
-      return new Unknown([this.references.describe(`"${parts.map(inQuotes).join('')}"`)], 'string');
+      return new Unknown([this.describe(`"${parts.map(inQuotes).join('')}"`)], 'string');
     }
-    const text = joinParts(
-      parts.map((part): Part => (typeof part === 'string' ? part : this.references.describe(part.hcl))),
-    );
+    const text = joinParts(parts.map((part): Part => (typeof part === 'string' ? part : this.describe(part.hcl))));
     if (typeof text === 'string' || text.whole === undefined) return text;
     // A variable's own type counts for more than the getter through which it was read, but for `stringValue`.
     const declared = this.references.declaredType(text.whole.hcl);

@@ -1,12 +1,10 @@
 import * as path from 'node:path';
 import { sha256 } from '../core/digest';
-import { keyValue, Unknown } from '../core/unknown';
+import { type Expression, keyValue, referenceIn, Unknown } from '../core/unknown';
 import { isMap, type Value, valueAt, type ValueMap } from '../core/value';
+import { LAST_APPLIED } from '../kubernetes/bookkeeping';
 
 const MASK = '<secret>';
-const PLAIN_REFERENCE = /^[A-Za-z_][\w-]*(\.[\w-]+)+$/;
-/** kubectl keeps a copy of the whole object there. */
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const HASH_DIGITS = 16;
 
 function mapEntries(map: ValueMap, change: (value: Value, key: string) => Value): ValueMap {
@@ -17,7 +15,7 @@ function mapEntries(map: ValueMap, change: (value: Value, key: string) => Value)
 export function masked(value: Value): Value {
   if (Array.isArray(value)) return value.map(masked);
   if (isMap(value)) return mapEntries(value, masked);
-  const isReference = value instanceof Unknown && PLAIN_REFERENCE.test(value.whole?.hcl ?? '');
+  const isReference = value instanceof Unknown && referenceIn(value) !== undefined;
   return value === null || isReference ? value : MASK;
 }
 
@@ -43,7 +41,8 @@ function abridged(map: ValueMap): ValueMap {
   return { ...map, binaryData: mapEntries(map.binaryData, describeBinary) };
 }
 
-function describeExpression(hcl: string): string {
+function describeExpression({ hcl }: Expression): string {
+  if (/\bsensitive\(.*"/s.test(hcl)) return MASK;
   // A volume's checksum spells out all its files, which the ConfigMap already shows.
   if (/^sha256\("[\da-f]*\$\{sha256\(/.test(hcl)) return '<checksum>';
   return `<${hcl.replaceAll(`"${process.cwd()}${path.sep}`, `".${path.sep}`)}>`;
@@ -51,7 +50,7 @@ function describeExpression(hcl: string): string {
 
 function describeText(text: string | Unknown): string {
   if (typeof text === 'string') return text;
-  return text.parts.map((part) => (typeof part === 'string' ? part : describeExpression(part.hcl))).join('');
+  return text.parts.map((part) => (typeof part === 'string' ? part : describeExpression(part))).join('');
 }
 
 /** A value for a reviewer's eyes, as data for a YAML writer. */

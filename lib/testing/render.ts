@@ -1,6 +1,7 @@
 import type { TerraformStack } from 'cdktf';
 import * as path from 'node:path';
 import { UnsafeConfigError } from '../core/unsafe-config-error';
+import { Unknown } from '../core/unknown';
 import { isMap, type Value, type ValueMap } from '../core/value';
 import { mergeLayers } from '../helm/merge';
 import { describeRelease, type ReleaseSpec } from '../helm/release';
@@ -30,6 +31,7 @@ function objectEntry({ object, identity, delivery }: Subject, { emission }: Exam
 function propValue(name: string, value: Value): Value {
   if (SECRET_PROPS.has(name)) return masked(value);
   if (isMap(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, propValue(key, item)]));
+  if (value instanceof Unknown) return propValue(name, String(readable(value)));
   if (typeof value !== 'string') return value;
   if (path.isAbsolute(value)) return path.relative('.', value).replaceAll(path.sep, '/');
   return value.replace(/^(\w+:\/\/)[^/]*@/, '$1<secret>@');

@@ -5,6 +5,7 @@ export const unreadableSource: RuleInfo = {
   severity: 'error',
   summary: 'A path that is missing or holds no manifest, or a file that is not text.',
   binding: true,
+  repeats: true,
 };
 
 export const invalidYaml: RuleInfo = {

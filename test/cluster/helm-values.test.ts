@@ -1,4 +1,4 @@
-import { DataResource, TerraformVariable, Token } from 'cdktf';
+import { DataResource, TerraformAsset, TerraformVariable, Token } from 'cdktf';
 import { escapeTpl, SafeHelmRelease, SafeManifest } from 'cdktf-safe-k8s';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
@@ -106,4 +106,22 @@ test("an edit to a local chart's template is applied, and a release can be depen
     });
     expect((await cluster.get('v1', 'ConfigMap', 'local')).data).toEqual({ text });
   }
+});
+
+test('a local chart finds a dependency beside it, and a TerraformAsset works as a chart', async () => {
+  const meta = (name, more = '') => `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n${more}`;
+  const folder = folderWith({
+    'apps/shop/Chart.yaml': meta('shop', 'dependencies: [{name: lib, version: 1.0.0, repository: "file://../../lib"}]'),
+    'lib/Chart.yaml': meta('lib'),
+    'lib/templates/all.yaml': JSON.stringify(configMap('from-lib')),
+  });
+  await cluster.workspace().deploy((stack) => {
+    echo(stack, 'shop', { chart: path.join(folder, 'apps/shop'), dependencyUpdate: true });
+    echo(stack, 'asset', {
+      chart: new TerraformAsset(stack, 'copy', { path: ECHO_CHART }).path,
+      values: { d: { a: 1 } },
+    });
+  });
+  expect(await cluster.get('v1', 'ConfigMap', 'from-lib')).toBeDefined();
+  expect((await echoed(cluster, 'asset')).json.d.a).toBe(1);
 });

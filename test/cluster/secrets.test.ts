@@ -117,3 +117,22 @@ test('a chart that refuses a secret does not make the provider print it', async 
   expect({ code, output }).toEqual({ code: 1, output: expect.stringContaining('refused') });
   expect(tracesOf(WORDS[0]).filter((trace) => output.includes(trace))).toEqual([]);
 });
+
+test("with viaHelm, a rotation to what isn't base64 fails without printing the Secret", async () => {
+  const workspace = cluster.workspace();
+  const program = (stack) => {
+    const [plain, encoded] = ['plain', 'encoded'].map(
+      (id) => new TerraformVariable(stack, id, { type: 'string', sensitive: true }).stringValue,
+    );
+    const sources = [secret('rotated', { stringData: { plain }, data: { encoded } })];
+    new SafeManifestSet(stack, 'set', { sources, viaHelm: { name: 'rotated', objects: 'all' } });
+  };
+  workspace.variables = { plain: WORDS[0], encoded: `${toBase64('first')}\n` };
+  await workspace.deploy(program);
+  workspace.variables.encoded = `${WORDS[1]} !`;
+  const { code, output } = await workspace.apply();
+  expect({ code, traces: WORDS.flatMap(tracesOf).filter((trace) => output.includes(trace)) }).toEqual({
+    code: 1,
+    traces: [],
+  });
+});

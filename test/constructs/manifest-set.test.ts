@@ -2,7 +2,7 @@ import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { Manifest } from '@cdktf/provider-kubernetes/lib/manifest';
 import { NamespaceV1 } from '@cdktf/provider-kubernetes/lib/namespace-v1';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { Fn, TerraformVariable } from 'cdktf';
+import { Fn, Lazy, TerraformVariable } from 'cdktf';
 import { Checks, SafeHelmRelease, SafeManifest, SafeManifestSet, SafeSecret } from 'cdktf-safe-k8s';
 import { ECHO_CHART } from '../support/cases';
 import { configMap, crd, custom, deployment, namespace, secret } from '../support/objects';
@@ -209,4 +209,49 @@ describe('beside raw resources', () => {
     expect(errorsOf(program())).toEqual(['crd-in-same-stack kind']);
     expect(blockOf(resourcesOf(program({ name: 'notes' })), 'release').depends_on).toEqual(['kubernetes_manifest.raw']);
   });
+});
+
+test("transform may change what it is given, and the caller's object stays as it was", () => {
+  const shared = configMap('a');
+  const resources = resourcesOf((stack) => {
+    for (const id of ['one', 'two']) {
+      const transform = (object) => Object.assign(object.metadata, { namespace: id }) && object;
+      new SafeManifestSet(stack, id, { sources: [shared], transform });
+    }
+  });
+  expect(Object.values(resources.kubernetes_manifest).map(({ manifest }) => manifest.metadata.namespace)).toEqual([
+    'one',
+    'two',
+  ]);
+  expect(shared).toEqual(configMap('a'));
+});
+
+test("viaHelm's release has a valid name, and one of its own", () => {
+  const withName = (name) => set({ sources: [configMap('a')], viaHelm: { name, objects: 'all' } });
+  expect(errorsOf(withName('My_App'))).toEqual(['invalid-name viaHelm.name']);
+  const clashing = (stack) => [new SafeHelmRelease(stack, 'a', { name: 'a', chart: ECHO_CHART }), withName('a')(stack)];
+  expect(errorsOf(clashing)).toEqual(['duplicate-release viaHelm.name']);
+});
+
+test("a Secret's metadata may be a Lazy, and not one token", () => {
+  const metadata = { name: 'a', namespace: 'shop', labels: { a: 'b' } };
+  const lazy = set({ sources: [secret('a', { metadata: Lazy.anyValue({ produce: () => metadata }) })] });
+  expect(Object.values(resourcesOf(lazy).kubernetes_secret_v1)).toMatchObject([{ metadata }]);
+  const token = (stack) =>
+    set({ sources: [secret('a', { metadata: new TerraformVariable(stack, 'v', {}).value })] })(stack);
+  expect(errorsOf(token)).toEqual(['misused-token metadata']);
+});
+
+test('an export is emitted like the clean file', () => {
+  const annotations = {
+    'deployment.kubernetes.io/revision': '3',
+    'kubectl.kubernetes.io/last-applied-configuration': '{}',
+  };
+  const clean = deployment('web');
+  const exported = {
+    ...clean,
+    metadata: { ...clean.metadata, annotations, uid: 'a', resourceVersion: '5' },
+    status: {},
+  };
+  expect(resourcesOf(exported)).toEqual(resourcesOf(clean));
 });

@@ -174,3 +174,17 @@ test('mounting a file that the volume lacks is refused, and a folder of it is no
   const mounting = (file) => errorsOf((stack) => volumeOf({ files: { 'conf/a': '' } }, stack).mount('/a', { file }));
   expect([mounting('conf'), mounting('conf/a'), mounting('conf/b')]).toEqual([[], [], ['invalid-volume file']]);
 });
+
+test('a path with a folder and a token has a valid key, and a volume follows a renamed ConfigMap', () => {
+  const resources = resourcesOf((stack) => {
+    const files = { [`conf.d/${new TerraformVariable(stack, 'v', {}).stringValue}.conf`]: 'text' };
+    const volume = new ConfigMapVolume(stack, 'files', { name: 'files', namespace: 'default', files });
+    new SafeManifest(stack, 'web', { manifest: deployment('web', {}, { volumes: [volume.volume] }) });
+    volume.resource.metadata.name = 'renamed';
+  });
+  expect(Object.keys(resources.kubernetes_config_map_v1.files.data)).toEqual(['conf.d_${var.v}.conf']);
+  expect(resources.kubernetes_manifest.web.manifest.spec.template.spec.volumes[0].configMap).toMatchObject({
+    name: 'renamed',
+    items: [{ key: 'conf.d_${var.v}.conf', path: 'conf.d/${var.v}.conf' }],
+  });
+});

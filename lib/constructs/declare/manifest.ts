@@ -3,12 +3,14 @@ import { Unknown } from '../../core/unknown';
 import { isMap, kindOf, type Value, type ValueMap } from '../../core/value';
 import { withRevisionMarker } from '../../kubernetes/revision-marker';
 import { settle } from '../../kubernetes/settle';
-import { notAnObject } from '../../rules/construct-rules';
+import { invalidProp, notAnObject } from '../../rules/construct-rules';
 import { checkProviderLimits } from '../../rules/provider';
 import { checkWholeToken } from '../../rules/whole-token';
 import type { Declaration } from '../../synth/declaration';
 import { asProps, DEFAULT_COMPUTED_FIELDS } from '../../synth/props';
 import type { Reading } from '../../synth/reading';
+
+const OBJECT_FIELDS = ['apiVersion', 'kind', 'metadata', 'spec', 'data'];
 
 function computedFields(needed: readonly string[], given: Value | undefined): ValueMap {
   if (needed.length === 0 && given === undefined) return {};
@@ -27,6 +29,11 @@ export function declareManifest(reading: Reading, input: unknown, namespace?: st
   } else if (!isMap(object)) {
     const fix = 'give one object; YAML text and lists go to a SafeManifestSet.';
     place.report(notAnObject, [], `A manifest is a map, and this is ${kindOf(object)}.`, fix);
+  }
+  for (const name of OBJECT_FIELDS) {
+    if (options[name] === undefined) continue;
+    const message = `kubernetes_manifest has no attribute ${name}: an override starts at the resource, not the object.`;
+    place.report(invalidProp, [name], message, `override manifest.${name}.`);
   }
   const defaultNamespace = namespace === undefined ? undefined : reading.read(namespace, ['metadata', 'namespace']);
   return {

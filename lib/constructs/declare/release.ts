@@ -1,12 +1,13 @@
 import type { Locator } from '../../core/finding';
 import { Unknown } from '../../core/unknown';
-import { isMap, kindOf, type Value, valueAt } from '../../core/value';
+import { isMap, kindOf, type Value, valueAt, type ValueMap } from '../../core/value';
 import { PRINTS_WITH_EXPONENT } from '../../helm/encoding/integers';
 import { type EncodedLayer, RELEASE_DEFAULTS, releaseValues } from '../../helm/encoding/release-values';
 import { anyEntries, type ValuesLayer } from '../../helm/release';
 import { checkAllCarried, HELM_CHANNEL } from '../../rules/carrying';
 import { helmSetGrammar, notAnObject } from '../../rules/construct-rules';
 import { checkLiteralSecrets } from '../../rules/secrets';
+import { locateChart } from '../../synth/chart-location';
 import type { Declaration } from '../../synth/declaration';
 import type { Place } from '../../synth/ledger';
 import { asProps, camelCase } from '../../synth/props';
@@ -46,15 +47,18 @@ function parsedLayers({ documents, problems }: Parsed, prop: string, place: Plac
 }
 
 /** Release's own `values`, which a setter or an override may have given: YAML documents, or a map. */
-function overridingLayers(values: Value | undefined, place: Place): { layers: Layer[]; unread: Value[] } {
-  const items = values === undefined ? [] : [values].flat();
-  const layers = items.flatMap((item) => {
-    if (item instanceof Unknown) return [];
+function overridingLayers(values: Value | undefined, place: Place): Layer[] {
+  return (values === undefined ? [] : [values].flat()).flatMap((item) => {
+    if (item instanceof Unknown) return [{ values: item, sensitive: item.sensitive, isDocument: true }];
     return typeof item === 'string'
       ? parsedLayers(yamlReader().parseYaml(item, 'values', 'helm'), 'values', place)
       : toLayer(item, 'values', place);
   });
-  return { layers, unread: items.filter((item) => item instanceof Unknown) };
+}
+
+function localChartOf({ chart, repository }: ValueMap, { local }: ReleaseInputs, reading: Reading): string | undefined {
+  if (repository !== undefined || typeof chart !== 'string') return undefined;
+  return chart === local?.asset ? local.source : locateChart(chart, reading.resource.cdktfStack);
 }
 
 function checkLayers(layers: readonly Layer[], reading: Reading): void {
@@ -71,14 +75,12 @@ export function declareRelease(reading: Reading, inputs: ReleaseInputs): Declara
   const { place } = reading;
   const { values: documents, ...given } = reading.attributes();
   const attributes = { ...RELEASE_DEFAULTS, ...(given.reuse_values && { reset_values: false }), ...given };
-  const overriding = overridingLayers(documents, place);
   const layers = [
     ...inputs.files.flatMap((file) => parsedLayers(file, 'valuesFiles', place)),
     ...toLayer(reading.read(inputs.values), 'values', place),
-    ...overriding.layers,
+    ...overridingLayers(documents, place),
     ...toLayer(reading.read(inputs.sensitiveValues), 'sensitiveValues', place),
   ];
-  const local = given.repository === undefined && given.chart === inputs.local?.asset ? inputs.local : undefined;
   return {
     release: {
       props: asProps({ namespace: 'default', ...given }),
@@ -86,7 +88,7 @@ export function declareRelease(reading: Reading, inputs: ReleaseInputs): Declara
         ...rest,
         values: isMap(values) ? values : anyEntries(values),
       })),
-      localChart: local?.source,
+      localChart: localChartOf(given, inputs, reading),
       chartCopy: inputs.chartCopy,
     },
     finish() {
@@ -97,7 +99,7 @@ export function declareRelease(reading: Reading, inputs: ReleaseInputs): Declara
         place.report(helmSetGrammar, [camelCase(name)], message, 'give it in values or sensitiveValues.');
         encoded[name] = [valueAt(encoded, name) ?? [], given[name] ?? []].flat();
       }
-      return { attributes: { ...attributes, ...encoded, values: [encoded.values ?? [], overriding.unread].flat() } };
+      return { attributes: { ...attributes, ...encoded } };
     },
   };
 }

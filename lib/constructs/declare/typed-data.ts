@@ -4,6 +4,7 @@ import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { isMap, put, type Value, valueAt, type ValueMap } from '../../core/value';
 import { ATTRIBUTE_CHANNEL, checkAllCarried } from '../../rules/carrying';
+import { misusedToken } from '../../rules/construct-rules';
 import type { Subject } from '../../rules/subject';
 import type { Declaration, Emission } from '../../synth/declaration';
 import type { Reading } from '../../synth/reading';
@@ -33,8 +34,6 @@ function defined(map: Readonly<Record<string, Value | undefined>>): ValueMap {
   );
 }
 
-const withoutNulls = (value: Value | undefined): Value | undefined => (isMap(value) ? defined(value) : value);
-
 /** Terraform would rewrite text that is not in normal form C, so that goes as base64. */
 function exactData(text: Value | undefined, base64: Value | undefined): ValueMap {
   if (!isMap(text) || !(base64 === undefined || isMap(base64))) return defined({ data: text, binary_data: base64 });
@@ -54,15 +53,13 @@ function emit(attributes: ValueMap, subject: Subject | undefined, encodedField: 
   const base64 = isMap(written)
     ? Object.fromEntries(Object.entries(written).map(([key, value]) => [key, canonical(key, value)]))
     : written;
-  const { labels, annotations, ...names } = isMap(metadata) ? metadata : {};
+  const stored = (key: string): Value | undefined => valueAt(subject?.normalised, 'metadata', key);
   const emitted = defined({
     ...rest,
     ...exactData(data, base64),
     metadata: defined({
-      ...names,
-      namespace: subject?.identity.namespace,
-      labels: withoutNulls(labels),
-      annotations: withoutNulls(annotations),
+      ...(isMap(metadata) && metadata),
+      ...Object.fromEntries(['name', 'namespace', 'labels', 'annotations'].map((key) => [key, stored(key)])),
     }),
   });
   checkAllCarried(emitted, ATTRIBUTE_CHANNEL, reporter);
@@ -132,6 +129,10 @@ export function declareSecret(
   let metadata = objectMetadata(attributes.metadata);
   if (isMap(rest.metadata) && isMap(metadata)) metadata = mergeMetadata(rest.metadata, metadata);
   else if (rest.metadata !== undefined) metadata = rest.metadata;
+  if (metadata instanceof Unknown) {
+    const message = 'kubernetes_secret_v1 needs the keys of its metadata, which one token hides.';
+    place.report(misusedToken, ['metadata'], message, 'write it as a map, with tokens for its values.');
+  }
   // The server decodes an entry of data even where stringData replaces it.
   const withShadowed = isMap(rest.data) && isMap(data) ? { ...rest.data, ...data } : data;
   const object = {

@@ -10,6 +10,7 @@ import type { Origin } from '../../synth/ledger';
 import { mayHoldMarker } from '../../terraform/markers';
 import { ownToken } from '../../terraform/own-token';
 import { asMember, membershipOf } from '../membership';
+import { addNotes, ANYTHING, checkProps, DEPENDENCIES, elsewhere, type PropTypes, RECORD, TEXT } from '../prop-types';
 import { collectFiles, readMode, refuse, type StoredFile, type VolumeFile } from './files';
 
 /** The props of a {@link ConfigMapVolume} or a {@link SecretVolume}. */
@@ -47,7 +48,21 @@ export interface VolumeLayout<Mode> {
   readonly items?: { readonly key: string; readonly path: string; readonly mode?: Mode }[];
 }
 
-export type StoredResource = TerraformResource & { readonly metadata: { readonly name: string } };
+export type StoredResource = TerraformResource & {
+  readonly metadata: { readonly name: string; readonly nameInput?: string };
+};
+
+/** What a volume's ConfigMap or Secret is made of. */
+export interface StoredProps extends Omit<FileVolumeProps, 'files' | 'directory' | 'defaultMode'> {
+  readonly data: Record<string, string | Uint8Array>;
+}
+
+const IN_FILES = elsewhere('put it in files.');
+const PROP_TYPES: PropTypes = {
+  ...{ name: { ...TEXT, required: true }, directory: TEXT, defaultMode: ANYTHING, dependsOn: DEPENDENCIES },
+  files: { ...RECORD, fix: 'give contents by their paths, or a folder as directory.' },
+  ...{ data: IN_FILES, binaryData: IN_FILES, stringData: IN_FILES },
+};
 
 const LONGEST_NAME_STEM = 54;
 
@@ -88,27 +103,34 @@ export abstract class FileVolume extends Construct {
   protected constructor(
     scope: Construct,
     id: string,
-    props: FileVolumeProps,
+    given: FileVolumeProps,
     suffix: string,
-    store: (scope: Construct, data: Record<string, string | Uint8Array>, origin: Origin) => StoredResource,
+    store: (scope: Construct, props: StoredProps, origin: Origin) => StoredResource,
   ) {
     super(scope, id);
     const origin = { owner: this, callSite: new CallSite() };
-    const { name } = props;
+    const { props, notes } = checkProps(given, PROP_TYPES);
+    addNotes(origin, notes);
+    const { name, namespace, labels, annotations, immutable, provider, dependsOn } = props;
     this.volumeName = volumeNameFor(`${name}${suffix}`, this.node.path);
     this.defaultMode = readMode(props.defaultMode, ['defaultMode'], origin);
     this.files = collectFiles(props, origin);
     this.sourceName = name;
     if (membershipOf(props).existing) return;
 
-    const resource = store(this, Object.fromEntries(this.files.map(({ key, content }) => [key, content])), origin);
+    const data = Object.fromEntries(this.files.map(({ key, content }) => [key, content]));
+    const resource = store(
+      this,
+      { name, namespace, labels, annotations, immutable, provider, dependsOn, data },
+      origin,
+    );
     this.resource = resource;
     // The checks need the name itself, so within the stack it is that, and a dependency beside it.
     const reference = resource.metadata.name;
     this.sourceName = ownToken((reader) => {
       if (reader.scope.stack !== resource.cdktfStack) return reader.readText(reference);
       reader.after.add(resource);
-      return reader.readText(String(name));
+      return reader.readText(String(resource.metadata.nameInput));
     }, reference);
   }
 

@@ -16,9 +16,9 @@ import { invalidVolume } from '../../rules/construct-rules';
 import { addNote } from '../../synth/guard';
 import type { Origin } from '../../synth/ledger';
 import { resolvePath } from '../../synth/sources';
-import { mayHoldMarker } from '../../terraform/markers';
+import { MARKER, mayHoldMarker } from '../../terraform/markers';
 import { verbatim } from '../../terraform/yaml-text';
-import { readFolder } from '../local-files';
+import { readFolder } from './local-files';
 
 /** A file's content, with a mode of its own or without. */
 export type VolumeFile = string | Uint8Array | { readonly content: string | Uint8Array; readonly mode?: FileMode };
@@ -68,7 +68,10 @@ const LONGEST_KEY_STEM = 240;
 
 /** The path itself where it is a valid key. It depends on no other file, so that adding one renames nothing. */
 function keyFor(path: string): string {
-  if (DATA_KEY.test(path) || mayHoldMarker(path)) return path;
+  if (DATA_KEY.test(path)) return path;
+  if (mayHoldMarker(path)) {
+    return path.replace(new RegExp(`(${MARKER.source})|[^-\\w.]`, 'g'), (_, marker?: string) => marker ?? '_');
+  }
   return `${path
     .replace(/[^-\w.]/g, '_')
     .slice(-LONGEST_KEY_STEM)

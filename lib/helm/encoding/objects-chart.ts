@@ -1,4 +1,6 @@
-import type { ValueMap } from '../../core/value';
+import { derive } from '../../core/hcl';
+import { Unknown } from '../../core/unknown';
+import { isMap, type Value, type ValueMap } from '../../core/value';
 
 /** The chart behind viaHelm. It prints each of `.Values.objects` as JSON, so that nothing in them is a template. */
 export const OBJECTS_CHART: Readonly<Record<string, string>> = {
@@ -14,4 +16,19 @@ export const OBJECTS_CHART: Readonly<Record<string, string>> = {
 /** The values that deliver one object. Each has a document to itself, so that a plan shows only those that change. */
 export function objectValues(key: string, object: ValueMap): ValueMap {
   return { objects: { [key]: object } };
+}
+
+const BASE64 = `"^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"`;
+
+/** Where the server can't decode a Secret, Helm's error prints all of it. So a token that isn't base64 fails first. */
+export function withCheckedBase64(secret: ValueMap): ValueMap {
+  if (!isMap(secret.data)) return secret;
+  const checked = (value: Value): Value =>
+    value instanceof Unknown && !value.whole?.hcl.startsWith('base64encode(')
+      ? derive(value, 'string', (hcl) => String.raw`regex(${BASE64}, sensitive(replace(${hcl}, "/[\r\n]/", "")))`)
+      : value;
+  return {
+    ...secret,
+    data: Object.fromEntries(Object.entries(secret.data).map(([key, item]) => [key, checked(item)])),
+  };
 }

@@ -8,6 +8,8 @@ import { secretDocument, valuesDocument } from './values-document';
 export interface EncodedLayer {
   readonly values: ValueMap | Unknown;
   readonly sensitive: boolean;
+  /** The values are a token that yields YAML text. */
+  readonly isDocument?: boolean;
 }
 
 const holdsSecret = (value: Value): boolean => unknownsIn(value).some((unknown) => unknown.sensitive);
@@ -61,7 +63,9 @@ export function releaseValues(given: readonly EncodedLayer[], exactFrom: number)
   const set = integerEntries(decidedBy(layers, false), exactFrom);
   const setSensitive = integerEntries(decidedBy(layers, true), exactFrom);
   return {
-    values: layers.map(({ values, sensitive }) => (sensitive ? secretDocument(values) : valuesDocument(values))),
+    values: layers.map(({ values, sensitive, isDocument }) =>
+      isDocument ? values : sensitive ? secretDocument(values) : valuesDocument(values),
+    ),
     ...(set && { set }),
     ...(setSensitive && { set_sensitive: setSensitive }),
   };

@@ -32,6 +32,8 @@ const DOCUMENT_KEY =
 /** What the key and the looks of a string say, with no help from the chart. */
 export function suspectByLooks(text: string, path: Path): Suspicion | undefined {
   if (text === '' || /\{\{|\$[{(]/.test(text)) return undefined;
+  // Their values are text by nature.
+  if (/(?:labels|annotations)$/i.test(String(path.at(-2))) && typeof path.at(-1) === 'string') return undefined;
   const key = path.findLast((step) => typeof step === 'string') ?? '';
   if (path.at(-1) === key) {
     const tables = /^\[.*\]$/.test(text) ? [...LIST_KEYS, ...MOSTLY_LIST_KEYS] : LIST_KEYS;

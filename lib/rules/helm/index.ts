@@ -9,6 +9,7 @@ import { chartSource, chartUnknownAtPlan, chartVersion } from './source';
 import { secretInNotes, templateInValue } from './templated';
 
 export { checkAcrossReleases, checkRelease, type ReleaseSubject } from './release';
+export { checkName } from './props';
 export { checkSetEntries } from './set-entries';
 export type { SetEntry } from './set-entry';
 

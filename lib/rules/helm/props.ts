@@ -112,16 +112,21 @@ const together =
 
 const duration = form(DURATION);
 
+export const checkName: Check = fields({
+  name: [required, unlessEmpty(form(RELEASE_NAME, invalidName))],
+  namespace: form(DNS_LABEL, invalidName),
+});
+
 export const checkProps: Check = fields(
   {
-    name: [required, unlessEmpty(form(RELEASE_NAME, invalidName), fitsServiceNames)],
-    namespace: form(DNS_LABEL, invalidName),
+    name: unlessEmpty(fitsServiceNames),
     chart: required,
     description: notBlank,
     timeout: all(whole, seconds),
     maxHistory: whole,
     timeouts: fields({ create: duration, read: duration, update: duration, delete: duration }),
   },
+  checkName,
   checkSwitches,
   together('repositoryUsername', 'repositoryPassword'),
   together('repositoryCertFile', 'repositoryKeyFile'),

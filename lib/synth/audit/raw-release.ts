@@ -1,12 +1,11 @@
 import { Tokenization } from 'cdktf';
-import * as fs from 'node:fs';
-import * as path from 'node:path';
 import { Unknown } from '../../core/unknown';
 import { isMap, type Value, type ValueMap } from '../../core/value';
 import { mergeLayers } from '../../helm/merge';
 import { anyEntries, type ReleaseSpec } from '../../helm/release';
 import { checkSetEntries, type SetEntry } from '../../rules/helm';
 import { parseYamlWithTokens } from '../../terraform/yaml-text';
+import { locateChart } from '../chart-location';
 import type { Declaration } from '../declaration';
 import { asProps } from '../props';
 import { NOTHING_EMITTED } from './raw-manifest';
@@ -48,15 +47,12 @@ function setEntries(props: ValueMap): SetEntry[] {
   );
 }
 
-/** A local chart is an absolute path or an asset. Any other path starts where Terraform runs, which we can't see. */
-function locateChart(props: ValueMap, reading: RawReading): Pick<ReleaseSpec, 'props' | 'localChart'> {
+/** A relative path may lead to what only Terraform's folder will hold. */
+function withChart(props: ValueMap, reading: RawReading): Pick<ReleaseSpec, 'props' | 'localChart'> {
   const { chart, repository } = props;
   if (typeof chart !== 'string' || repository || chart.includes('://')) return { props };
-  if (path.isAbsolute(chart)) return { props, localChart: fs.existsSync(chart) ? chart : undefined };
-  const asset = reading.resource.cdktfStack.node
-    .findAll()
-    .find((construct) => 'assetHash' in construct && chart.includes(String(construct.assetHash)));
-  if (asset && 'sourcePath' in asset) return { props, localChart: path.resolve(String(asset.sourcePath)) };
+  const localChart = locateChart(chart, reading.resource.cdktfStack);
+  if (localChart !== undefined) return { props, localChart };
   const isPath = /^(\.|assets\/)/.test(chart);
   return {
     props: isPath
@@ -74,7 +70,7 @@ export function declareRawRelease(reading: RawReading): Declaration {
   });
   const values = checkSetEntries(setEntries(props), reading.place, mergeLayers(layers));
   return {
-    release: { ...locateChart({ namespace: 'default', ...props }, reading), layers: [{ values, sensitive: false }] },
+    release: { ...withChart({ namespace: 'default', ...props }, reading), layers: [{ values, sensitive: false }] },
     finish: () => NOTHING_EMITTED,
   };
 }

@@ -3,7 +3,7 @@ import { DataResource, Fn, TerraformVariable } from 'cdktf';
 import { Checks, ConfigMapVolume, SafeHelmRelease, SafeManifest, SafeManifestSet, SafeSecret } from 'cdktf-safe-k8s';
 import { createHash } from 'node:crypto';
 import { ECHO_CHART } from '../../support/cases';
-import { configMap, crd, custom, deployment, secret } from '../../support/objects';
+import { configMap, crd, custom, deployment, namespace, secret } from '../../support/objects';
 import type { RuleCase } from '../../support/rule-case';
 
 /** A case whose two inputs differ in one argument of the same program. */
@@ -29,6 +29,17 @@ const throwing = () => JSON.parse('{');
 const MEMO_CRD = crd('Memorandum');
 
 export const cases: RuleCase[] = [
+  differing('invalid-prop', 'sources', 'one source, not a list', viaHelm, [configMap('a'), [configMap('a')]]),
+  differing(
+    'reversed-dependency',
+    '',
+    'a Namespace after its ConfigMap',
+    (stack, name) => {
+      const dependsOn = [manifest(stack, configMap('a'))];
+      new SafeManifest(stack, 'namespace', { manifest: namespace(name), dependsOn });
+    },
+    ['default', 'other'],
+  ),
   differing('unrepresentable-value', 'spec.x', 'NaN', holding, [NaN, 0]),
   differing('undefined-item', 'spec.x[0]', 'a missing argument', holding, [[undefined, 'a'], ['a']]),
   differing('unsupported-character', 'spec.x', 'DEL', holding, ['\u007f', '\u001b']),
