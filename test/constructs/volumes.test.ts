@@ -1,5 +1,5 @@
 import { DeploymentV1 } from '@cdktf/provider-kubernetes/lib/deployment-v1';
-import { Lazy, TerraformVariable } from 'cdktf';
+import { Lazy, TerraformVariable, Token } from 'cdktf';
 import { ConfigMapVolume, SafeHelmRelease, SafeManifest, SecretVolume } from 'cdktf-safe-k8s';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
@@ -188,3 +188,22 @@ test('a path with a folder and a token has a valid key, and a volume follows a r
     items: [{ key: 'conf.d_${var.v}.conf', path: 'conf.d/${var.v}.conf' }],
   });
 });
+
+test.each([(variable) => variable.value, (variable) => Token.asStringMap(variable.value)])(
+  'files may be one map token, which the checksum follows',
+  (read) => {
+    const resources = resourcesOf((stack) => {
+      const files = read(new TerraformVariable(stack, 'v', { type: 'map(string)' }));
+      const { volume, podAnnotations } = new ConfigMapVolume(stack, 'files', {
+        name: 'files',
+        namespace: 'default',
+        files,
+      });
+      new SafeManifest(stack, 'web', { manifest: deployment('web', {}, { volumes: [volume] }, podAnnotations) });
+    });
+    const { metadata, spec } = resources.kubernetes_manifest.web.manifest.spec.template;
+    expect(resources.kubernetes_config_map_v1.files.data).toBe('${var.v}');
+    expect(metadata.annotations).toEqual({ 'checksum/files': '${sha256(jsonencode(var.v))}' });
+    expect(spec.volumes[0].configMap.items).toBeUndefined();
+  },
+);

@@ -14,7 +14,11 @@ export interface DataInputs {
   readonly binaryDataInput?: unknown;
 }
 
-const toBase64 = (content: string | Uint8Array): string => Buffer.from(content).toString('base64');
+const toBase64 = (content: string | Uint8Array): string =>
+  (typeof content === 'string'
+    ? Buffer.from(content)
+    : Buffer.from(content.buffer, content.byteOffset, content.byteLength)
+  ).toString('base64');
 
 /** Entries for `data` and for `binaryData`. What is not a plain map, such as a token, goes to `data` whole. */
 export function splitBytes(entries: unknown): { data: Record<string, string>; binaryData?: Record<string, string> } {

@@ -11,6 +11,8 @@ function hash(content: Text | Uint8Array): Text {
 
 /** A hash of the files' paths and bytes: the same whether those come from text, bytes or a token. */
 export function checksumOf(files: readonly StoredFile[], readText: (text: string) => Text): Text {
+  const wholeMap = files[0]?.wholeMap;
+  if (wholeMap !== undefined) return hash(readText(wholeMap));
   const lines = files.flatMap(({ path, content }) => [
     ...partsOf(hash(typeof content === 'string' ? readText(content) : content)),
     ...partsOf(hash(readText(path))),

@@ -1,3 +1,4 @@
+import { Fn, Token, Tokenization } from 'cdktf';
 import { isUtf8 } from 'node:buffer';
 import { shortHash } from '../../core/digest';
 import type { Path } from '../../core/path';
@@ -16,7 +17,7 @@ import { invalidVolume } from '../../rules/construct-rules';
 import { addNote } from '../../synth/guard';
 import type { Origin } from '../../synth/ledger';
 import { resolvePath } from '../../synth/sources';
-import { MARKER, mayHoldMarker } from '../../terraform/markers';
+import { collectionToken, MARKER, mayHoldMarker } from '../../terraform/markers';
 import { verbatim } from '../../terraform/yaml-text';
 import { readFolder } from './local-files';
 
@@ -30,6 +31,8 @@ export interface StoredFile {
   readonly key: string;
   readonly content: string | Uint8Array;
   readonly mode?: number;
+  /** Where this entry is a token for a whole map of files: that map as text, to be hashed. */
+  readonly wholeMap?: string;
 }
 
 export function refuse(origin: Origin, path: Path, message: string, fix: string): undefined {
@@ -114,7 +117,12 @@ export function collectFiles(
   { files = {}, directory }: { files?: Readonly<Record<string, VolumeFile>>; directory?: string },
   origin: Origin,
 ): StoredFile[] {
-  const all = new Map([...(directory === undefined ? [] : readDirectory(directory, origin)), ...Object.entries(files)]);
+  const asMap = Tokenization.isResolvable(files) ? Token.asStringMap(files) : files;
+  const [marker = ''] = Object.keys(asMap);
+  if (directory === undefined && Object.keys(asMap).length === 1 && collectionToken(marker, 'map')) {
+    return [{ path: marker, key: marker, content: '', wholeMap: Fn.jsonencode(asMap) }];
+  }
+  const all = new Map([...(directory === undefined ? [] : readDirectory(directory, origin)), ...Object.entries(asMap)]);
   return [...all]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([path, file]): StoredFile | never[] => {
