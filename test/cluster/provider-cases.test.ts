@@ -29,7 +29,7 @@ const REFUSED = {
   'namespace-missing': ['empty-namespace', 'no-namespace'],
   'nested-open-list': [
     ...['deep-1x1x2', 'listlist-1x2', 'map-list-2', 'nest-1x0', 'nest-1x2'],
-    ...['ksvc-empty-env', 'ksvc-null-padding-computed', 'ksvc-two-env-computed', 'ksvc-two-plain-env'],
+    ...['ksvc-empty-env', 'ksvc-null-padding-computed', 'ksvc-two-env-computed', 'ksvc-two-plain-env', 'ksvc-tolist'],
   ],
   'number-too-large': ['float-1e21', 'int-2p63'],
   'numeric-string': ['ios-leading-zero'],

@@ -41,14 +41,18 @@ interface Surroundings {
 
 const sent = (list: readonly Value[]): Value[] => list.filter((item) => item !== null);
 
-function reportNestedList(subject: Subject, path: Path, length: number, pinnedBy: Path): void {
+/** `length` is undefined for a token. */
+function reportNestedList(subject: Subject, path: Path, length: number | undefined, pinnedBy: Path): void {
   const holder = Array.isArray(valueAt(subject.normalised, ...pinnedBy)) ? 'the one-item list' : 'the map';
+  const count = length === undefined ? 'a token may yield any number of them' : `it has ${length} of them`;
+  const otherwise =
+    length === undefined ? 'write out its one item, or ' : length === 0 ? 'leave the empty list out, or ' : '';
   subject.context.reporter.report(
     nestedOpenList,
     path,
-    `kubernetes_manifest fails at plan on this list: its items have a free-form field, it has ${length} of them, ` +
+    `kubernetes_manifest fails at plan on this list: its items have a free-form field, ${count}, ` +
       `and inside ${holder} ${formatPath(pinnedBy)} the provider can take only one.`,
-    length === 0 ? `leave the empty list out, or ${VIA_HELM}.` : `${VIA_HELM}.`,
+    `${otherwise}${VIA_HELM}.`,
   );
 }
 
@@ -94,8 +98,11 @@ function checkShape(
   around: Surroundings,
 ): void {
   const type = providerType(schema);
-  if (schema === undefined || schema.builtin || value instanceof Unknown) return;
-  if (type === 'list' && Array.isArray(value)) {
+  if (schema === undefined || schema.builtin) return;
+  if (value instanceof Unknown) {
+    if (type === 'list' && around.pinnedBy && isOpen(schema))
+      reportNestedList(subject, path, undefined, around.pinnedBy);
+  } else if (type === 'list' && Array.isArray(value)) {
     const { length } = sent(value);
     let inside = around;
     if (isOpen(schema) && around.pinnedBy !== undefined) {
@@ -148,9 +155,8 @@ function checkKnativeEnv(subject: Subject): void {
   if (!Array.isArray(containers) || sent(containers).length !== 1) return;
   const index = containers.findIndex((container) => container !== null);
   const env = valueAt(containers, index, 'env');
-  if (Array.isArray(env) && sent(env).length !== 1) {
-    reportNestedList(subject, [...path, index, 'env'], sent(env).length, path);
-  }
+  const length = Array.isArray(env) ? sent(env).length : undefined;
+  if (env instanceof Unknown || (length ?? 1) !== 1) reportNestedList(subject, [...path, index, 'env'], length, path);
 }
 
 export function checkShapes(subject: Subject): void {
