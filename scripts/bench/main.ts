@@ -14,7 +14,7 @@ import { median } from './median';
 
 const USAGE = `Usage: npm run bench -- [options]
 
-  --rounds N     paired runs of each workload (9)
+  --rounds N     paired runs of each workload (by default 21 of the shortest, 3 of the longest and 9 of the others)
   --crds DIR     a folder with the prometheus-operator CRDs, such as manifests/setup of kube-prometheus
   --only REGEXP  the workloads whose title matches
   --no-cdk8s     leave out cdktf-cdk8s, which takes the longest`;
@@ -71,7 +71,7 @@ function measure(workload: string, contenders: readonly string[], rounds: number
 const { values: options } = parseArgs({
   allowNegative: true,
   options: {
-    rounds: { type: 'string', default: '9' },
+    rounds: { type: 'string' },
     crds: {
       type: 'string',
       default: path.join(process.env.CORPUS ?? `${ROOT}/../shared/corpus`, 'kube-prometheus/setup'),
@@ -94,10 +94,11 @@ if (options.help) {
   if (fs.existsSync(options.crds)) workloads.set('prometheus-operator CRDs', parsedCrds(options.crds));
   else console.error('Leaving out the CRDs: name their folder with --crds.');
   const contenders = options.cdk8s ? ['raw', 'safe', 'cdk8s'] : ['raw', 'safe'];
-  const rounds = wholeNumber('rounds', options.rounds);
+  const roundsOf = (workload: string): number =>
+    options.rounds === undefined ? ({ 1: 21, 10000: 3 }[workload] ?? 9) : wholeNumber('rounds', options.rounds);
   const rows = [...workloads]
     .filter(([title]) => new RegExp(options.only).test(title))
-    .map(([title, workload]) => [title, measure(workload, contenders, rounds)]);
+    .map(([title, workload]) => [title, measure(workload, contenders, roundsOf(workload))]);
   console.log(`Node ${process.versions.node}, ${os.availableParallelism()} cores, ${os.cpus()[0]?.model}`);
   console.table(Object.fromEntries(rows));
 }
