@@ -65,7 +65,8 @@ export class Workspace {
     // Only this variable switches cdktf's synthesizer to HCL.
     if (this.options.hcl) process.env.SYNTH_HCL_OUTPUT = 'true';
     try {
-      const app = new App({ outdir: path.join(this.directory, 'out'), stackTraces: false });
+      // For a move or an import, cdktf's validation would run whichever terraform is on the PATH.
+      const app = new App({ outdir: path.join(this.directory, 'out'), stackTraces: false, skipValidation: true });
       program(this.addStack(app, 'main'));
       app.synth();
     } finally {
