@@ -40,7 +40,7 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/no-require-imports': [
         'error',
-        { allow: ['^(yaml|re2js|ajv|ajv-formats|tar|@bufbuild/[a-z]+)(/|$)', '^node:', '^\\.'] },
+        { allow: ['^(yaml|re2js|tar|@bufbuild/[a-z]+)(/|$)', '^node:', '^\\.'] },
       ],
     },
   },
