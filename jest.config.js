@@ -10,7 +10,7 @@ const shared = {
 
 module.exports = {
   // Only a guard against hangs: a cluster test waits for real programs.
-  testTimeout: 900_000,
+  testTimeout: 1_800_000,
   projects: [
     { ...shared, displayName: 'unit', testMatch: ['**/*.test.ts', '!**/test/{cluster,package}/**'] },
     {
