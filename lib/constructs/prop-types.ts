@@ -1,6 +1,7 @@
 /** What the compiler checks for TypeScript, checked for JavaScript and for `any`: no prop may be lost without a word. */
 import { Token } from 'cdktf';
 import { editDistance } from '../core/suggest';
+import { own } from '../core/value';
 import { invalidProp } from '../rules/construct-rules';
 import { addNote } from '../synth/guard';
 import type { Note, Origin } from '../synth/ledger';
@@ -56,7 +57,7 @@ export interface CheckedProps<Props> {
 }
 
 function faultOf(name: string, given: Record<string, unknown>, types: PropTypes): Omit<Note, 'rule'> | undefined {
-  const type = Object.hasOwn(types, name) ? types[name] : undefined;
+  const type = own(types, name);
   if (type !== undefined) {
     const fix = type.fix ?? `give ${type.wanted}.`;
     return type.test(given[name]) ? undefined : { message: `This prop takes ${type.wanted}.`, fix };

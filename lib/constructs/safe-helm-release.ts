@@ -32,8 +32,14 @@ const FLAGS = `atomic cleanupOnFail createNamespace dependencyUpdate devel disab
 
 const PROP_TYPES: PropTypes = {
   ...Object.fromEntries(FLAGS.map((name) => [name, FLAG])),
-  ...{ namespace: ANYTHING, repository: TEXT, timeout: NUMBER, maxHistory: NUMBER, dependsOn: DEPENDENCIES },
-  ...{ valuesFiles: TEXTS, sensitiveValues: ANYTHING, chartCopy: TEXT },
+  namespace: ANYTHING,
+  repository: TEXT,
+  timeout: NUMBER,
+  maxHistory: NUMBER,
+  dependsOn: DEPENDENCIES,
+  valuesFiles: TEXTS,
+  sensitiveValues: ANYTHING,
+  chartCopy: TEXT,
 };
 
 /** A `helm_release` whose values arrive exactly as written, and are checked against the chart where that is at hand. */

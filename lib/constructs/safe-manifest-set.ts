@@ -64,7 +64,10 @@ const PROP_TYPES: PropTypes = {
       Object.values(given as object).every((each) => !each || TerraformProvider.isTerraformProvider(each)),
   },
   provider: elsewhere('write providers: [provider].'),
-  ...{ namespace: TEXT, transform: FUNCTION, dependsOn: DEPENDENCIES, fieldManager: ANYTHING },
+  namespace: TEXT,
+  transform: FUNCTION,
+  dependsOn: DEPENDENCIES,
+  fieldManager: ANYTHING,
 };
 
 const ESTABLISHED = { condition: [{ type: 'Established', status: 'True' }] };

@@ -46,9 +46,10 @@ function walkEntries(field: Field, map: ValueMap, schema: Schema, visit: Visitor
   for (const key of Object.keys(map)) {
     const inner = childSchema(schema, key);
     const isCorrected = key === 'status' || corrections?.[key] !== undefined;
-    if (inner === undefined) checkUndeclared(field.entry(key, inner), schema);
-    else if (isCorrected) walk(field.entry(key, inner), isValidated(field.get(key)) ? visit : undefined);
-    else if (!isFreeText(map[key], inner)) walk(field.entry(key, inner), visit);
+    if (inner !== undefined && !isCorrected && isFreeText(map[key], inner)) continue;
+    const entry = field.entry(key, inner);
+    if (inner === undefined) checkUndeclared(entry, schema);
+    else walk(entry, !isCorrected || isValidated(entry) ? visit : undefined);
   }
 }
 

@@ -71,11 +71,13 @@ export class References {
     // Holds the place, should a local refer to itself.
     this.described.set(hcl, { hcl, sensitive: false, knownAtPlan: true });
     const exposed = withoutDeclassified(hcl);
+    const sources = this.sourcesOf(hcl);
+    const exposedSources = exposed === hcl ? sources : this.sourcesOf(exposed);
     const sensitive =
       SECRET_SOURCE.test(exposed) ||
-      this.sourcesOf(exposed).some((source) => source.sensitive) ||
+      exposedSources.some((source) => source.sensitive) ||
       this.readsSensitiveOutput(exposed);
-    const knownAtPlan = !CHANGES_AT_APPLY.test(hcl) && this.sourcesOf(hcl).every((source) => source.knownAtPlan);
+    const knownAtPlan = !CHANGES_AT_APPLY.test(hcl) && sources.every((source) => source.knownAtPlan);
     const expression = { hcl, sensitive, knownAtPlan };
     this.described.set(hcl, expression);
     return expression;

@@ -59,9 +59,14 @@ export interface StoredProps extends Omit<FileVolumeProps, 'files' | 'directory'
 
 const IN_FILES = elsewhere('put it in files.');
 const PROP_TYPES: PropTypes = {
-  ...{ name: { ...TEXT, required: true }, directory: TEXT, defaultMode: ANYTHING, dependsOn: DEPENDENCIES },
+  name: { ...TEXT, required: true },
+  directory: TEXT,
+  defaultMode: ANYTHING,
+  dependsOn: DEPENDENCIES,
   files: { ...RECORD, fix: 'give contents by their paths, or a folder as directory.' },
-  ...{ data: IN_FILES, binaryData: IN_FILES, stringData: IN_FILES },
+  data: IN_FILES,
+  binaryData: IN_FILES,
+  stringData: IN_FILES,
 };
 
 const LONGEST_NAME_STEM = 54;
