@@ -21,7 +21,7 @@ module.exports = {
         '^cdktf-safe-k8s$': '<rootDir>/dist/index.js',
         '^cdktf-safe-k8s/testing$': '<rootDir>/dist/testing.js',
       },
-      testMatch: ['**/{examples,test/{constructs,helm,rules,synth,terraform,testing}}/*.test.ts'],
+      testMatch: ['**/{examples,test/unit/{constructs,rules,synth,terraform,testing}}/**/*.test.ts'],
     },
     { ...shared, displayName: 'cluster', testMatch: ['**/test/cluster/**/*.test.ts'] },
     { ...shared, displayName: 'package', testMatch: ['**/test/package/**/*.test.ts'] },

@@ -1,24 +1,24 @@
 import type { RuleInfo } from '../core/finding';
-import { STRUCTURE_RULES } from '../schema/structure-rules';
+import { STRUCTURE_RULES } from '../schema/rules';
 import { YAML_RULES } from '../yaml';
-import { ACROSS_OBJECT_RULES } from './across-objects';
+import { ACROSS_OBJECT_RULES } from './wiring';
 import { invalidExpression } from './builtin/admission/expression';
 import { invalidDataKey } from './builtin/config';
 import { METADATA_RULES } from './builtin/metadata';
 import { POD_RULES } from './builtin/pod';
-import { ROW_RULES } from './builtin/rows';
+import { ROW_RULES } from './builtin/dsl/values';
 import { WORKLOAD_RULES } from './builtin/workloads';
-import { CARRYING_RULES } from './carrying';
-import { OBJECT_RULES } from './check-object';
-import { CONSTRUCT_RULES } from './construct-rules';
-import { CUSTOM_RULES } from './custom';
+import { CARRYING_RULES } from './providers/transport-limits';
+import { OBJECT_RULES } from '../check/check-object';
+import { CONSTRUCT_RULES } from './constructs/rules';
+import { CUSTOM_RULES } from './custom-resources';
 import { HELM_RULES } from './helm';
-import { KIND_RULES } from './kind';
-import { PROVIDER_RULES } from './provider';
-import { RAW_RULES } from './raw';
+import { KIND_RULES } from './builtin/kinds';
+import { PROVIDER_RULES } from './providers';
+import { RAW_RULES } from './audit/raw-resources';
 import { SECRET_RULES } from './secrets';
-import { VIA_HELM_RULES } from './via-helm';
-import { WHOLE_TOKEN_RULES } from './whole-token';
+import { VIA_HELM_RULES } from './providers/via-helm';
+import { WHOLE_TOKEN_RULES } from './providers/whole-token';
 
 /** Every rule, under the headings of the rule reference. */
 export const RULE_FAMILIES: Readonly<Record<string, readonly RuleInfo[]>> = {

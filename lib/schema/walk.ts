@@ -2,13 +2,13 @@ import { nearest } from '../core/suggest';
 import { Unknown } from '../core/unknown';
 import type { Value, ValueMap } from '../core/value';
 import { minorsWithField, NEWEST_MINOR } from './builtin';
-import { correctionFor, correctionsOf } from './corrections';
+import { correctionFor, correctionsOf } from './builtin/corrections';
 import { checkEnum } from './enum';
 import type { Field } from './field';
 import { checkListKeys, isMerged } from './list-keys';
-import { checkScalarFormat } from './scalar-formats';
+import { checkScalarFormat } from './formats/scalar-formats';
 import { childSchema, CRD_SCHEMA, type Schema } from './schema';
-import { unknownField } from './structure-rules';
+import { unknownField } from './rules';
 import { checkType } from './value-type';
 
 /**

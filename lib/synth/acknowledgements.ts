@@ -1,8 +1,8 @@
 import type { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { nearest } from '../core/suggest';
-import { unusedAcknowledgement } from '../rules/construct-rules';
-import type { Ledger } from './ledger';
+import { unusedAcknowledgement } from '../rules/constructs/rules';
+import type { Ledger } from '../check/finding-collector';
 import { type Acknowledgement, ownSettings } from './settings';
 import { stacksIn } from './stack-tree';
 

@@ -1,13 +1,13 @@
 import type { IConstruct } from 'constructs';
 import type { ValueMap } from '../core/value';
-import { noCrdFound } from '../rules/construct-rules';
+import { noCrdFound } from '../rules/constructs/rules';
 import { readCrd } from '../schema/crd';
 import { CallSite } from './call-site';
-import type { Rule } from './custom-rule';
-import { addNote } from './guard';
+import type { Rule } from '../check/custom-rule';
+import { addNote } from './emit/register';
 import { editSettings, type Settings } from './settings';
-import { loadSources, type ManifestSource } from './sources';
-import { gateStacksAround } from './watch-stacks';
+import { loadSources, type ManifestSource } from './read/sources';
+import { gateStacksAround } from './emit/watch-stacks';
 
 /** Settings for everything below an App, a stack or any construct. Their order among the constructs doesn't matter. */
 export class Checks {

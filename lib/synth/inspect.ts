@@ -1,7 +1,7 @@
 import type { TerraformStack } from 'cdktf';
 import type { Finding, Unchecked } from '../core/finding';
-import { checkFailed } from '../rules/construct-rules';
-import { examine } from './examine';
+import { checkFailed } from '../rules/constructs/rules';
+import { examine } from './check-stack';
 
 /** What {@link inspect} returns. */
 export interface Inspection {

@@ -2,7 +2,7 @@ import type { IConstruct } from 'constructs';
 import type { Crd } from '../schema/crd';
 import { NEWEST_MINOR } from '../schema/builtin';
 import type { CallSite } from './call-site';
-import type { Rule } from './custom-rule';
+import type { Rule } from '../check/custom-rule';
 
 export interface Acknowledgement {
   readonly rule: string;

@@ -3,8 +3,8 @@ import type { Reporter } from '../core/finding';
 import type { Path } from '../core/path';
 import { Unknown, unknownKey } from '../core/unknown';
 import { isMap, own, put, type Value, type ValueMap } from '../core/value';
-import { misusedToken } from '../rules/construct-rules';
-import { refusalOf } from './foreign-values';
+import { misusedToken } from '../rules/constructs/rules';
+import { refusalOf } from './tokens/foreign-values';
 
 /** The keys of a resource block that belong to Terraform, not to the provider. */
 export const META_ARGUMENTS = new Set([

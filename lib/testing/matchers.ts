@@ -1,8 +1,8 @@
 // The compiler only augments a module that it has loaded. This line leaves no trace in the output.
 import type {} from 'expect';
 import type { Finding, Severity } from '../core/finding';
-import { formatReport } from '../core/report-text';
-import { assertStack, examineAfterAspects } from './examine-stack';
+import { formatReport } from '../report/text';
+import { assertStack, examineAfterAspects } from './after-aspects';
 
 /** A finding matches if every member that is given does: text must be equal, and a RegExp must be found in it. */
 export interface FindingPattern {

@@ -2,7 +2,7 @@ import * as path from 'node:path';
 import { sha256 } from '../core/digest';
 import { type Expression, keyValue, referenceIn, Unknown } from '../core/unknown';
 import { isMap, type Value, valueAt, type ValueMap } from '../core/value';
-import { LAST_APPLIED } from '../kubernetes/bookkeeping';
+import { LAST_APPLIED } from '../kubernetes/normalise/export-annotations';
 
 const MASK = '<secret>';
 const HASH_DIGITS = 16;

@@ -1,15 +1,15 @@
 import type { TerraformStack } from 'cdktf';
 import * as path from 'node:path';
-import { UnsafeConfigError } from '../core/unsafe-config-error';
+import { UnsafeConfigError } from '../report/unsafe-config-error';
 import { Unknown } from '../core/unknown';
 import { isMap, type Value, type ValueMap } from '../core/value';
-import { mergeLayers } from '../helm/merge';
+import { mergeLayers } from '../helm/values/merge';
 import { describeRelease, type ReleaseSpec } from '../helm/release';
 import { describeObject } from '../kubernetes/identity';
-import type { Subject } from '../rules/subject';
-import type { ExaminedResource } from '../synth/examine';
+import type { Subject } from '../rules/checked-object';
+import type { ExaminedResource } from '../synth/check-stack';
 import { writeYaml } from '../yaml/write';
-import { assertStack, examineAfterAspects } from './examine-stack';
+import { assertStack, examineAfterAspects } from './after-aspects';
 import { masked, readable } from './readable';
 
 interface Entry {

@@ -5,7 +5,7 @@ import * as os from 'node:os';
 import * as path from 'node:path';
 import { parseArgs } from 'node:util';
 import { ModuleKind, ScriptTarget, transpileModule } from 'typescript';
-import { without } from '../../lib/kubernetes/rewrite';
+import { without } from '../../lib/core/rewrite';
 import { toJson } from '../cluster/api';
 import { ROOT } from '../cluster/tools';
 import { wholeNumber } from '../conformance/arguments';

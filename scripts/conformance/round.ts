@@ -1,8 +1,8 @@
 import type { Finding } from '../../lib/core/finding';
 import { isMap, valueAt, type ValueMap } from '../../lib/core/value';
 import { identify } from '../../lib/kubernetes/identity';
-import { without } from '../../lib/kubernetes/rewrite';
-import { PROVIDER_RULES } from '../../lib/rules/provider';
+import { without } from '../../lib/core/rewrite';
+import { PROVIDER_RULES } from '../../lib/rules/providers';
 import { allBuiltinKinds } from '../../lib/schema/builtin';
 import type { ControlPlane } from '../cluster/control-plane';
 import type { Original } from './inputs';

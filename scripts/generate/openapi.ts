@@ -1,4 +1,4 @@
-import type { StoredField } from '../../lib/schema/stored';
+import type { StoredField } from '../../lib/schema/builtin/stored';
 import { type Api, basePath, type Json } from '../cluster/api';
 
 export interface ServedKind {

@@ -3,7 +3,7 @@ import * as path from 'node:path';
 import { installPackages, ROOT } from '../cluster/tools';
 
 const TZDATA = '2026c';
-const OUTPUT = path.join(ROOT, 'lib/kubernetes/generated/time-zones.ts');
+const OUTPUT = path.join(ROOT, 'lib/kubernetes/formats/generated/time-zones.ts');
 
 const prefix = installPackages('tzdata', [`tzdata=${TZDATA}`]);
 // A zone is "Z NAME …", and another name for one is "L TARGET NAME".

@@ -1,12 +1,12 @@
-/** Writes the TypeScript types of the built-in kinds from lib/schema/generated. */
+/** Writes the TypeScript types of the built-in kinds from lib/schema/builtin/generated. */
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { allBuiltinKinds } from '../../lib/schema/builtin';
-import { GROUPS } from '../../lib/schema/generated';
-import type { StoredField, StoredType } from '../../lib/schema/stored';
+import { GROUPS } from '../../lib/schema/builtin/generated';
+import type { StoredField, StoredType } from '../../lib/schema/builtin/stored';
 import { ROOT } from '../cluster/tools';
 
-export const TYPES_FILE = path.join(ROOT, 'lib/kubernetes/generated/types.ts');
+export const TYPES_FILE = path.join(ROOT, 'lib/kubernetes/types/generated/types.ts');
 
 /** To the aliases of lib/kubernetes/field-types.ts. */
 const SCALARS: Readonly<Record<string, string>> = {

@@ -3,8 +3,8 @@ import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { devDependencies, peerDependencies } from '../../package.json';
 import { ROOT } from '../../scripts/cluster/tools';
-import { INVALID_OBJECTS, PRELUDE, USES, validCode } from '../support/type-cases';
-import { UserProject } from '../support/user-project';
+import { INVALID_OBJECTS, PRELUDE, USES, validCode } from '../unit/kubernetes/types/type-cases';
+import { UserProject } from './user-project';
 
 /** The oldest TypeScript that the package supports, and types for Node that it can read. */
 const TOOLS = { typescript: '~5.4.0', '@types/node': '~20.12.0' };

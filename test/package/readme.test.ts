@@ -4,7 +4,7 @@ import { ROOT, tool } from '../../scripts/cluster/tools';
 import { offlineTerraformEnv } from '../../scripts/cluster/workspace';
 import { useCluster } from '../support/cluster';
 import { blocksOf } from '../support/docs';
-import { UserProject } from '../support/user-project';
+import { UserProject } from './user-project';
 
 const cluster = useCluster();
 const [project, cli] = [new UserProject(), new UserProject()];

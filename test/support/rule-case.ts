@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import type { Input } from './stack';
 
-/** One fault and its nearest valid neighbour. Each file of test/rules/cases exports `cases`. */
+/** One fault and its nearest valid neighbour. Each cases.ts below test/unit exports `cases`. */
 export interface RuleCase {
   readonly title: string;
   readonly rule: string;
@@ -21,6 +21,9 @@ export interface RuleCase {
 }
 
 export function allRuleCases(): RuleCase[] {
-  const folder = path.join(__dirname, '../rules/cases');
-  return fs.readdirSync(folder).flatMap((file) => jest.requireActual(path.join(folder, file)).cases);
+  const folder = path.join(__dirname, '../unit');
+  const files = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort();
+  return files
+    .filter((file) => path.basename(file) === 'cases.ts')
+    .flatMap((file) => jest.requireActual(path.join(folder, file)).cases);
 }

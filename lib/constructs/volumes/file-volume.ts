@@ -3,14 +3,14 @@ import { Construct } from 'constructs';
 import { shortHash } from '../../core/digest';
 import { suggestOneOf } from '../../core/suggest';
 import { quote } from '../../core/value';
-import type { FileMode } from '../../kubernetes/file-mode';
-import { DNS_LABEL } from '../../kubernetes/names';
+import type { FileMode } from '../../kubernetes/formats/file-mode';
+import { DNS_LABEL } from '../../kubernetes/formats/names';
 import { CallSite } from '../../synth/call-site';
-import type { Origin } from '../../synth/ledger';
-import { mayHoldMarker } from '../../terraform/markers';
-import { ownToken } from '../../terraform/own-token';
-import { asMember, membershipOf } from '../membership';
-import { addNotes, ANYTHING, checkProps, DEPENDENCIES, elsewhere, type PropTypes, RECORD, TEXT } from '../prop-types';
+import type { Origin } from '../../check/finding-collector';
+import { mayHoldMarker } from '../../terraform/tokens/markers';
+import { ownToken } from '../../terraform/tokens/own-token';
+import { asMember, membershipOf } from '../props/internal-props';
+import { addNotes, ANYTHING, checkProps, DEPENDENCIES, elsewhere, type PropTypes, RECORD, TEXT } from '../props/prop-types';
 import { collectFiles, readMode, refuse, type StoredFile, type VolumeFile } from './files';
 
 /** The props of a {@link ConfigMapVolume} or a {@link SecretVolume}. */

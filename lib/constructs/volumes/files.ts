@@ -11,14 +11,14 @@ import {
   octalMode,
   parseFileMode,
   symbolicMode,
-} from '../../kubernetes/file-mode';
-import { DATA_KEY } from '../../kubernetes/names';
-import { invalidVolume } from '../../rules/construct-rules';
-import { addNote } from '../../synth/guard';
-import type { Origin } from '../../synth/ledger';
-import { resolvePath } from '../../synth/sources';
-import { collectionToken, MARKER, mayHoldMarker } from '../../terraform/markers';
-import { verbatim } from '../../terraform/yaml-text';
+} from '../../kubernetes/formats/file-mode';
+import { DATA_KEY } from '../../kubernetes/formats/names';
+import { invalidVolume } from '../../rules/constructs/rules';
+import { addNote } from '../../synth/emit/register';
+import type { Origin } from '../../check/finding-collector';
+import { resolvePath } from '../../synth/read/sources';
+import { collectionToken, MARKER, mayHoldMarker } from '../../terraform/tokens/markers';
+import { verbatim } from '../../terraform/tokens/yaml-text';
 import { readFolder } from './local-files';
 
 /** A file's content, with a mode of its own or without. */

@@ -4,8 +4,8 @@
  */
 import { LIMITS } from '../../core/limits';
 import { fingerprint, isMap, own, type Value, type ValueMap } from '../../core/value';
-import { compilePattern } from '../../schema/pattern';
-import { ChartFault } from '../chart-fault';
+import { compilePattern } from '../../schema/formats/pattern';
+import { ChartFault } from '../chart/chart-error';
 import { referencesIn } from './references';
 
 const COUNTS = ['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'] as const;

@@ -1,5 +1,5 @@
 import { isIPv4, isIPv6 } from 'node:net';
-import { compilePattern } from '../../schema/pattern';
+import { compilePattern } from '../../schema/formats/pattern';
 
 type Test = (text: string) => boolean;
 

@@ -1,6 +1,6 @@
 /** The keywords that look at one value and hold no other schema. */
 import { isMap, own, type Value } from '../../core/value';
-import { compilePattern } from '../../schema/pattern';
+import { compilePattern } from '../../schema/formats/pattern';
 import type { ValuesSchema } from './compile';
 import { FORMATS } from './formats';
 import type { Objection } from './violation';

@@ -6,7 +6,7 @@ import { LIMITS } from '../../core/limits';
 import type { Path } from '../../core/path';
 import { isUnknownKey, Unknown } from '../../core/unknown';
 import { fingerprint, isMap, own, unknownsIn, type Value, type ValueMap } from '../../core/value';
-import { compilePattern } from '../../schema/pattern';
+import { compilePattern } from '../../schema/formats/pattern';
 import type { ValuesSchema } from './compile';
 import { countObjection, hasType, numberObjection, textObjection } from './limits';
 import type { Objection, Verdict, Violation } from './violation';

@@ -1,9 +1,9 @@
 /** The names and amounts of resources. */
-import { QUALIFIED_NAME, type TextForm } from '../../kubernetes/names';
-import { parseQuantity, roundToMilli } from '../../kubernetes/quantity';
+import { QUALIFIED_NAME, type TextForm } from '../../kubernetes/formats/names';
+import { parseQuantity, roundToMilli } from '../../kubernetes/formats/quantity';
 import type { Field } from '../../schema/field';
-import { outOfRange } from '../../schema/structure-rules';
-import type { Check } from './rows';
+import { outOfRange } from '../../schema/rules';
+import type { Check } from './dsl/values';
 
 export const ONE = 1_000_000_000n;
 

@@ -1,10 +1,10 @@
 /** Compares the kind of a value with what the chart's defaults and templates expect. */
 import type { Path } from '../../core/path';
 import { isMap, kindOf, type Value } from '../../core/value';
-import type { Place } from '../../helm/place';
-import { wrongType } from '../../schema/structure-rules';
+import type { Place } from '../../helm/usage/chart-value-info';
+import { wrongType } from '../../schema/rules';
 import { dotted, type Suspicion, suspectByLooks } from './as-string';
-import { booleanIn, type Structure, STRUCTURES } from './disguise';
+import { booleanIn, type Structure, STRUCTURES } from './stringified-values';
 import type { SuppliedValues } from './supplied-values';
 
 function structureOf(value: Value | undefined): Structure | undefined {

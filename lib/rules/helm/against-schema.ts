@@ -1,8 +1,8 @@
 import type { Path } from '../../core/path';
 import { nearest } from '../../core/suggest';
 import { fingerprint, kindOf, quote, type Value, valueAt } from '../../core/value';
-import { ChartFault } from '../../helm/chart-fault';
-import type { Installation } from '../../helm/install';
+import { ChartFault } from '../../helm/chart/chart-error';
+import type { Installation } from '../../helm/values/resolve';
 import { validate } from '../../helm/schema/validate';
 import type { Violation } from '../../helm/schema/violation';
 import {
@@ -13,10 +13,10 @@ import {
   unknownField,
   unsupportedValue,
   wrongType,
-} from '../../schema/structure-rules';
-import { conflictingFields } from '../builtin/rows';
+} from '../../schema/rules';
+import { conflictingFields } from '../builtin/dsl/values';
 import { dotted, reportAsString } from './as-string';
-import { STRUCTURES } from './disguise';
+import { STRUCTURES } from './stringified-values';
 import type { SuppliedValues } from './supplied-values';
 
 const MOST_LISTED = 12;

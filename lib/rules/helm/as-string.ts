@@ -1,6 +1,6 @@
 import type { Severity } from '../../core/finding';
 import { formatPath, type Path } from '../../core/path';
-import { AS_STRING, howToWrite, type Structure, structureSpeltBy } from './disguise';
+import { AS_STRING, howToWrite, type Structure, structureSpeltBy } from './stringified-values';
 import type { SuppliedValues } from './supplied-values';
 
 /** A reason to think that a string should be something else. */

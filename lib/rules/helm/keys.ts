@@ -4,7 +4,7 @@ import type { Path } from '../../core/path';
 import { editDistance, nearest } from '../../core/suggest';
 import { isUnknownKey } from '../../core/unknown';
 import type { ValueMap } from '../../core/value';
-import type { Place } from '../../helm/place';
+import type { Place } from '../../helm/usage/chart-value-info';
 import { dotted } from './as-string';
 import type { SuppliedValues } from './supplied-values';
 

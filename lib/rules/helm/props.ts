@@ -1,9 +1,9 @@
 /** A release's name, timeouts and switches. */
 import type { RuleInfo } from '../../core/finding';
-import { DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../kubernetes/names';
+import { DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../kubernetes/formats/names';
 import type { Field } from '../../schema/field';
-import { outOfRange, wrongType } from '../../schema/structure-rules';
-import { all, type Check, conflictingFields, fields, form, invalidName, required, unlessEmpty } from '../builtin/rows';
+import { outOfRange, wrongType } from '../../schema/rules';
+import { all, type Check, conflictingFields, fields, form, invalidName, required, unlessEmpty } from '../builtin/dsl/values';
 
 export const staleValues: RuleInfo = {
   id: 'stale-values',

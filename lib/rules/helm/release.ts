@@ -1,12 +1,12 @@
 import type { Reporter, RuleInfo } from '../../core/finding';
 import { fingerprint } from '../../core/value';
-import { ChartFault } from '../../helm/chart-fault';
-import { install } from '../../helm/install';
-import { Place } from '../../helm/place';
+import { ChartFault } from '../../helm/chart/chart-error';
+import { install } from '../../helm/values/resolve';
+import { Place } from '../../helm/usage/chart-value-info';
 import type { ReleaseSpec } from '../../helm/release';
 import { Field } from '../../schema/field';
 import { checkAgainstSchemas } from './against-schema';
-import { findChart, reportFault } from './chart-at-hand';
+import { findChart, reportFault } from './find-chart';
 import { checkProps } from './props';
 import { SuppliedValues } from './supplied-values';
 import { checkAgainstTemplates, checkWithoutChart } from './values';

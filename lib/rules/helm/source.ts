@@ -1,9 +1,9 @@
 /** Where a remote chart comes from: `chart`, `repository` and `version`. */
 import type { RuleInfo } from '../../core/finding';
 import { Unknown } from '../../core/unknown';
-import { isExactVersion } from '../../helm/version';
+import { isExactVersion } from '../../helm/chart/version';
 import type { Field } from '../../schema/field';
-import { conflictingFields } from '../builtin/rows';
+import { conflictingFields } from '../builtin/dsl/values';
 
 export const chartSource: RuleInfo = {
   id: 'chart-source',

@@ -4,7 +4,7 @@ import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { quote, type Value, valueAt, type ValueMap } from '../../core/value';
 import { forEachLeaf } from '../../helm/leaves';
-import { mergeLayers } from '../../helm/merge';
+import { mergeLayers } from '../../helm/values/merge';
 import type { ValuesLayer } from '../../helm/release';
 
 /** What a release passes to its chart: where each value was written, and whether a finding may show it. */

@@ -1,8 +1,8 @@
 /** What a chart's templates do to a value on its way: render it as a template, or print it in the notes. */
 import type { RuleInfo } from '../../core/finding';
 import type { Path } from '../../core/path';
-import type { Place } from '../../helm/place';
-import type { Lack } from '../../helm/template/trace';
+import type { Place } from '../../helm/usage/chart-value-info';
+import type { Lack } from '../../helm/usage/trace';
 import type { SuppliedValues } from './supplied-values';
 
 export const templateInValue: RuleInfo = {

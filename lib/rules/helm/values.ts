@@ -2,7 +2,7 @@ import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { isMap, type Value } from '../../core/value';
 import { forEachLeaf } from '../../helm/leaves';
-import type { Place } from '../../helm/place';
+import type { Place } from '../../helm/usage/chart-value-info';
 import { checkKind, suspectByChart } from './against-defaults';
 import { reportAsString, suspectByLooks } from './as-string';
 import { checkKeys } from './keys';

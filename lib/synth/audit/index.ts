@@ -1,11 +1,11 @@
 import { TerraformResource } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import type { TokenScope } from '../../terraform/token-scope';
-import { type Declaration, type DeclaredResource, isGuarded } from '../declaration';
-import type { Ledger } from '../ledger';
+import type { TokenScope } from '../../terraform/tokens/token-scope';
+import { type Declaration, type DeclaredResource, isGuarded } from '../safe-resource';
+import type { Ledger } from '../../check/finding-collector';
 import type { SettingsTree } from '../settings';
 import { declareRawManifest, declareTypedResource } from './raw-manifest';
-import { RawReading } from './raw-reading';
+import { RawReading } from './raw-reader';
 import { declareRawRelease } from './raw-release';
 
 function declarerOf(type: string): ((reading: RawReading) => Declaration) | undefined {

@@ -1,13 +1,13 @@
 import type { TerraformResource } from 'cdktf';
 import { mapPaths, type Reporter } from '../../core/finding';
 import { isMap, type Value, type ValueMap } from '../../core/value';
-import { settle } from '../../kubernetes/settle';
-import { checkProviderLimits } from '../../rules/provider';
-import { checkRepairs, checkTypedModes } from '../../rules/raw';
+import { settle } from '../../providers/kubernetes/provider-manifest';
+import { checkProviderLimits } from '../../rules/providers';
+import { checkRepairs, checkTypedModes } from '../../rules/audit/raw-resources';
 import { allBuiltinKinds, NEWEST_MINOR } from '../../schema/builtin';
-import type { Declaration } from '../declaration';
-import { asProps, camelCase, DEFAULT_COMPUTED_FIELDS } from '../props';
-import type { RawReading } from './raw-reading';
+import type { Declaration } from '../safe-resource';
+import { asProps, camelCase, DEFAULT_COMPUTED_FIELDS } from '../../providers/attribute-names';
+import type { RawReading } from './raw-reader';
 
 export const NOTHING_EMITTED = { attributes: {} };
 

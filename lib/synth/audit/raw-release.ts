@@ -1,15 +1,15 @@
 import { Tokenization } from 'cdktf';
 import { Unknown } from '../../core/unknown';
 import { isMap, type Value, type ValueMap } from '../../core/value';
-import { mergeLayers } from '../../helm/merge';
+import { mergeLayers } from '../../helm/values/merge';
 import { anyEntries, type ReleaseSpec } from '../../helm/release';
 import { checkSetEntries, type SetEntry } from '../../rules/helm';
-import { parseYamlWithTokens } from '../../terraform/yaml-text';
-import { locateChart } from '../chart-location';
-import type { Declaration } from '../declaration';
-import { asProps } from '../props';
+import { parseYamlWithTokens } from '../../terraform/tokens/yaml-text';
+import { locateChart } from '../read/chart-location';
+import type { Declaration } from '../safe-resource';
+import { asProps } from '../../providers/attribute-names';
 import { NOTHING_EMITTED } from './raw-manifest';
-import type { RawReading } from './raw-reading';
+import type { RawReading } from './raw-reader';
 
 const SET_PROPS = ['set', 'setList', 'setSensitive'];
 

@@ -1,4 +1,4 @@
-/** Writes lib/kubernetes/generated/storage.json from what real API servers do, two for each bundled version. */
+/** Writes lib/kubernetes/normalise/generated/storage.json from what real API servers do, two for each bundled version. */
 import * as path from 'node:path';
 import type { Json } from '../../cluster/api';
 import { KUBERNETES_RELEASES, ROOT } from '../../cluster/tools';
@@ -64,7 +64,7 @@ async function main(): Promise<void> {
     const dot = id.lastIndexOf('.');
     (entry(id.slice(0, dot)).gated ??= {})[id.slice(dot + 1)] = minors;
   }
-  const file = path.join(ROOT, 'lib/kubernetes/generated/storage.json');
+  const file = path.join(ROOT, 'lib/kubernetes/normalise/generated/storage.json');
   writeTable(file, 'scripts/generate/storage/main.ts', Object.entries(table));
 }
 

@@ -1,7 +1,7 @@
-import { DNS_SUBDOMAIN, PATH_SEGMENT } from '../../../kubernetes/names';
+import { DNS_SUBDOMAIN, PATH_SEGMENT } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { demand, requiredName, requiredOneOf, whenSet } from '../relations';
-import { type Check, each, fields, forbid, named, oneOf, required, type TypeChecks, unlessEmpty } from '../rows';
+import { demand, requiredName, requiredOneOf, whenSet } from '../dsl/relations';
+import { type Check, each, fields, forbid, named, oneOf, required, type TypeChecks, unlessEmpty } from '../dsl/values';
 import { certificateSigningRequest } from './signing-request';
 
 const RBAC_GROUP = 'rbac.authorization.k8s.io';

@@ -1,7 +1,7 @@
-import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
-import { invalidFormat } from '../../../schema/structure-rules';
-import { distinct, requiredForm } from '../relations';
-import { type Check, fields, range, required } from '../rows';
+import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
+import { invalidFormat } from '../../../schema/rules';
+import { distinct, requiredForm } from '../dsl/relations';
+import { type Check, fields, range, required } from '../dsl/values';
 
 const SIGNER_NAME: TextForm = {
   name: 'the name of a signer that this API version takes',

@@ -1,12 +1,12 @@
 import { NEWEST_MINOR } from '../../../schema/builtin';
-import { Checker } from '../../../schema/cel/check';
-import { CompileError } from '../../../schema/cel/lexer';
-import { LAZY } from '../../../schema/cel/operators';
-import { parse } from '../../../schema/cel/parser';
-import type { Expr } from '../../../schema/cel/syntax';
-import { type CelType, celType, describeType, DYN } from '../../../schema/cel/types';
-import { Failure } from '../../../schema/cel/values';
-import { newKubernetesLibrary } from '../../custom/functions';
+import { Checker } from '../../../cel/check';
+import { CompileError } from '../../../cel/lexer';
+import { LAZY } from '../../../cel/operators';
+import { parse } from '../../../cel/parser';
+import type { Expr } from '../../../cel/syntax';
+import { type CelType, celType, describeType, DYN } from '../../../cel/types';
+import { Failure } from '../../../cel/values';
+import { newKubernetesLibrary } from '../../../cel/functions';
 
 /** Each is anything at all, or an object with these fields. */
 export type Variables = Readonly<Record<string, 'any' | readonly string[]>>;

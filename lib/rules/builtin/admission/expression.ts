@@ -2,7 +2,7 @@
 import type { RuleInfo } from '../../../core/finding';
 import { once } from '../../../core/once';
 import type { Field } from '../../../schema/field';
-import { all, type Check, required } from '../rows';
+import { all, type Check, required } from '../dsl/values';
 import type { Environment, Variables } from './compile';
 
 export const invalidExpression: RuleInfo = {

@@ -1,5 +1,5 @@
-import { inVersions } from '../relations';
-import type { TypeChecks } from '../rows';
+import { inVersions } from '../dsl/relations';
+import type { TypeChecks } from '../dsl/values';
 import { admissionPolicy, admissionPolicyBinding } from './policies';
 import { webhookConfiguration } from './webhooks';
 

@@ -1,8 +1,8 @@
 /** Which requests a webhook or a policy sees. */
-import { PATH_SEGMENT, QUALIFIED_NAME } from '../../../kubernetes/names';
+import { PATH_SEGMENT, QUALIFIED_NAME } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { alone, atMost, distinct, findItem, requiredName } from '../relations';
-import { all, type Check, conflictingFields, each, fields, named, required } from '../rows';
+import { alone, atMost, distinct, findItem, requiredName } from '../dsl/relations';
+import { all, type Check, conflictingFields, each, fields, named, required } from '../dsl/values';
 import { condition } from './expression';
 
 function reportCovered(item: Field, wildcard: string): void {

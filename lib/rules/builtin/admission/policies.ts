@@ -1,4 +1,4 @@
-import { DNS_1035_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
+import { DNS_1035_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import {
   anyFilled,
   atMost,
@@ -11,8 +11,8 @@ import {
   requiredName,
   requiredOneOf,
   whenSet,
-} from '../relations';
-import { type Check, each, fields, form, named, oneOf, present, required, unlessEmpty } from '../rows';
+} from '../dsl/relations';
+import { type Check, each, fields, form, named, oneOf, present, required, unlessEmpty } from '../dsl/values';
 import { auditExpression, messageExpression, validationExpression, variableExpression } from './expression';
 import { matchConditions, matchResources } from './matching';
 

@@ -1,8 +1,8 @@
-import { DNS_1035_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
-import { parseRequestUri } from '../../../schema/go-url';
-import { invalidFormat, unsupportedValue } from '../../../schema/structure-rules';
-import { distinct, requiredForm, requiredName, whenSet } from '../relations';
-import { type Check, each, exactlyOneOf, fields, form, portNumber, present, range, required } from '../rows';
+import { DNS_1035_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
+import { parseRequestUri } from '../../../schema/formats/go-url';
+import { invalidFormat, unsupportedValue } from '../../../schema/rules';
+import { distinct, requiredForm, requiredName, whenSet } from '../dsl/relations';
+import { type Check, each, exactlyOneOf, fields, form, portNumber, present, range, required } from '../dsl/values';
 import { matchConditions, ruleWithOperations } from './matching';
 
 const WEBHOOK_NAME: TextForm = {

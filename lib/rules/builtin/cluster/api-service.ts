@@ -1,7 +1,7 @@
-import { DNS_1035_LABEL, DNS_SUBDOMAIN } from '../../../kubernetes/names';
+import { DNS_1035_LABEL, DNS_SUBDOMAIN } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { demand, requiredName, whenSet } from '../relations';
-import { type Check, fields, forbid, invalidName, named, portNumber, range, required, unlessEmpty } from '../rows';
+import { demand, requiredName, whenSet } from '../dsl/relations';
+import { type Check, fields, forbid, invalidName, named, portNumber, range, required, unlessEmpty } from '../dsl/values';
 
 function checkConnection(spec: Field): void {
   const [caBundle, insecure] = [spec.get('caBundle'), spec.get('insecureSkipTLSVerify')];

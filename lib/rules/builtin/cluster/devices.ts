@@ -1,8 +1,8 @@
 /** Dynamic resource allocation: classes of devices, claims on them, and the slices that drivers publish. */
 import { isMap } from '../../../core/value';
-import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { wrongType } from '../../../schema/structure-rules';
+import { wrongType } from '../../../schema/rules';
 import { deviceExpression } from '../admission/expression';
 import { claimTemplateMetadata } from '../metadata';
 import { labelKey, labelValue } from '../metadata/labels';
@@ -18,7 +18,7 @@ import {
   requiredForm,
   requiredName,
   whenSet,
-} from '../relations';
+} from '../dsl/relations';
 import {
   all,
   atLeastOneOf,
@@ -37,7 +37,7 @@ import {
   present,
   required,
   unlessEmpty,
-} from '../rows';
+} from '../dsl/values';
 
 const ATTRIBUTE: TextForm = {
   name: 'the name of an attribute',

@@ -1,7 +1,7 @@
-import { QUALIFIED_NAME } from '../../../kubernetes/names';
+import { QUALIFIED_NAME } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { demand, maxBytes, requiredName, requiredOneOf, whenSet } from '../relations';
-import { all, type Check, conflictingFields, fields, forbid, range, required, unlessEmpty } from '../rows';
+import { demand, maxBytes, requiredName, requiredOneOf, whenSet } from '../dsl/relations';
+import { all, type Check, conflictingFields, fields, forbid, range, required, unlessEmpty } from '../dsl/values';
 
 const shortText = all(required, maxBytes(128));
 

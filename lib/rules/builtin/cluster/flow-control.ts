@@ -1,6 +1,6 @@
-import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { outOfRange } from '../../../schema/structure-rules';
+import { outOfRange } from '../../../schema/rules';
 import {
   alone,
   anyFilled,
@@ -11,7 +11,7 @@ import {
   requiredOneOf,
   union,
   whenSet,
-} from '../relations';
+} from '../dsl/relations';
 import {
   all,
   type Check,
@@ -23,7 +23,7 @@ import {
   range,
   required,
   unlessEmpty,
-} from '../rows';
+} from '../dsl/values';
 
 const orWildcard = (textForm: TextForm): TextForm => ({ ...textForm, test: (t) => t === '*' || textForm.test(t) });
 

@@ -1,6 +1,6 @@
 /** The labels by which a Namespace configures Pod Security Admission, which is on unless a cluster turns it off. */
-import type { TextForm } from '../../../kubernetes/names';
-import { type Check, form, oneOf } from '../rows';
+import type { TextForm } from '../../../kubernetes/formats/names';
+import { type Check, form, oneOf } from '../dsl/values';
 
 const MODES = ['enforce', 'audit', 'warn'];
 

@@ -1,13 +1,13 @@
 /** Nodes, and the classes that decide where and when pods run. */
-import { CIDR } from '../../../kubernetes/addresses';
-import { DNS_LABEL } from '../../../kubernetes/names';
+import { CIDR } from '../../../kubernetes/formats/ip';
+import { DNS_LABEL } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { outOfRange } from '../../../schema/structure-rules';
+import { outOfRange } from '../../../schema/rules';
 import { labelKey, labels, labelValue } from '../metadata/labels';
 import { onePerFamily } from '../network/addresses';
 import { checkOverhead } from '../pod/resources';
-import { distinctBy, requiredForm, requiredName } from '../relations';
-import { type Check, conflictingFields, each, fields, form, invalidName, required, unlessEmpty } from '../rows';
+import { distinctBy, requiredForm, requiredName } from '../dsl/relations';
+import { type Check, conflictingFields, each, fields, form, invalidName, required, unlessEmpty } from '../dsl/values';
 
 const taint = fields({ key: labelKey, value: labelValue, effect: required });
 

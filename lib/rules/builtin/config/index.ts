@@ -1,9 +1,9 @@
 import type { RuleInfo } from '../../../core/finding';
-import { DATA_KEY } from '../../../kubernetes/names';
+import { DATA_KEY } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { duplicateItem, invalidFormat, outOfRange, requiredField } from '../../../schema/structure-rules';
-import { demand, keysIn } from '../relations';
-import { fields, type TypeChecks } from '../rows';
+import { duplicateItem, invalidFormat, outOfRange, requiredField } from '../../../schema/rules';
+import { demand, keysIn } from '../dsl/relations';
+import { fields, type TypeChecks } from '../dsl/values';
 
 export const invalidDataKey: RuleInfo = {
   id: 'invalid-data-key',

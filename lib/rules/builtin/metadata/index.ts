@@ -1,11 +1,11 @@
 import type { RuleInfo } from '../../../core/finding';
 import { isMap } from '../../../core/value';
 import { groupOf } from '../../../kubernetes/identity';
-import { DNS_LABEL, PATH_SEGMENT, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
+import { DNS_LABEL, PATH_SEGMENT, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { requiredField } from '../../../schema/structure-rules';
+import { requiredField } from '../../../schema/rules';
 import { isValidated } from '../../../schema/walk';
-import { notBoth, requiredForm, whenSet } from '../relations';
+import { notBoth, requiredForm, whenSet } from '../dsl/relations';
 import {
   type Check,
   conflictingFields,
@@ -16,7 +16,7 @@ import {
   required,
   type TypeChecks,
   unlessEmpty,
-} from '../rows';
+} from '../dsl/values';
 import { annotations, invalidLabel, labels, labelSelector } from './labels';
 import { asPrefix, builtinNameForm, customNameForm } from './object-names';
 

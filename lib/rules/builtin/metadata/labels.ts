@@ -1,10 +1,10 @@
 import { isMap, type ValueMap } from '../../../core/value';
-import { LABEL_VALUE, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
+import { LABEL_VALUE, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import type { RuleInfo } from '../../../core/finding';
 import type { Field } from '../../../schema/field';
-import { outOfRange } from '../../../schema/structure-rules';
-import { demand, eachEntry, keysIn, requiredOneOf } from '../relations';
-import { all, type Check, each, fields, forbid, form, optional, required, unlessEmpty } from '../rows';
+import { outOfRange } from '../../../schema/rules';
+import { demand, eachEntry, keysIn, requiredOneOf } from '../dsl/relations';
+import { all, type Check, each, fields, forbid, form, optional, required, unlessEmpty } from '../dsl/values';
 
 export const invalidLabel: RuleInfo = {
   id: 'invalid-label',

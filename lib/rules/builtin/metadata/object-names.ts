@@ -1,4 +1,4 @@
-import { formatIp, parseIp } from '../../../kubernetes/addresses';
+import { formatIp, parseIp } from '../../../kubernetes/formats/ip';
 import {
   DATA_KEY,
   DNS_1035_LABEL,
@@ -6,7 +6,7 @@ import {
   DNS_SUBDOMAIN,
   PATH_SEGMENT,
   type TextForm,
-} from '../../../kubernetes/names';
+} from '../../../kubernetes/formats/names';
 import { NEWEST_MINOR } from '../../../schema/builtin';
 
 const CRON_JOB_NAME: TextForm = {

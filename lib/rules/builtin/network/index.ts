@@ -1,7 +1,7 @@
-import { formatIp, networkAddress, parseCidr } from '../../../kubernetes/addresses';
-import { DNS_SUBDOMAIN, PATH_SEGMENT, type TextForm } from '../../../kubernetes/names';
-import { inVersions, requiredForm, requiredName, whenSet } from '../relations';
-import { each, fields, named, present, required, type TypeChecks, unlessEmpty } from '../rows';
+import { formatIp, networkAddress, parseCidr } from '../../../kubernetes/formats/ip';
+import { DNS_SUBDOMAIN, PATH_SEGMENT, type TextForm } from '../../../kubernetes/formats/names';
+import { inVersions, requiredForm, requiredName, whenSet } from '../dsl/relations';
+import { each, fields, named, present, required, type TypeChecks, unlessEmpty } from '../dsl/values';
 import { onePerFamily } from './addresses';
 import { endpoints, endpointSlice } from './endpoints';
 import { ingress, ingressClass } from './ingress';

@@ -1,4 +1,4 @@
-import { IP_ADDRESS } from '../../../kubernetes/addresses';
+import { IP_ADDRESS } from '../../../kubernetes/formats/ip';
 import {
   DNS_LABEL,
   DNS_SUBDOMAIN,
@@ -6,11 +6,11 @@ import {
   PATH_SEGMENT,
   PORT_NAME,
   type TextForm,
-} from '../../../kubernetes/names';
+} from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { serviceNameForm } from '../metadata/object-names';
 import { ABSOLUTE_PATH } from '../pod/paths';
-import { anyFilled, demand, forbidSet, maxBytes, requiredForm, requiredName, whenSet } from '../relations';
+import { anyFilled, demand, forbidSet, maxBytes, requiredForm, requiredName, whenSet } from '../dsl/relations';
 import {
   all,
   type Check,
@@ -25,7 +25,7 @@ import {
   portNumber,
   required,
   unlessEmpty,
-} from '../rows';
+} from '../dsl/values';
 
 const HOST: TextForm = {
   name: 'a host name',

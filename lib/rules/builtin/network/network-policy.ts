@@ -1,8 +1,8 @@
-import { CIDR, cidrContains, parseCidr } from '../../../kubernetes/addresses';
+import { CIDR, cidrContains, parseCidr } from '../../../kubernetes/formats/ip';
 import type { Field } from '../../../schema/field';
-import { outOfRange } from '../../../schema/structure-rules';
-import { atMost, forbidSet, requiredForm, whenSet } from '../relations';
-import { atLeastOneOf, type Check, each, fields, range } from '../rows';
+import { outOfRange } from '../../../schema/rules';
+import { atMost, forbidSet, requiredForm, whenSet } from '../dsl/relations';
+import { atLeastOneOf, type Check, each, fields, range } from '../dsl/values';
 import { portOrName } from './service-ports';
 
 const ports = each(

@@ -1,9 +1,9 @@
 /** The cluster IPs and IP families of a Service. Which ranges and families a cluster has, synth can't know. */
-import { IP_ADDRESS } from '../../../kubernetes/addresses';
-import type { TextForm } from '../../../kubernetes/names';
+import { IP_ADDRESS } from '../../../kubernetes/formats/ip';
+import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { demand, distinct, forbidSet, requiredForm } from '../relations';
-import { conflictingFields, forbid, form, unlessEmpty } from '../rows';
+import { demand, distinct, forbidSet, requiredForm } from '../dsl/relations';
+import { conflictingFields, forbid, form, unlessEmpty } from '../dsl/values';
 import { familyOf, onePerFamily } from './addresses';
 
 const CLUSTER_IP: TextForm = {

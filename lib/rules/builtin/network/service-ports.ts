@@ -1,7 +1,7 @@
-import { DNS_LABEL, PORT_NAME, QUALIFIED_NAME } from '../../../kubernetes/names';
+import { DNS_LABEL, PORT_NAME, QUALIFIED_NAME } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { invalidFormat, outOfRange } from '../../../schema/structure-rules';
-import { demand, reportRepeats } from '../relations';
+import { invalidFormat, outOfRange } from '../../../schema/rules';
+import { demand, reportRepeats } from '../dsl/relations';
 import {
   type Check,
   conflictingFields,
@@ -13,7 +13,7 @@ import {
   portNumber,
   required,
   unlessEmpty,
-} from '../rows';
+} from '../dsl/values';
 
 const KUBELET_PORT = 10250;
 

@@ -1,9 +1,9 @@
-import { CIDR } from '../../../kubernetes/addresses';
-import { DNS_SUBDOMAIN, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
+import { CIDR } from '../../../kubernetes/formats/ip';
+import { DNS_SUBDOMAIN, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { labels } from '../metadata/labels';
-import { forbidSet, requiredForm, since } from '../relations';
-import { type Check, conflictingFields, each, fields, forbid, form, oneOf, range } from '../rows';
+import { forbidSet, requiredForm, since } from '../dsl/relations';
+import { type Check, conflictingFields, each, fields, forbid, form, oneOf, range } from '../dsl/values';
 import { routableIp } from './addresses';
 import { checkServiceAddresses } from './service-addresses';
 import { checkServicePorts } from './service-ports';

@@ -1,8 +1,8 @@
 /** The annotations of a pod or a pod template that the server reads. */
-import type { TextForm } from '../../../kubernetes/names';
+import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { demand } from '../relations';
-import { conflictingFields, forbid, form } from '../rows';
+import { demand } from '../dsl/relations';
+import { conflictingFields, forbid, form } from '../dsl/values';
 import { kept } from './gates';
 import { RELATIVE_PATH } from './paths';
 import { allContainers, containerLists, Declared, isInPod } from './pod-spec';

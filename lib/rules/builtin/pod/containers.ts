@@ -1,9 +1,9 @@
 import { once } from '../../../core/once';
-import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { duplicateItem } from '../../../schema/structure-rules';
+import { duplicateItem } from '../../../schema/rules';
 import { CONTAINER_RESOURCE } from '../amounts';
-import { atMost, demand, distinctBy, forbidSet, requiredName, requiredOneOf, whenSet } from '../relations';
+import { atMost, demand, distinctBy, forbidSet, requiredName, requiredOneOf, whenSet } from '../dsl/relations';
 import {
   type Check,
   exactlyOneOf,
@@ -15,7 +15,7 @@ import {
   required,
   type TypeChecks,
   unlessEmpty,
-} from '../rows';
+} from '../dsl/values';
 import { kept } from './gates';
 import { checkVolumeUse } from './mounts';
 import { allContainers, Declared, isInPod } from './pod-spec';

@@ -1,9 +1,9 @@
-import { IP_ADDRESS } from '../../../kubernetes/addresses';
-import { DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import { IP_ADDRESS } from '../../../kubernetes/formats/ip';
+import { DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { outOfRange } from '../../../schema/structure-rules';
-import { atMost, demand, maxBytes, requiredForm, requiredName } from '../relations';
-import { type Check, each, fields, forbid, named, required, type TypeChecks } from '../rows';
+import { outOfRange } from '../../../schema/rules';
+import { atMost, demand, maxBytes, requiredForm, requiredName } from '../dsl/relations';
+import { type Check, each, fields, forbid, named, required, type TypeChecks } from '../dsl/values';
 import { kept } from './gates';
 
 const MOST_SEARCH_BYTES = 2048;

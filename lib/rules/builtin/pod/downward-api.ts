@@ -1,10 +1,10 @@
 /** What a pod may read about itself, in env values and in files. */
 import { suggestOneOf } from '../../../core/suggest';
-import { QUALIFIED_NAME } from '../../../kubernetes/names';
-import { formatQuantity, parseQuantity } from '../../../kubernetes/quantity';
+import { QUALIFIED_NAME } from '../../../kubernetes/formats/names';
+import { formatQuantity, parseQuantity } from '../../../kubernetes/formats/quantity';
 import type { Field } from '../../../schema/field';
-import { invalidFormat, unsupportedValue } from '../../../schema/structure-rules';
-import { type Check, fields, oneOf, required, unlessEmpty } from '../rows';
+import { invalidFormat, unsupportedValue } from '../../../schema/rules';
+import { type Check, fields, oneOf, required, unlessEmpty } from '../dsl/values';
 
 const IDENTITY = ['metadata.name', 'metadata.namespace', 'metadata.uid'];
 const MAPS = ['metadata.labels', 'metadata.annotations'];

@@ -1,7 +1,7 @@
-import { DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import { DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import { asPrefix } from '../metadata/object-names';
-import { forbidSet, requiredForm, requiredName, whenSet } from '../relations';
-import { type Check, exactlyOneOf, fields, named, required, type TypeChecks, unlessEmpty } from '../rows';
+import { forbidSet, requiredForm, requiredName, whenSet } from '../dsl/relations';
+import { type Check, exactlyOneOf, fields, named, required, type TypeChecks, unlessEmpty } from '../dsl/values';
 import { envFieldSelector, resourceSelector } from './downward-api';
 import { ENV_FILES, needsGate } from './gates';
 import { PATH_WITHOUT_BACKSTEPS } from './paths';

@@ -1,6 +1,6 @@
 import type { RuleInfo } from '../../../core/finding';
 import { isMap } from '../../../core/value';
-import { LARGEST_MODE, meantAsOctal, octalMode, symbolicMode } from '../../../kubernetes/file-mode';
+import { LARGEST_MODE, meantAsOctal, octalMode, symbolicMode } from '../../../kubernetes/formats/file-mode';
 import type { Field } from '../../../schema/field';
 
 export const fileMode: RuleInfo = {

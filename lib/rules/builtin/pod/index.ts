@@ -1,9 +1,9 @@
 import type { RuleInfo } from '../../../core/finding';
-import { DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME } from '../../../kubernetes/names';
+import { DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { labels } from '../metadata/labels';
-import { requiredName } from '../relations';
-import { fields, forbid, named, present, range, required, type TypeChecks, unlessEmpty } from '../rows';
+import { requiredName } from '../dsl/relations';
+import { fields, forbid, named, present, range, required, type TypeChecks, unlessEmpty } from '../dsl/values';
 import { checkPodAnnotations } from './annotations';
 import { unlessIgnored } from './volume-set';
 import { checkContainersInPod, CONTAINER_CHECKS } from './containers';

@@ -1,8 +1,8 @@
 /** What only Linux or only Windows can do. */
-import { DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import { DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { demand, forbidSet, maxBytes, requiredOneOf, whenSet } from '../relations';
-import { conflictingFields, fields, forbid, form, named, required, type TypeChecks } from '../rows';
+import { demand, forbidSet, maxBytes, requiredOneOf, whenSet } from '../dsl/relations';
+import { conflictingFields, fields, forbid, form, named, required, type TypeChecks } from '../dsl/values';
 import { kept } from './gates';
 import { allContainers } from './pod-spec';
 

@@ -1,4 +1,4 @@
-import type { TextForm } from '../../../kubernetes/names';
+import type { TextForm } from '../../../kubernetes/formats/names';
 
 const goesUp = (text: string): boolean => text.includes('..') && text.split('/').includes('..');
 

@@ -1,9 +1,9 @@
 /** The resources of the pod as a whole, against those of its containers. */
-import { QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
-import { formatQuantity, parseQuantity } from '../../../kubernetes/quantity';
+import { QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
+import { formatQuantity, parseQuantity } from '../../../kubernetes/formats/quantity';
 import type { Field } from '../../../schema/field';
 import { amountOf } from '../amounts';
-import { forbidSet } from '../relations';
+import { forbidSet } from '../dsl/relations';
 import { kept } from './gates';
 import { isInPod } from './pod-spec';
 import { isCompute, isHugePages, requirements } from './resources';

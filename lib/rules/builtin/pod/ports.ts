@@ -1,7 +1,7 @@
-import { PORT_NAME } from '../../../kubernetes/names';
+import { PORT_NAME } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { reportRepeats } from '../relations';
-import { type Check, conflictingFields, fields, named, portNumber, required, unlessEmpty } from '../rows';
+import { reportRepeats } from '../dsl/relations';
+import { type Check, conflictingFields, fields, named, portNumber, required, unlessEmpty } from '../dsl/values';
 import { allContainers, isInPod } from './pod-spec';
 
 export const containerPort: Check = fields({

@@ -1,8 +1,8 @@
 /** Probes and lifecycle hooks. */
-import { PORT_NAME, type TextForm } from '../../../kubernetes/names';
+import { PORT_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { outOfRange } from '../../../schema/structure-rules';
-import { demand, forbidSet, requiredForm } from '../relations';
+import { outOfRange } from '../../../schema/rules';
+import { demand, forbidSet, requiredForm } from '../dsl/relations';
 import {
   all,
   atMostOneOf,
@@ -17,7 +17,7 @@ import {
   required,
   type TypeChecks,
   unlessEmpty,
-} from '../rows';
+} from '../dsl/values';
 import { kept, needsGate, SLEEP_ACTION } from './gates';
 import { isInPod } from './pod-spec';
 

@@ -1,11 +1,11 @@
 /** Requests and limits of one container, or of the pod as a whole. */
 import { isMap, type Value } from '../../../core/value';
-import type { TextForm } from '../../../kubernetes/names';
-import { parseQuantity } from '../../../kubernetes/quantity';
+import type { TextForm } from '../../../kubernetes/formats/names';
+import { parseQuantity } from '../../../kubernetes/formats/quantity';
 import type { Field } from '../../../schema/field';
 import { amountOf, CONTAINER_RESOURCE, isNativeResource, nonNegativeQuantity, ONE, wholeQuantity } from '../amounts';
-import { keysIn } from '../relations';
-import type { Check } from '../rows';
+import { keysIn } from '../dsl/relations';
+import type { Check } from '../dsl/values';
 import { invalidResources } from './rules';
 
 export const isCompute = (name: string): boolean => name === 'cpu' || name === 'memory';

@@ -1,9 +1,9 @@
 /** Affinity, tolerations and spread. */
-import { DNS_LABEL, DNS_SUBDOMAIN } from '../../../kubernetes/names';
+import { DNS_LABEL, DNS_SUBDOMAIN } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { outOfRange } from '../../../schema/structure-rules';
+import { outOfRange } from '../../../schema/rules';
 import { labelKey, labelValue, valuesFitOperator } from '../metadata/labels';
-import { forbidSet, requiredName, requiredOneOf, since } from '../relations';
+import { forbidSet, requiredName, requiredOneOf, since } from '../dsl/relations';
 import {
   type Check,
   conflictingFields,
@@ -16,7 +16,7 @@ import {
   required,
   type TypeChecks,
   unlessEmpty,
-} from '../rows';
+} from '../dsl/values';
 import { kept } from './gates';
 import { isInPod } from './pod-spec';
 import { toleration } from './tolerations';

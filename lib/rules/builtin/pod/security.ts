@@ -1,7 +1,7 @@
 /** Security contexts, and the namespaces that a pod shares with its host. */
-import type { TextForm } from '../../../kubernetes/names';
+import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { demandSet, distinctBy, findItem, forbidSet, maxBytes, requiredName, whenSet } from '../relations';
+import { demandSet, distinctBy, findItem, forbidSet, maxBytes, requiredName, whenSet } from '../dsl/relations';
 import {
   type Check,
   conflictingFields,
@@ -13,7 +13,7 @@ import {
   range,
   required,
   type TypeChecks,
-} from '../rows';
+} from '../dsl/values';
 import { kept, needsGate, SELINUX_MOUNT } from './gates';
 import { RELATIVE_PATH } from './paths';
 import { allContainers } from './pod-spec';

@@ -1,10 +1,10 @@
 /** The volume sources that name storage outside the node. PersistentVolumes share most of them. */
 import { quote } from '../../../core/value';
-import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { outOfRange } from '../../../schema/structure-rules';
-import { anyFilled, demandSet, keysIn, maxBytes, requiredForm, requiredName, whenSet } from '../relations';
-import { all, type Check, fields, forbid, form, named, range, required, type TypeChecks, unlessEmpty } from '../rows';
+import { outOfRange } from '../../../schema/rules';
+import { anyFilled, demandSet, keysIn, maxBytes, requiredForm, requiredName, whenSet } from '../dsl/relations';
+import { all, type Check, fields, forbid, form, named, range, required, type TypeChecks, unlessEmpty } from '../dsl/values';
 import { ABSOLUTE_PATH } from './paths';
 
 const ISCSI_NAME: TextForm = {

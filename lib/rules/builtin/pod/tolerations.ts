@@ -2,11 +2,11 @@ import type { Reporter } from '../../../core/finding';
 import { isMap, type Value } from '../../../core/value';
 import { builtinType } from '../../../schema/builtin';
 import { Field } from '../../../schema/field';
-import { invalidFormat, unknownField } from '../../../schema/structure-rules';
+import { invalidFormat, unknownField } from '../../../schema/rules';
 import { walk } from '../../../schema/walk';
 import { labelKey, labelValue } from '../metadata/labels';
-import { forbidSet } from '../relations';
-import { type Check, conflictingFields, fields, forbid, unlessEmpty } from '../rows';
+import { forbidSet } from '../dsl/relations';
+import { type Check, conflictingFields, fields, forbid, unlessEmpty } from '../dsl/values';
 
 export const toleration: Check = fields({ key: unlessEmpty(labelKey) }, (field) => {
   const [operator, value] = [field.get('operator'), field.get('value')];

@@ -1,6 +1,6 @@
 /** The volumes that the server validates, which are not quite those that are written. */
 import type { Field } from '../../../schema/field';
-import type { Check, TypeChecks } from '../rows';
+import type { Check, TypeChecks } from '../dsl/values';
 import { kept } from './gates';
 import { Declared, isInStatefulSet } from './pod-spec';
 

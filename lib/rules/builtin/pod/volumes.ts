@@ -1,8 +1,8 @@
 /** Volumes, and the sources that the kubelet fills by itself. */
-import { DNS_LABEL, DNS_SUBDOMAIN } from '../../../kubernetes/names';
+import { DNS_LABEL, DNS_SUBDOMAIN } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { nonNegativeQuantity } from '../amounts';
-import { forbidSet, reportRepeats, requiredForm, requiredName, whenSet } from '../relations';
+import { forbidSet, reportRepeats, requiredForm, requiredName, whenSet } from '../dsl/relations';
 import {
   atMostOneOf,
   type Check,
@@ -15,7 +15,7 @@ import {
   range,
   required,
   type TypeChecks,
-} from '../rows';
+} from '../dsl/values';
 import { fileFieldSelector } from './downward-api';
 import { checkMode } from './file-modes';
 import { kept } from './gates';

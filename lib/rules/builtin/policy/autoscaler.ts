@@ -1,10 +1,10 @@
 import { groupOf } from '../../../kubernetes/identity';
-import { DNS_LABEL, PATH_SEGMENT, type TextForm } from '../../../kubernetes/names';
+import { DNS_LABEL, PATH_SEGMENT, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { outOfRange } from '../../../schema/structure-rules';
+import { outOfRange } from '../../../schema/rules';
 import { CONTAINER_RESOURCE, nonNegativeQuantity, positiveQuantity } from '../amounts';
 import { gateRequired } from '../pod/rules';
-import { requiredForm, requiredName, requiredOneOf, since, union, whenSet } from '../relations';
+import { requiredForm, requiredName, requiredOneOf, since, union, whenSet } from '../dsl/relations';
 import {
   all,
   atLeastOneOf,
@@ -20,7 +20,7 @@ import {
   range,
   required,
   unlessEmpty,
-} from '../rows';
+} from '../dsl/values';
 
 const API_VERSION: TextForm = {
   name: 'an API version',

@@ -1,5 +1,5 @@
-import type { TextForm } from '../../../kubernetes/names';
-import { all, atMostOneOf, fields, form, nonNegative, type TypeChecks } from '../rows';
+import type { TextForm } from '../../../kubernetes/formats/names';
+import { all, atMostOneOf, fields, form, nonNegative, type TypeChecks } from '../dsl/values';
 import { autoscalerV1, autoscalerV2 } from './autoscaler';
 import { limitRangeSpec } from './limit-range';
 import { resourceQuotaSpec } from './quota';

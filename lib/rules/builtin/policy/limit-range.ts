@@ -1,9 +1,9 @@
-import { QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
+import { QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { outOfRange, requiredField } from '../../../schema/structure-rules';
+import { outOfRange, requiredField } from '../../../schema/rules';
 import { amountOf, CONTAINER_RESOURCE, isNativeResource, ONE } from '../amounts';
-import { distinctBy, keysIn, requiredForm } from '../relations';
-import { type Check, conflictingFields, each, fields, forbid } from '../rows';
+import { distinctBy, keysIn, requiredForm } from '../dsl/relations';
+import { type Check, conflictingFields, each, fields, forbid } from '../dsl/values';
 import { QUOTA_RESOURCE } from './quota';
 
 const LIMIT_TYPE: TextForm = {

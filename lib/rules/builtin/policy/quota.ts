@@ -1,9 +1,9 @@
-import { QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
+import { QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { isExtendedResource, nonNegativeQuantity, wholeQuantity } from '../amounts';
 import { valuesFitOperator } from '../metadata/labels';
-import { eachEntry, keysIn } from '../relations';
-import { type Check, conflictingFields, each, fields, oneOf, required, unlessEmpty } from '../rows';
+import { eachEntry, keysIn } from '../dsl/relations';
+import { type Check, conflictingFields, each, fields, oneOf, required, unlessEmpty } from '../dsl/values';
 
 const COUNTED =
   /^(pods|services(\.nodeports|\.loadbalancers)?|secrets|configmaps|persistentvolumeclaims|replicationcontrollers|resourcequotas)$/;

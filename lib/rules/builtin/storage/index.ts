@@ -1,6 +1,6 @@
-import { DNS_SUBDOMAIN, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/names';
+import { DNS_SUBDOMAIN, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { outOfRange } from '../../../schema/structure-rules';
+import { outOfRange } from '../../../schema/rules';
 import { nonNegativeQuantity } from '../amounts';
 import { bytesOfEntries, labelKey } from '../metadata/labels';
 import { driverName } from '../pod/storage-sources';
@@ -15,7 +15,7 @@ import {
   requiredName,
   since,
   whenSet,
-} from '../relations';
+} from '../dsl/relations';
 import {
   all,
   type Check,
@@ -27,7 +27,7 @@ import {
   range,
   required,
   type TypeChecks,
-} from '../rows';
+} from '../dsl/values';
 import { claim, claimTemplate } from './claims';
 import { inlineVolumeSpec, volumeSpec } from './volumes';
 

@@ -1,11 +1,11 @@
 /** PersistentVolumes. The sources that pods can name too are checked with those of pods. */
 import * as path from 'node:path';
-import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/names';
+import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { positiveQuantity } from '../amounts';
 import { PATH_WITHOUT_BACKSTEPS } from '../pod/paths';
 import { checkIscsiNameLength, driverName, STORAGE_SOURCE_CHECKS as IN_PODS } from '../pod/storage-sources';
-import { demandSet, forbidSet, keysIn, requiredForm, requiredName, since, whenSet } from '../relations';
+import { demandSet, forbidSet, keysIn, requiredForm, requiredName, since, whenSet } from '../dsl/relations';
 import {
   all,
   atMostOneOf,
@@ -19,7 +19,7 @@ import {
   present,
   required,
   unlessEmpty,
-} from '../rows';
+} from '../dsl/values';
 import { accessModes, className } from './claims';
 
 const STORAGE: TextForm = { name: 'storage', advice: 'a volume has no other capacity.', test: (t) => t === 'storage' };

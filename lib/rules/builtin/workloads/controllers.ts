@@ -1,11 +1,11 @@
 /** The workloads that keep pods running. */
 import { isMap, kindOf } from '../../../core/value';
-import type { TextForm } from '../../../kubernetes/names';
+import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { wrongType } from '../../../schema/structure-rules';
+import { wrongType } from '../../../schema/rules';
 import { labels } from '../metadata/labels';
-import { demand, forbidSet } from '../relations';
-import { all, type Check, fields, forbid, form, nonNegative, present, type TypeChecks } from '../rows';
+import { demand, forbidSet } from '../dsl/relations';
+import { all, type Check, fields, forbid, form, nonNegative, present, type TypeChecks } from '../dsl/values';
 import { checkDaemonSetStrategy, checkDeploymentStrategy, checkProgressDeadline } from './rollouts';
 import { checkMatchLabels, checkSelector, labelsOf } from './selectors';
 import { statefulSetSpec } from './stateful-sets';

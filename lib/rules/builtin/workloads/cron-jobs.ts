@@ -1,12 +1,12 @@
 import { once } from '../../../core/once';
 import type { RuleInfo } from '../../../core/finding';
 import { nearest } from '../../../core/suggest';
-import { scheduleFault } from '../../../kubernetes/cron';
-import { forbidSet } from '../relations';
-import { type Check, fields, forbid, nonNegative, present, required, type TypeChecks, unlessEmpty } from '../rows';
+import { scheduleFault } from '../../../kubernetes/formats/cron';
+import { forbidSet } from '../dsl/relations';
+import { type Check, fields, forbid, nonNegative, present, required, type TypeChecks, unlessEmpty } from '../dsl/values';
 
-type Zones = typeof import('../../../kubernetes/generated/time-zones');
-const timeZones = once(() => (require('../../../kubernetes/generated/time-zones') as Zones).TIME_ZONES);
+type Zones = typeof import('../../../kubernetes/formats/generated/time-zones');
+const timeZones = once(() => (require('../../../kubernetes/formats/generated/time-zones') as Zones).TIME_ZONES);
 
 export const invalidSchedule: RuleInfo = {
   id: 'invalid-schedule',

@@ -1,5 +1,5 @@
 import type { RuleInfo } from '../../../core/finding';
-import type { TypeChecks } from '../rows';
+import type { TypeChecks } from '../dsl/values';
 import { CONTROLLER_CHECKS } from './controllers';
 import { CRON_JOB_CHECKS, invalidSchedule } from './cron-jobs';
 import { JOB_POLICY_CHECKS } from './job-policies';

@@ -1,9 +1,9 @@
 /** When a Job counts as failed or as done. */
-import { QUALIFIED_NAME } from '../../../kubernetes/names';
+import { QUALIFIED_NAME } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { invalidFormat, outOfRange } from '../../../schema/structure-rules';
+import { invalidFormat, outOfRange } from '../../../schema/rules';
 import { containerLists, Declared } from '../pod/pod-spec';
-import { atMost, forbidSet, maxBytes, requiredName } from '../relations';
+import { atMost, forbidSet, maxBytes, requiredName } from '../dsl/relations';
 import {
   atLeastOneOf,
   type Check,
@@ -14,7 +14,7 @@ import {
   required,
   type TypeChecks,
   unlessEmpty,
-} from '../rows';
+} from '../dsl/values';
 
 const MOST_RULES = 20;
 

@@ -1,10 +1,10 @@
 import { quote } from '../../../core/value';
-import { DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PREFIXED_PATH } from '../../../kubernetes/names';
+import { DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PREFIXED_PATH } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { outOfRange, requiredField } from '../../../schema/structure-rules';
+import { outOfRange, requiredField } from '../../../schema/rules';
 import { kept } from '../pod/gates';
-import { demandSet, forbidSet, maxBytes } from '../relations';
-import { all, conflictingFields, fields, form, invalidName, nonNegative, present, type TypeChecks } from '../rows';
+import { demandSet, forbidSet, maxBytes } from '../dsl/relations';
+import { all, conflictingFields, fields, form, invalidName, nonNegative, present, type TypeChecks } from '../dsl/values';
 import { checkFailurePolicy, checkSuccessRule } from './job-policies';
 import { checkSelects, type LabelLookup, labelsOf } from './selectors';
 

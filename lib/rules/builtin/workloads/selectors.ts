@@ -2,7 +2,7 @@
 import type { RuleInfo } from '../../../core/finding';
 import { quote } from '../../../core/value';
 import type { Field } from '../../../schema/field';
-import { requiredField } from '../../../schema/structure-rules';
+import { requiredField } from '../../../schema/rules';
 
 export const selectorMismatch: RuleInfo = {
   id: 'selector-mismatch',

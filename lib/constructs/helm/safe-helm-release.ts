@@ -1,0 +1,69 @@
+import { Release, type ReleaseConfig } from '@cdktf/provider-helm/lib/release';
+import type { Construct } from 'constructs';
+import { CallSite } from '../../synth/call-site';
+import { guardResource } from '../../synth/emit/register';
+import { resolvePath } from '../../synth/read/sources';
+import { yamlReader } from '../../yaml/lazy';
+import { ChartAsset } from './chart-asset';
+import { declareRelease, type ReleaseInputs } from './read-release';
+import { addNotes, ANYTHING, checkProps, DEPENDENCIES, FLAG, NUMBER, type PropTypes, TEXT, TEXTS } from '../props/prop-types';
+
+/** A chart's values as plain data. Strings are literal, tokens may stand anywhere, and `null` removes a default. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+export type Values = Readonly<Record<string, any>>;
+
+/** Release's props without `set` and its kin: values are data, not a grammar. */
+export interface SafeHelmReleaseProps extends Omit<
+  ReleaseConfig,
+  'values' | 'set' | 'setList' | 'setSensitive' | 'setWo' | 'setWoRevision'
+> {
+  /** YAML files, merged in order under `values`. */
+  readonly valuesFiles?: readonly string[];
+  readonly values?: Values;
+  /** Merged over `values`, and shown in no plan, finding or snapshot. */
+  readonly sensitiveValues?: Values;
+  /** A folder or .tgz of a remote chart, read only to check the values. */
+  readonly chartCopy?: string;
+}
+
+const FLAGS = `atomic cleanupOnFail createNamespace dependencyUpdate devel disableCrdHooks disableOpenapiValidation
+  disableWebhooks forceUpdate lint passCredentials recreatePods renderSubchartNotes replace resetValues reuseValues
+  skipCrds takeOwnership upgradeInstall verify wait waitForJobs`.split(/\s+/);
+
+const PROP_TYPES: PropTypes = {
+  ...Object.fromEntries(FLAGS.map((name) => [name, FLAG])),
+  namespace: ANYTHING,
+  repository: TEXT,
+  timeout: NUMBER,
+  maxHistory: NUMBER,
+  dependsOn: DEPENDENCIES,
+  valuesFiles: TEXTS,
+  sensitiveValues: ANYTHING,
+  chartCopy: TEXT,
+};
+
+/** A `helm_release` whose values arrive exactly as written, and are checked against the chart where that is at hand. */
+export class SafeHelmRelease extends Release {
+  constructor(scope: Construct, id: string, given: SafeHelmReleaseProps) {
+    const { props, notes } = checkProps(given, PROP_TYPES);
+    const { valuesFiles = [], values, sensitiveValues, chartCopy, ...config } = props;
+    super(scope, id, config);
+    const inputs: ReleaseInputs = {
+      files: valuesFiles.map((file) => yamlReader().readYamlFile(resolvePath(this, file))),
+      values,
+      sensitiveValues,
+      local: props.repository || !props.chart ? undefined : this.copyLocalChart(resolvePath(this, String(props.chart))),
+      chartCopy: chartCopy && resolvePath(this, chartCopy),
+    };
+    const origin = { owner: this, callSite: new CallSite() };
+    addNotes(origin, notes);
+    guardResource(this, { origin, declare: (reading) => declareRelease(reading, inputs) });
+  }
+
+  private copyLocalChart(source: string): ReleaseInputs['local'] {
+    if (!ChartAsset.isChart(source)) return undefined;
+    const asset = new ChartAsset(this, 'chart', source, Boolean(this.dependencyUpdateInput)).path;
+    this.chart = asset;
+    return { source, asset };
+  }
+}

@@ -1,0 +1,50 @@
+import { TerraformStack } from 'cdktf';
+import type { Construct } from 'constructs';
+import { SILENT } from '../../core/finding';
+import { Unknown } from '../../core/unknown';
+import { groupOf } from '../../kubernetes/identity';
+import { builtinKind } from '../../schema/builtin';
+import type { SourcedObject } from '../../synth/read/sources';
+import { mayHoldMarker } from '../../terraform/tokens/markers';
+import { Reader } from '../../terraform/tokens/token-reader';
+import { TokenScope } from '../../terraform/tokens/token-scope';
+
+/** What tells a set's objects apart, as text: a token is spelled by its expression, which outlasts a synth. */
+export interface ObjectName {
+  readonly group: string;
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+export class ObjectNamer {
+  private readonly reader: Reader;
+
+  constructor(
+    scope: Construct,
+    private readonly defaultNamespace: string | undefined,
+  ) {
+    this.reader = new Reader(new TokenScope(TerraformStack.of(scope), 'final'), SILENT);
+  }
+
+  spell(input: unknown): string {
+    if (typeof input === 'string' && !mayHoldMarker(input)) return input;
+    const value = this.reader.read(input);
+    return typeof value === 'string' || value instanceof Unknown ? value.toString() : '';
+  }
+
+  /** It rests on no CRD, so that giving one to addCrds later moves nothing in the state. */
+  nameOf({ object }: SourcedObject): ObjectName {
+    const [apiVersion, kind] = [this.spell(object.apiVersion), this.spell(object.kind)];
+    const metadata = object.metadata as Record<string, unknown> | undefined;
+    const namespaced = builtinKind(apiVersion, kind)?.namespaced ?? true;
+    const namespace = namespaced ? this.spell(metadata?.namespace) || this.spell(this.defaultNamespace) : '';
+    return { group: groupOf(apiVersion), kind, namespace, name: this.spell(metadata?.name) };
+  }
+}
+
+/** The construct id, from which the Terraform address comes. Changing this form would replace users' objects. */
+export function objectId({ group, kind, namespace, name }: ObjectName): string {
+  const id = [group === '' ? kind : `${kind}.${group}`, namespace, name].filter((part) => part !== '').join('_');
+  return id.replace(/[/{}]/g, '-') || 'object';
+}

@@ -1,0 +1,194 @@
+import type { ManifestFieldManager } from '@cdktf/provider-kubernetes/lib/manifest';
+import {
+  type ITerraformDependable,
+  type TerraformMetaArguments,
+  TerraformProvider,
+  type TerraformResource,
+} from 'cdktf';
+import { Construct } from 'constructs';
+import { shortHash } from '../../core/digest';
+import { nearest } from '../../core/suggest';
+import type { KubeObject } from '../../kubernetes/types/kube-object';
+import { isBuiltinGroup } from '../../rules/builtin/kinds';
+import { CallSite } from '../../synth/call-site';
+import type { Origin } from '../../check/finding-collector';
+import { loadSources, type ManifestSource, type SourcedObject, type TypedSources } from '../../synth/read/sources';
+import { copyContainers } from '../props/copy-containers';
+import { asMember } from '../props/internal-props';
+import { objectId, type ObjectName, ObjectNamer } from './object-ids';
+import { ObjectsRelease } from './objects-release';
+import { addNotes, ANYTHING, checkProps, DEPENDENCIES, elsewhere, FUNCTION, type PropTypes, TEXT } from '../props/prop-types';
+import { SafeManifest } from './safe-manifest';
+import { secretFromManifest } from '../secret/secret-from-manifest';
+
+/** Delivers objects in a Helm release, which needs no CRD at plan time. It changes who owns them. */
+export interface ViaHelm {
+  /** The release's name. */
+  readonly name: string;
+  /** Where Helm keeps its record. @defaultValue the set's namespace, or else `default` */
+  readonly namespace?: string;
+  /** With `'all'`, a plan needs no cluster either. @defaultValue 'custom' */
+  readonly objects?: 'custom' | 'all';
+}
+
+export interface SafeManifestSetProps<T extends readonly unknown[] = readonly ManifestSource[]> {
+  /** Each is a {@link ManifestSource}. */
+  readonly sources: TypedSources<T>;
+  /** For namespaced objects that name none. */
+  readonly namespace?: string;
+  /** Changes an object before it is checked. `undefined` leaves it out. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any
+  readonly transform?: (object: Record<string, any>) => KubeObject | undefined;
+  readonly viaHelm?: ViaHelm;
+  /** A Kubernetes provider, a Helm provider or both, where they are not the stack's default ones. */
+  readonly providers?: readonly TerraformProvider[] | { kubernetes?: TerraformProvider; helm?: TerraformProvider };
+  readonly dependsOn?: ITerraformDependable[];
+  readonly fieldManager?: ManifestFieldManager;
+}
+
+interface Member extends ObjectName, SourcedObject {
+  readonly id: string;
+}
+
+const PROP_TYPES: PropTypes = {
+  sources: { wanted: 'a list of paths, texts and objects', test: Array.isArray, required: true },
+  viaHelm: {
+    wanted: "a name, and for objects 'custom' or 'all'",
+    test: (given) =>
+      TEXT.test((given as ViaHelm).name) && /^(custom|all)$/.test((given as ViaHelm).objects ?? 'custom'),
+    fix: "write { name: 'shop' } or { name: 'shop', objects: 'all' }.",
+  },
+  providers: {
+    wanted: 'a list of providers',
+    test: (given) =>
+      Object.values(given as object).every((each) => !each || TerraformProvider.isTerraformProvider(each)),
+  },
+  provider: elsewhere('write providers: [provider].'),
+  namespace: TEXT,
+  transform: FUNCTION,
+  dependsOn: DEPENDENCIES,
+  fieldManager: ANYTHING,
+};
+
+const ESTABLISHED = { condition: [{ type: 'Established', status: 'True' }] };
+// Helm's limit of 53, less a dash and a hash.
+const LONGEST_NAME_STEM = 44;
+
+const isCrd = ({ group, kind }: ObjectName): boolean =>
+  group === 'apiextensions.k8s.io' && kind === 'CustomResourceDefinition';
+const isCore = (member: ObjectName, kind: string): boolean => member.group === '' && member.kind === kind;
+
+/** Many objects, as upstream ships them. A Secret becomes a SafeSecret, and anything else a SafeManifest. */
+export class SafeManifestSet<const T extends readonly unknown[] = readonly ManifestSource[]> extends Construct {
+  /** All that the set makes, for `dependsOn`. */
+  readonly resources: TerraformResource[];
+  private readonly delivered = new Map<Member, TerraformResource>();
+  private readonly props: SafeManifestSetProps;
+  private readonly namer: ObjectNamer;
+  private readonly origin: Origin = { owner: this, callSite: new CallSite() };
+
+  constructor(scope: Construct, id: string, given: SafeManifestSetProps<T>) {
+    super(scope, id);
+    const { props, notes } = checkProps(given as SafeManifestSetProps, PROP_TYPES);
+    addNotes(this.origin, notes);
+    this.props = props;
+    this.namer = new ObjectNamer(this, props.namespace);
+    const { viaHelm } = props;
+    const forHelm: Member[] = [];
+    for (const member of this.loadMembers()) {
+      if (viaHelm && (viaHelm.objects === 'all' || !isBuiltinGroup(member.group))) forHelm.push(member);
+      else this.delivered.set(member, this.addResource(member));
+    }
+    if (viaHelm) this.addReleases(forHelm, viaHelm);
+    this.resources = [...new Set(this.delivered.values())];
+  }
+
+  /** The resource that delivers an object: with viaHelm, its release. It throws unless exactly one matches. */
+  find(kind: string, name: string, namespace?: string): TerraformResource {
+    const [spelledName, spelledNamespace] = [this.namer.spell(name), this.namer.spell(namespace)];
+    const found = [...this.delivered].filter(
+      ([member]) =>
+        member.kind === kind && member.name === spelledName && (!namespace || member.namespace === spelledNamespace),
+    );
+    const [resource, ...others] = new Set(found.map(([, candidate]) => candidate));
+    if (resource && others.length === 0) return resource;
+    const wanted = `${kind} ${spelledName}`;
+    if (resource)
+      throw new Error(`${this.node.path} holds more than one ${wanted}: ${found.map(([{ id }]) => id).join(', ')}.`);
+    const meant = nearest(
+      wanted,
+      [...this.delivered.keys()].map((member) => `${member.kind} ${member.name}`),
+    );
+    const hint = meant && meant !== wanted ? ` Did you mean ${meant}?` : '';
+    throw new Error(`${this.node.path} holds no ${wanted}${namespace ? ` in ${spelledNamespace}` : ''}.${hint}`);
+  }
+
+  private loadMembers(): Member[] {
+    const { sources = [], transform } = this.props;
+    const uses = new Map<string, number>();
+    const transformed = loadSources(sources, this.origin).flatMap((sourced) => {
+      if (transform === undefined) return [sourced];
+      // It may change what it is given, which the caller may be using elsewhere.
+      const object = transform(copyContainers(sourced.object));
+      return object === undefined ? [] : loadSources([object], sourced.origin);
+    });
+    return transformed.map((sourced) => {
+      const name = this.namer.nameOf(sourced);
+      const id = objectId(name);
+      // The same object twice is a finding at synth, and must not throw here.
+      const count = uses.set(id, (uses.get(id) ?? 0) + 1).get(id);
+      return { ...sourced, ...name, id: count === 1 ? id : `${id}#${count}` };
+    });
+  }
+
+  private metaArguments(providerType: string): TerraformMetaArguments {
+    const { providers = [], dependsOn } = this.props;
+    return {
+      provider: Object.values(providers).find((given) => given?.terraformResourceType === providerType),
+      dependsOn,
+    };
+  }
+
+  private addResource(member: Member): TerraformResource {
+    const { namespace: defaultNamespace, fieldManager } = this.props;
+    const meta = this.metaArguments('kubernetes');
+    if (isCore(member, 'Secret')) return secretFromManifest(this, member.id, member, meta, defaultNamespace);
+    const props = { ...meta, manifest: member.object, fieldManager, wait: isCrd(member) ? ESTABLISHED : undefined };
+    return new SafeManifest(this, member.id, asMember(props, { origin: member.origin, defaultNamespace }));
+  }
+
+  /**
+   * Helm needs a release's namespace and kinds to exist before it starts, and holds only so much. So each Namespace
+   * and CRD has a release to itself, which no edit to another object can move it out of.
+   */
+  private addReleases(members: readonly Member[], viaHelm: ViaHelm): void {
+    const namespace = viaHelm.namespace ?? this.props.namespace ?? 'default';
+    const standsAlone = (member: Member): boolean => isCrd(member) || isCore(member, 'Namespace');
+    const stem =
+      this.namer.spell(viaHelm.name) === viaHelm.name
+        ? viaHelm.name.slice(0, LONGEST_NAME_STEM).replace(/[.-]+$/, '')
+        : viaHelm.name;
+    for (const member of members.filter(standsAlone)) {
+      // The record of a Namespace can't be kept inside it.
+      const home = !isCrd(member) && member.name === this.namer.spell(namespace) ? 'default' : namespace;
+      this.addRelease(member.id, `${stem}-${shortHash(member.id)}`, home, [member]);
+    }
+    const rest = members.filter((member) => !standsAlone(member));
+    if (rest.length > 0) this.addRelease('release', viaHelm.name, namespace, rest);
+  }
+
+  private addRelease(id: string, name: string, namespace: string, members: readonly Member[]): void {
+    const meta = this.metaArguments('helm');
+    const release = new ObjectsRelease(this, id, {
+      ...meta,
+      name,
+      namespace,
+      objects: new Map(members.map((member) => [member.id, member])),
+      defaultNamespace: this.props.namespace,
+      origin: this.origin,
+      cluster: (this.metaArguments('kubernetes').provider ?? meta.provider)?.alias ?? '',
+      wait: members.some(isCrd),
+    });
+    for (const member of members) this.delivered.set(member, release);
+  }
+}

@@ -1,0 +1,41 @@
+import { Manifest, type ManifestConfig } from '@cdktf/provider-kubernetes/lib/manifest';
+import type { Construct } from 'constructs';
+import type { KubeObject, TypedObject } from '../../kubernetes/types/kube-object';
+import { CallSite } from '../../synth/call-site';
+import { guardResource } from '../../synth/emit/register';
+import { pauseCreationTraces } from '../../terraform/internals/creation-traces';
+import { declareManifest } from './read-manifest';
+import { membershipOf } from '../props/internal-props';
+import { addNotes, ANYTHING, checkProps, DEPENDENCIES, type PropTypes } from '../props/prop-types';
+
+/** Manifest's props. */
+export interface SafeManifestProps<T = KubeObject> extends Omit<ManifestConfig, 'manifest'> {
+  /** One object. A plain string in it is literal text, and tokens may stand anywhere. */
+  readonly manifest: TypedObject<T>;
+}
+
+const PROP_TYPES: PropTypes = {
+  manifest: ANYTHING,
+  dependsOn: DEPENDENCIES,
+  computedFields: ANYTHING,
+  fieldManager: ANYTHING,
+};
+
+/** One object in one `kubernetes_manifest`, checked and escaped. It has Manifest's props, address and methods. */
+export class SafeManifest<const T = KubeObject> extends Manifest {
+  constructor(scope: Construct, id: string, given: SafeManifestProps<T>) {
+    const { props, notes } = checkProps(given, PROP_TYPES);
+    const resumeTraces = pauseCreationTraces();
+    try {
+      super(scope, id, props as ManifestConfig);
+    } finally {
+      resumeTraces();
+    }
+    const { origin = { owner: this, callSite: new CallSite() }, defaultNamespace } = membershipOf(props);
+    addNotes(origin, notes);
+    guardResource(this, {
+      origin,
+      declare: (reading) => declareManifest(reading, this.manifestInput, defaultNamespace),
+    });
+  }
+}

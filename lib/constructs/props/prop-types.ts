@@ -1,0 +1,96 @@
+/** What the compiler checks for TypeScript, checked for JavaScript and for `any`: no prop may be lost without a word. */
+import { Token } from 'cdktf';
+import { editDistance } from '../../core/suggest';
+import { own } from '../../core/value';
+import { invalidProp } from '../../rules/constructs/rules';
+import { addNote } from '../../synth/emit/register';
+import type { Note, Origin } from '../../check/finding-collector';
+
+export interface PropType {
+  /** Completes "This prop takes". */
+  readonly wanted: string;
+  readonly test: (value: unknown) => boolean;
+  readonly fix?: string;
+  readonly required?: boolean;
+}
+
+export type PropTypes = Readonly<Record<string, PropType>>;
+
+const isText = (value: unknown): boolean => typeof value === 'string';
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  Object.prototype.toString.call(value) === '[object Object]';
+
+export const ANYTHING: PropType = { wanted: 'anything', test: () => true };
+export const TEXT: PropType = { wanted: 'a string', test: isText };
+export const TEXTS: PropType = {
+  wanted: 'a list of strings',
+  test: (list) => Array.isArray(list) && list.every(isText),
+};
+export const FUNCTION: PropType = { wanted: 'a function', test: (value) => typeof value === 'function' };
+export const RECORD: PropType = { wanted: 'a plain object', test: isRecord };
+
+// Terraform converts such text.
+export const FLAG: PropType = {
+  wanted: 'true or false',
+  test: (value) => /^(true|false)$/.test(typeof value === 'object' ? '' : String(value)) || Token.isUnresolved(value),
+};
+export const NUMBER: PropType = {
+  wanted: 'a number',
+  test: (value) =>
+    typeof value === 'number' || (isText(value) && /^-?\d+$/.test(String(value))) || Token.isUnresolved(value),
+};
+
+export const DEPENDENCIES: PropType = {
+  wanted: 'a list of Terraform resources',
+  test: (list) =>
+    Array.isArray(list) && list.every((item) => typeof item === 'object' && item !== null && 'fqn' in item),
+  fix: "give resources, such as a set's `resources` or a volume's `resource`.",
+};
+
+/** For the prop of a similar construct, which this one would ignore. */
+export const elsewhere = (fix: string): PropType => ({ wanted: 'no value here', test: () => false, fix });
+
+export interface CheckedProps<Props> {
+  /** Without those that are of no use. */
+  readonly props: Props;
+  readonly notes: readonly Note[];
+}
+
+function faultOf(name: string, given: Record<string, unknown>, types: PropTypes): Omit<Note, 'rule'> | undefined {
+  const type = own(types, name);
+  if (type !== undefined) {
+    const fix = type.fix ?? `give ${type.wanted}.`;
+    return type.test(given[name]) ? undefined : { message: `This prop takes ${type.wanted}.`, fix };
+  }
+  // Props are often spread in from a larger object, so only a near miss counts.
+  const meant = Object.keys(types).find(
+    (known) =>
+      known.length > 8 && given[known] === undefined && editDistance(name.toLowerCase(), known.toLowerCase(), 1) <= 1,
+  );
+  return meant === undefined ? undefined : { message: 'There is no such prop.', fix: `did you mean ${meant}?` };
+}
+
+/** Null counts as not given. */
+export function checkProps<Props extends object>(written: Props, types: PropTypes): CheckedProps<Props> {
+  let given = (written ?? {}) as Record<string, unknown>;
+  const notes: Note[] = [];
+  for (const name of Object.keys(given)) {
+    const fault = (given[name] ?? null) === null ? undefined : faultOf(name, given, types);
+    if (fault) notes.push({ rule: invalidProp, path: [name], ...fault });
+    if (fault || given[name] === null) given = { ...given, [name]: undefined };
+  }
+  for (const name in types) {
+    if (!types[name]?.required || given[name] !== undefined || notes.some(({ path }) => path?.[0] === name)) continue;
+    notes.push({
+      rule: invalidProp,
+      path: [name],
+      message: 'This prop is missing.',
+      fix: `give ${types[name].wanted}.`,
+    });
+  }
+  return { props: given as Props, notes };
+}
+
+export function addNotes(origin: Origin, notes: readonly Note[]): void {
+  for (const note of notes) addNote(origin, note);
+}

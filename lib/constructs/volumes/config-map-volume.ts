@@ -1,0 +1,61 @@
+import { ConfigMapV1 } from '@cdktf/provider-kubernetes/lib/config-map-v1';
+import type { Construct } from 'constructs';
+import { guardResource } from '../../synth/emit/register';
+import { mayHoldMarker } from '../../terraform/tokens/markers';
+import { ownToken } from '../../terraform/tokens/own-token';
+import { declareConfigMap, splitBytes } from '../secret/read-typed-data';
+import { checksumOf } from './checksum';
+import {
+  asExisting,
+  type ExistingVolumeProps,
+  FileVolume,
+  type FileVolumeProps,
+  typedMode,
+  type VolumeLayout,
+} from './file-volume';
+
+/** An entry for a pod's volumes. */
+export interface ConfigMapVolumeSpec<Mode> {
+  readonly name: string;
+  readonly configMap: { readonly name: string } & VolumeLayout<Mode>;
+}
+
+/** A ConfigMap made of files, and all that a pod needs to mount it. */
+export class ConfigMapVolume extends FileVolume {
+  /** Mounts a ConfigMap that something else creates. Its `podAnnotations` are empty. */
+  static fromExisting(scope: Construct, id: string, props: ExistingVolumeProps): ConfigMapVolume {
+    return new ConfigMapVolume(scope, id, asExisting(props));
+  }
+
+  /** For a manifest or Helm values: modes are decimal numbers. */
+  readonly volume: ConfigMapVolumeSpec<number>;
+  /** For DeploymentV1 and its kin: modes are octal strings. */
+  readonly typedVolume: ConfigMapVolumeSpec<string>;
+  /** A checksum of the files. Put it on the pod template, and an edit to them rolls the pods. */
+  readonly podAnnotations: Record<string, string>;
+
+  constructor(scope: Construct, id: string, props: FileVolumeProps) {
+    super(scope, id, props, '', (volume, { data, immutable, provider, dependsOn, ...metadata }, origin) => {
+      // With this id the address is that of a ConfigMapV1 in the volume's place.
+      const configMap = new ConfigMapV1(volume, 'Default', {
+        metadata,
+        immutable,
+        provider,
+        dependsOn,
+        ...splitBytes(data),
+      });
+      guardResource(configMap, { origin, declare: (reading) => declareConfigMap(reading, configMap) });
+      return configMap;
+    });
+    this.volume = { name: this.volumeName, configMap: { name: this.sourceName, ...this.layout(Number) } };
+    this.typedVolume = { name: this.volumeName, configMap: { name: this.sourceName, ...this.layout(typedMode) } };
+    this.podAnnotations = this.resource ? { [`checksum/${this.volumeName}`]: this.checksum() } : {};
+  }
+
+  private checksum(): string {
+    const { files } = this;
+    const texts = files.flatMap(({ path, content }) => (typeof content === 'string' ? [path, content] : [path]));
+    if (!texts.some(mayHoldMarker)) return checksumOf(files, String).toString();
+    return ownToken((reader) => checksumOf(files, (text) => reader.readText(text)));
+  }
+}

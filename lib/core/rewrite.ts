@@ -1,0 +1,50 @@
+/** Changes to values that copy only what differs, so that an unchanged subtree stays shared. */
+import { isUnknownKey } from './unknown';
+import { isMap, type Value, type ValueMap } from './value';
+
+/** An item for which `change` gives undefined is left out. */
+export function rewriteItems(list: Value[], change: (item: Value, index: number) => Value | undefined): Value[] {
+  let copy: Value[] | undefined;
+  for (let index = 0; index < list.length; index++) {
+    const item = list[index] as Value;
+    const next = change(item, index);
+    if (next !== item) copy ??= list.slice(0, index);
+    if (next !== undefined) copy?.push(next);
+  }
+  return copy ?? list;
+}
+
+/** An entry for which `change` gives undefined is left out. */
+export function rewriteEntries(map: ValueMap, change: (value: Value, key: string) => Value | undefined): ValueMap {
+  let copy: ValueMap | undefined;
+  const keys = Object.keys(map);
+  for (let index = 0; index < keys.length; index++) {
+    const key = keys[index] as string;
+    const value = map[key] as Value;
+    const next = change(value, key);
+    if (next === value) continue;
+    copy ??= { ...map };
+    // The copy has the key as its own, so that assigning to `__proto__` is safe too.
+    if (next === undefined) Reflect.deleteProperty(copy, key);
+    else copy[key] = next;
+  }
+  return copy ?? map;
+}
+
+export function without(map: ValueMap, ...keys: string[]): ValueMap {
+  return rewriteEntries(map, (value, key) => (keys.includes(key) ? undefined : value));
+}
+
+/** Fills in what is absent, in the structs below too. */
+export function withDefaults(struct: ValueMap, defaults: ValueMap): ValueMap {
+  let copy: ValueMap | undefined;
+  for (const key in defaults) {
+    const value = struct[key];
+    const fallback = defaults[key] as Value;
+    const next =
+      value === undefined ? fallback : isMap(value) && isMap(fallback) ? withDefaults(value, fallback) : value;
+    if (next !== value) (copy ??= { ...struct })[key] = next;
+  }
+  // A token for a key may supply the field.
+  return copy === undefined || Object.keys(struct).some(isUnknownKey) ? struct : copy;
+}

@@ -1,0 +1,110 @@
+import { once } from '../../core/once';
+import type { Chart } from '../chart';
+import { forEachLeaf } from '../leaves';
+import { subchartsOf } from '../chart/subcharts';
+import { mark, NOTHING, Usage } from './flow';
+import { type Action, parseTemplate, type Template } from './parse';
+import { contextOver, type Lack, Tracer } from './trace';
+
+const NOTES = 'templates/NOTES.txt';
+
+const withDescendants = (chart: Chart): Chart[] => [chart, ...chart.subcharts.flatMap(withDescendants)];
+const topContext = (usage: Usage, subcharts?: string[]): ReturnType<typeof contextOver> =>
+  contextOver({ ...NOTHING, values: [usage] }, subcharts);
+
+/** What the templates of a chart and of its subcharts say about values. */
+export class Survey {
+  private readonly templates = new Map<Chart, Map<string, Template | undefined>>();
+  private readonly usages = new Map<Chart, Usage>();
+  /** One namespace for the whole release, in which a parent's name wins. */
+  private readonly defines = new Map<string, readonly Action[]>();
+
+  private static readonly made = new WeakMap<Chart, Survey>();
+
+  static of(chart: Chart): Survey {
+    const survey = Survey.made.get(chart) ?? new Survey(chart);
+    Survey.made.set(chart, survey);
+    return survey;
+  }
+
+  private constructor(private readonly top: Chart) {
+    for (const chart of withDescendants(top).reverse()) {
+      const texts = [...chart.texts].filter(([name]) => name !== 'values.yaml');
+      const parsed = new Map(texts.map(([name, text]) => [name, parseTemplate(text)]));
+      this.templates.set(chart, parsed);
+      for (const template of parsed.values())
+        template?.defines.forEach((actions, name) => this.defines.set(name, actions));
+    }
+  }
+
+  /** From the top of this chart's own values. */
+  usageIn(chart: Chart): Usage {
+    const usage = this.usages.get(chart) ?? this.trace(chart);
+    this.usages.set(chart, usage);
+    return usage;
+  }
+
+  /** Whether any template or values.yaml has the word as a key, a field or a quoted name, if only in a comment. */
+  mentions(word: string): boolean {
+    return this.words().has(word);
+  }
+
+  /** What would go wrong if the chart gave this text to `tpl`. */
+  tryAsTemplate(text: string): Lack | 'malformed' | undefined {
+    const template = parseTemplate(text);
+    if (template === undefined) return 'malformed';
+    // The chart's own named templates are taken as sound.
+    const names = [...this.defines.keys(), ...template.defines.keys()];
+    const tracer = new Tracer(topContext(new Usage()), new Map(names.map((name) => [name, []])));
+    tracer.run(template.actions);
+    return tracer.lack;
+  }
+
+  private readonly words = once(() => {
+    const words = new Set<string>();
+    for (const text of withDescendants(this.top).flatMap((chart) => [...chart.texts.values()])) {
+      for (const [run] of text.matchAll(/"?[-\w./]+:?/g)) {
+        const word = run.replace(/^"|:$/g, '');
+        if (word !== run) words.add(word);
+        for (const field of word.split('.').slice(1)) words.add(field);
+      }
+    }
+    return words;
+  });
+
+  private trace(chart: Chart): Usage {
+    const usage = new Usage();
+    const tracer = new Tracer(
+      topContext(
+        usage,
+        subchartsOf(chart).map(({ key }) => key),
+      ),
+      this.defines,
+    );
+    const own = this.templates.get(chart) ?? new Map<string, Template | undefined>();
+    for (const [name, template] of own) {
+      if (template === undefined && name.startsWith('templates/')) mark([usage], 'lost');
+      const output = tracer.run(template?.actions ?? []);
+      if (name === NOTES) mark(output.holds, chart === this.top ? 'noted' : 'noted-below');
+    }
+    forEachLeaf(chart.defaults, (leaf) => {
+      const isForHelm = typeof leaf === 'string' && leaf.includes('{{') && this.tryAsTemplate(leaf) === undefined;
+      if (isForHelm) tracer.run(parseTemplate(leaf)?.actions ?? []);
+    });
+    // A value or a computed name may call the named templates that nothing else does.
+    const libraries = chart.subcharts.filter(({ isLibrary }) => isLibrary);
+    for (const owner of [chart, ...libraries]) {
+      for (const template of this.templates.get(owner)?.values() ?? []) {
+        for (const [name, actions] of template?.defines ?? []) if (!tracer.called.has(name)) tracer.run(actions);
+      }
+    }
+    for (const { conditions, tags } of chart.dependencies ?? []) {
+      const paths = [...conditions, ...tags.map((tag) => ['tags', tag])];
+      mark(
+        paths.map((path) => path.reduce((at, key) => at.read(key), usage)),
+        'switch',
+      );
+    }
+    return usage;
+  }
+}

@@ -1,0 +1,85 @@
+/** The schedule of a CronJob, as the API server's parser (robfig/cron, standard form) reads it. */
+import { quote } from '../../core/value';
+import { parseGoDuration } from '../../schema/formats/go-time';
+
+export interface ScheduleFault {
+  readonly message: string;
+  readonly fix: string;
+}
+
+interface Column {
+  readonly name: string;
+  readonly min: number;
+  readonly max: number;
+  /** From `min` on. */
+  readonly words?: readonly string[];
+}
+
+const COLUMNS: readonly Column[] = [
+  { name: 'minute', min: 0, max: 59 },
+  { name: 'hour', min: 0, max: 23 },
+  { name: 'day of the month', min: 1, max: 31 },
+  { name: 'month', min: 1, max: 12, words: 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ') },
+  { name: 'day of the week', min: 0, max: 6, words: 'sun mon tue wed thu fri sat'.split(' ') },
+];
+
+const DESCRIPTORS = ['@yearly', '@annually', '@monthly', '@weekly', '@daily', '@midnight', '@hourly'];
+const EVERY = '@every ';
+
+/** As Go reads an integer, but for what is negative. */
+function parseCount(text: string): number | undefined {
+  const digits = /^\+?\d+$/.test(text) ? text.replace(/^\+?0*/, '') : undefined;
+  return digits !== undefined && digits.length < 20 && BigInt(digits) < 2n ** 63n ? Number(digits) : undefined;
+}
+
+function parseBound(text: string, { words, min }: Column): number | undefined {
+  const index = words?.indexOf(text.toLowerCase()) ?? -1;
+  return index < 0 ? parseCount(text) : min + index;
+}
+
+function isRange(text: string, column: Column): boolean {
+  const [span = '', step = '1', ...moreSteps] = text.split('/');
+  if (moreSteps.length > 0 || !parseCount(step)) return false;
+  const [low = '', high = low, ...moreBounds] = span.split('-');
+  // The parser ignores whatever follows a wildcard's hyphen.
+  if (low === '*' || low === '?') return true;
+  const [start, end] = [parseBound(low, column), parseBound(high, column)];
+  if (moreBounds.length > 0 || start === undefined || end === undefined) return false;
+  return column.min <= start && start <= end && end <= column.max;
+}
+
+function columnFault(text: string, column: Column): ScheduleFault | undefined {
+  const wrong = text.split(',').find((range) => range !== '' && !isRange(range, column));
+  if (wrong === undefined) return undefined;
+  const { name, min, max, words } = column;
+  const values = `${min} to ${max}${words ? ` or ${words[0]} to ${words.at(-1)}` : ''}`;
+  return {
+    message: `${quote(wrong)} is not valid for the ${name}.`,
+    fix: `use *, ${values}, a rising range such as 1-5, or a step such as */2.`,
+  };
+}
+
+function descriptorFault(schedule: string): ScheduleFault | undefined {
+  if (DESCRIPTORS.includes(schedule)) return undefined;
+  if (schedule.startsWith(EVERY) && parseGoDuration(schedule.slice(EVERY.length)) !== undefined) return undefined;
+  return {
+    message: `${quote(schedule)} is not a schedule.`,
+    fix: `use one of ${DESCRIPTORS.join(', ')}, or @every with a duration such as 1h30m.`,
+  };
+}
+
+/** Why the server would refuse this schedule in a new CronJob, if it would. */
+export function scheduleFault(schedule: string): ScheduleFault | undefined {
+  if (schedule.includes('TZ')) {
+    return { message: 'A schedule may not name a time zone.', fix: 'move the zone to spec.timeZone.' };
+  }
+  if (schedule.startsWith('@')) return descriptorFault(schedule);
+  const texts = schedule.split(/\p{White_Space}+/u).filter((text) => text !== '');
+  if (texts.length !== COLUMNS.length) {
+    return {
+      message: `A schedule has 5 fields, and ${quote(schedule)} has ${texts.length}.`,
+      fix: `write the ${COLUMNS.map(({ name }) => name).join(', ')}, as in "30 2 * * *".`,
+    };
+  }
+  return COLUMNS.map((column, index) => columnFault(texts[index] ?? '', column)).find((fault) => fault);
+}

@@ -1,0 +1,22 @@
+import type { ValueMap } from '../../core/value';
+
+/** What the server does to the fields of one built-in type, which OpenAPI does not record. */
+export interface TypeStorage {
+  /** Fields in which `''`, `0` or `false` means the same as nothing, and does not come back. */
+  readonly zeroDropped?: readonly string[];
+  /** Maps of quantities that are rounded up to thousandths. */
+  readonly rounded?: readonly string[];
+  /** For each optional struct, what every bundled version fills in once it is there. */
+  readonly defaults?: Readonly<Record<string, ValueMap>>;
+  /** For each field behind a feature gate, the minor versions in which the gate is off unless switched on. */
+  readonly gated?: Readonly<Record<string, readonly number[]>>;
+}
+
+let table: Readonly<Record<string, TypeStorage>> | undefined;
+const NOTHING: TypeStorage = {};
+
+/** By the type's name, such as `core.v1.Container`. */
+export function storageOf(typeName: string | undefined): TypeStorage {
+  table ??= require('./generated/storage.json') as Readonly<Record<string, TypeStorage>>;
+  return table[typeName ?? ''] ?? NOTHING;
+}

@@ -1,0 +1,111 @@
+/** What only goes wrong in raw resources, since the safe constructs escape and repair it. */
+import type { Reporter, RuleInfo } from '../../core/finding';
+import { visitLeaves } from '../../core/leaves';
+import { formatPath, isWithin, type Path } from '../../core/path';
+import { Unknown } from '../../core/unknown';
+import { isMap, own, quote, type Value } from '../../core/value';
+import { meantAsDecimal, octalMode, symbolicMode } from '../../kubernetes/formats/file-mode';
+import { decimalFileMode, fileMode } from '../builtin/pod/file-modes';
+import type { Subject } from '../checked-object';
+
+const unescapedTemplate: RuleInfo = {
+  id: 'unescaped-template',
+  severity: 'error',
+  summary: 'In a raw resource: `${…}` or `%{…}` that was meant as text, and that Terraform reads as a template.',
+};
+
+const needsRepair: RuleInfo = {
+  id: 'needs-repair',
+  severity: 'error',
+  summary: 'In a raw Manifest: a value that the server drops or respells, so that the apply fails or never settles.',
+};
+
+export const RAW_RULES: readonly RuleInfo[] = [unescapedTemplate, needsRepair];
+
+/** A reference, a call, a collection or quoted text: what a shell variable or a log format doesn't look like. */
+const MEANT_FOR_TERRAFORM =
+  /(?<![\w.])(var|local|data|module|each|count|path|terraform|self|[a-z][a-z0-9]*_[\w-]+)\.[a-zA-Z_]|\w\(|^["[{]|^(true|false|null|-?\d{2,})$/;
+const UNKNOWN_DIRECTIVE = /(?<!%)%\{(?![~\s]*(if|for|else|endif|endfor)\b)/;
+
+export function checkTemplates(value: Value, path: Path, reporter: Reporter): void {
+  visitLeaves(
+    value,
+    (leaf, at) => {
+      if (!(leaf instanceof Unknown)) return;
+      if (leaf.expressions.every(({ hcl }) => MEANT_FOR_TERRAFORM.test(hcl) && !UNKNOWN_DIRECTIVE.test(hcl))) return;
+      const message = 'Terraform reads the ${…} or %{…} in this text as a template, and fails on it or evaluates it.';
+      reporter.report(
+        unescapedTemplate,
+        at,
+        message,
+        'use the safe construct, where text is literal, or write $${ and %%{.',
+      );
+    },
+    [...path],
+  );
+}
+
+type Repair = (path: Path, written: Value, stored: Value | undefined) => void;
+
+function findRepairs(written: Value, stored: Value | undefined, path: Path, repair: Repair): void {
+  if (written === null || stored === undefined) {
+    repair(path, written, undefined);
+  } else if (Array.isArray(written) && Array.isArray(stored)) {
+    written.forEach((item, index) => findRepairs(item, stored[index], [...path, index], repair));
+  } else if (isMap(written) && isMap(stored)) {
+    for (const [key, item] of Object.entries(written)) findRepairs(item, own(stored, key), [...path, key], repair);
+  } else if (typeof written !== 'object' && String(written) !== String(stored)) {
+    repair(path, written, stored);
+  }
+}
+
+/** Reports what a SafeManifest would have repaired. Under a computed field the provider lets all but a null pass. */
+export function checkRepairs({ object, normalised, context }: Subject, computedFields: readonly string[]): void {
+  const { status, ...stored } = normalised;
+  findRepairs(object, stored, [], (path, written, repaired) => {
+    const isHarmless =
+      computedFields.some((computed) => isWithin(formatPath(path), computed)) ||
+      (path.length > 1 && path.at(-1) === 'status');
+    if (written !== null && isHarmless) return;
+    const spelled = context.confidential ? 'in another spelling' : `as ${quote(repaired)}`;
+    let message = `The server ${repaired === undefined ? 'leaves this out' : `stores this ${spelled}`}, and the provider fails on the difference.`;
+    if (formatPath(path) === 'status') message = 'The provider refuses a manifest that has a status.';
+    else if (written === null) message = 'The provider plans a null again for ever, or sends {} in its place.';
+    const byHand = repaired === undefined ? 'remove it' : 'write it that way';
+    context.reporter.report(needsRepair, path, message, `use SafeManifest, which repairs it, or ${byHand}.`);
+  });
+}
+
+function checkTypedMode(mode: string | number, path: Path, reporter: Reporter): void {
+  const text = String(mode);
+  const meant = meantAsDecimal(text);
+  if (!/^0[0-7]*$/.test(text) || parseInt(text, 8) > 0o777) {
+    const octal = meant ?? (/^[0-7]{3}$/.test(text) ? parseInt(text, 8) : 0o644);
+    reporter.report(
+      fileMode,
+      path,
+      `The provider takes octal text from '00' to '0777', not ${quote(mode)}.`,
+      `write '${octalMode(octal)}'.`,
+    );
+  } else if (meant !== undefined) {
+    const message = `'${text}' is octal, so ${symbolicMode(parseInt(text, 8))}. kubectl shows modes in decimal, where ${Number(text)} is ${octalMode(meant)}.`;
+    reporter.report(decimalFileMode, path, message, `write '${octalMode(meant)}'.`, { severity: 'error' });
+  } else if (text !== `0${parseInt(text, 8).toString(8)}`) {
+    const fix = `write '0${parseInt(text, 8).toString(8)}'.`;
+    reporter.report(
+      fileMode,
+      path,
+      'The provider reads this mode back in another spelling, so the plan never settles.',
+      fix,
+    );
+  }
+}
+
+/** The modes in a typed resource's volumes, given its attributes under the names of its props. */
+export function checkTypedModes(props: Value, reporter: Reporter): void {
+  visitLeaves(props, (leaf, path, isKey) => {
+    const isMode = !isKey && (path.at(-1) === 'defaultMode' || (path.at(-1) === 'mode' && path.at(-3) === 'items'));
+    if (!isMode || !path.includes('volume') || (typeof leaf !== 'string' && typeof leaf !== 'number')) return;
+    checkTypedMode(leaf, path, reporter);
+  });
+}

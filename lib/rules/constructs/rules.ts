@@ -1,0 +1,110 @@
+/** The rules that need the construct tree or its tokens, and so are applied by the layers above this one. */
+import type { RuleInfo } from '../../core/finding';
+
+export const unrepresentableValue: RuleInfo = {
+  id: 'unrepresentable-value',
+  severity: 'error',
+  summary: 'Something that JSON has no form for, such as NaN, a Map, a function or a cycle.',
+  binding: true,
+};
+
+export const undefinedItem: RuleInfo = {
+  id: 'undefined-item',
+  severity: 'error',
+  summary: '`undefined` in a list. Acknowledged, the item is left out and those after it move up.',
+};
+
+export const misusedToken: RuleInfo = {
+  id: 'misused-token',
+  severity: 'error',
+  summary: 'A token that was spread, appended to, passed through JSON.stringify, or that fails to resolve.',
+  binding: true,
+};
+
+export const valueTooLarge: RuleInfo = {
+  id: 'value-too-large',
+  severity: 'error',
+  summary: 'An object or set of values that is nested deeper, or holds more, than the stated limits.',
+  binding: true,
+};
+
+export const notAnObject: RuleInfo = {
+  id: 'not-an-object',
+  severity: 'error',
+  summary: 'A manifest, a document or a set of values that is not a map.',
+};
+
+export const duplicateAddress: RuleInfo = {
+  id: 'duplicate-address',
+  severity: 'error',
+  summary: 'Two constructs whose ids collapse to one Terraform address, which cdktf would merge.',
+  binding: true,
+};
+
+export const unusedAcknowledgement: RuleInfo = {
+  id: 'unused-acknowledgement',
+  severity: 'warning',
+  summary: 'An acknowledgement that matches no finding.',
+  binding: true,
+};
+
+export const ruleFailed: RuleInfo = {
+  id: 'rule-failed',
+  severity: 'error',
+  summary: 'A rule given to `Checks.addRule` threw an exception.',
+};
+
+export const checkFailed: RuleInfo = {
+  id: 'check-failed',
+  severity: 'error',
+  summary: 'From `inspect`, in place of an exception that synth would throw.',
+  binding: true,
+};
+
+export const noCrdFound: RuleInfo = {
+  id: 'no-crd-found',
+  severity: 'warning',
+  summary: 'Sources given to `Checks.addCrds` that hold no CRD.',
+};
+
+export const invalidVolume: RuleInfo = {
+  id: 'invalid-volume',
+  severity: 'error',
+  summary: "A ConfigMapVolume's or SecretVolume's mode, path or directory that can't be used, or a file that it lacks.",
+  binding: true,
+};
+
+export const helmSetGrammar: RuleInfo = {
+  id: 'helm-set-grammar',
+  severity: 'error',
+  summary: "`set` or its kin on a SafeHelmRelease, through a setter or an override, where Helm's grammar applies.",
+};
+
+export const invalidProp: RuleInfo = {
+  id: 'invalid-prop',
+  severity: 'error',
+  summary: 'A prop that is missing, misspelt or of the wrong type, or an override of an attribute that does not exist.',
+};
+
+export const reversedDependency: RuleInfo = {
+  id: 'reversed-dependency',
+  severity: 'warning',
+  summary: 'A Namespace that waits for something inside it.',
+};
+
+export const CONSTRUCT_RULES: readonly RuleInfo[] = [
+  invalidProp,
+  unrepresentableValue,
+  undefinedItem,
+  misusedToken,
+  valueTooLarge,
+  notAnObject,
+  duplicateAddress,
+  reversedDependency,
+  unusedAcknowledgement,
+  ruleFailed,
+  checkFailed,
+  noCrdFound,
+  invalidVolume,
+  helmSetGrammar,
+];

@@ -1,0 +1,31 @@
+import { DNS_1035_LABEL, type TextForm } from '../../kubernetes/formats/names';
+import { builtinType } from '../../schema/builtin';
+import { Field } from '../../schema/field';
+import { walk } from '../../schema/walk';
+import { embeddedMetadata } from '../builtin/metadata';
+import { requiredForm, requiredName } from '../builtin/dsl/relations';
+import { fields } from '../builtin/dsl/values';
+import { below } from './contexts';
+
+export const KIND_NAME: TextForm = {
+  name: 'the name of a kind',
+  advice: 'use up to 63 letters, digits and "-", starting with a letter and not ending with "-".',
+  test: (text) => DNS_1035_LABEL.test(text.toLowerCase()),
+};
+
+const API_VERSION: TextForm = {
+  name: 'an API version',
+  advice: 'write one such as v1 or apps/v1.',
+  test: (text) => text.indexOf('/') === text.lastIndexOf('/'),
+};
+
+const typeMeta = fields({ apiVersion: requiredForm(API_VERSION), kind: requiredName(KIND_NAME) });
+
+/** An object inside another, where its CRD says `x-kubernetes-embedded-resource`. */
+export function checkEmbeddedResource(resource: Field): void {
+  typeMeta(resource);
+  const { value = null, path, context } = resource.get('metadata');
+  const metadata = Field.root(value, builtinType('meta.v1.ObjectMeta', context.minor), below(context, path));
+  walk(metadata);
+  embeddedMetadata(metadata);
+}

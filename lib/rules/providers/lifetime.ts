@@ -1,0 +1,34 @@
+/** Built-in objects that the cluster changes in a way that the provider can't follow. */
+import type { RuleInfo } from '../../core/finding';
+import { valueAt } from '../../core/value';
+import { isKind } from '../../kubernetes/identity';
+import type { Subject } from '../checked-object';
+import { VIA_HELM } from './way-out';
+
+const neverSettles: RuleInfo = {
+  id: 'never-settles',
+  severity: 'warning',
+  summary: 'An object that a running cluster deletes or adds to, so that the provider creates it again at each apply.',
+};
+
+export const LIFETIME_RULES: readonly RuleInfo[] = [neverSettles];
+
+export function checkLifetime({ identity, normalised: { spec }, context: { reporter } }: Subject): void {
+  if (isKind(identity, 'batch', 'Job') && typeof valueAt(spec, 'ttlSecondsAfterFinished') === 'number') {
+    const message = 'The cluster deletes this Job once it has finished, and the next apply then runs it again.';
+    reporter.report(
+      neverSettles,
+      ['spec', 'ttlSecondsAfterFinished'],
+      message,
+      'remove it, if the Job is to run once.',
+    );
+  }
+  const mountsToken = (valueAt(spec, 'automountServiceAccountToken') ?? true) === true;
+  if (isKind(identity, '', 'Pod') && mountsToken && Array.isArray(valueAt(spec, 'volumes'))) {
+    const message =
+      "Most clusters add a volume for the service account's token to a Pod. The provider can't take a longer list " +
+      'here than it sent, so it fails and marks the Pod for replacement.';
+    const fix = `set automountServiceAccountToken to false, use a Deployment or a Job, or ${VIA_HELM}.`;
+    reporter.report(neverSettles, ['spec', 'volumes'], message, fix);
+  }
+}

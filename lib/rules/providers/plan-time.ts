@@ -1,0 +1,120 @@
+/** What the provider needs at plan, before anything in the stack exists. */
+import type { Reporter, RuleInfo } from '../../core/finding';
+import { visitLeaves } from '../../core/leaves';
+import type { Path } from '../../core/path';
+import type { Unknown } from '../../core/unknown';
+import { fingerprint } from '../../core/value';
+import { describeObject, isKind } from '../../kubernetes/identity';
+import { innerSchema, isOpen, isSchemaless, propertiesOf, providerType } from '../../providers/kubernetes/provider-type';
+import { OBJECT_META } from '../../kubernetes/normalise/stored-form';
+import { isLate } from '../../providers/kubernetes/tokens-in-manifest';
+import { readCrd } from '../../schema/crd';
+import type { Schema } from '../../schema/schema';
+import type { Creator, Subject } from '../checked-object';
+import { VIA_HELM } from './way-out';
+
+const crdInSameStack: RuleInfo = {
+  id: 'crd-in-same-stack',
+  severity: 'error',
+  summary: 'A custom resource in the stack that creates its CRD. The provider needs the CRD in the cluster to plan.',
+};
+
+const namespaceInSameStack: RuleInfo = {
+  id: 'namespace-in-same-stack',
+  severity: 'error',
+  summary: 'An object of a schemaless kind in a namespace that its stack creates. The provider tries it out at plan.',
+};
+
+const unknownAtPlan: RuleInfo = {
+  id: 'unknown-at-plan',
+  severity: 'error',
+  summary: 'A token that is known only after apply, in a place where the provider needs a value to plan.',
+};
+
+const schemalessKind: RuleInfo = {
+  id: 'schemaless-kind',
+  severity: 'warning',
+  summary: 'An object whose CRD declares no properties. The provider deletes and recreates it at every edit.',
+};
+
+export const PLAN_TIME_RULES: readonly RuleInfo[] = [
+  crdInSameStack,
+  namespaceInSameStack,
+  unknownAtPlan,
+  schemalessKind,
+];
+
+const orEarlierStack = (what: string): string => `${VIA_HELM}, or create ${what} in a stack that this one depends on.`;
+
+const late = (token: Unknown): string => `${token.toString()} is known only after apply`;
+
+function holdsOpenList(schema: Schema | undefined): boolean {
+  // The one in metadata is managedFields, which no one writes.
+  if (schema === undefined || !isOpen(schema) || schema.name === OBJECT_META) return false;
+  const type = providerType(schema);
+  const keys = type === 'map' ? [''] : Object.keys((type === 'struct' && propertiesOf(schema)) || {});
+  return type === 'list' || keys.some((key) => holdsOpenList(innerSchema(schema, key)));
+}
+
+/** The provider plans an unknown open list as a tuple of one, and Terraform holds it to that. */
+export function checkLateList(token: Unknown, schema: Schema | undefined, path: Path, reporter: Reporter): void {
+  if (token.knownAtPlan || !holdsOpenList(schema)) return;
+  const message =
+    `${late(token)}, and the provider plans for exactly one item in each list here whose items have a free-form ` +
+    'field. With any other number the first apply fails, and the second succeeds.';
+  const fix = `write the list out with tokens for its values, or ${VIA_HELM}.`;
+  reporter.report(unknownAtPlan, [...path], message, fix, { severity: 'warning' });
+}
+
+export function checkKnownAtPlan({ normalised, kind, context: { reporter } }: Subject): void {
+  if (isLate(normalised.metadata)) {
+    const message = `${late(normalised.metadata)}, and the provider needs the keys of metadata to plan.`;
+    reporter.report(unknownAtPlan, ['metadata'], message, `use a token for each field of it, or ${VIA_HELM}.`);
+  }
+  if (!isSchemaless(kind)) return;
+  const replaced = 'Its CRD declares no properties, so kubernetes_manifest deletes and recreates it at every edit.';
+  reporter.report(schemalessKind, ['kind'], replaced, `${VIA_HELM}.`);
+  visitLeaves(normalised, (leaf, path) => {
+    if (!isLate(leaf) || leaf === normalised.metadata) return;
+    const message = `${late(leaf)}, and the provider can't plan an unknown value for a kind whose CRD has no properties.`;
+    reporter.report(unknownAtPlan, path, message, orEarlierStack('its source'));
+  });
+}
+
+function indexCreators(subjects: readonly Creator[]): Map<string, Creator> {
+  const creators = new Map<string, Creator>();
+  for (const subject of subjects) {
+    const { identity, cluster } = subject;
+    const crd = isKind(identity, 'apiextensions.k8s.io', 'CustomResourceDefinition') && readCrd(subject.normalised);
+    if (crd) creators.set(`${cluster} ${crd.group}/${crd.kind}`, subject);
+    else if (isKind(identity, '', 'Namespace')) creators.set(`${cluster} ${fingerprint(identity.name)}`, subject);
+  }
+  return creators;
+}
+
+/** Checks what the provider can't plan because the same stack creates it. Takes all objects of one stack. */
+export function checkPlanOrder(subjects: readonly Subject[], raw: readonly Creator[]): void {
+  const creators = indexCreators([...raw, ...subjects]);
+  for (const { identity, kind, delivery, cluster, conditional, context } of subjects) {
+    if (delivery !== 'manifest' || kind.origin === 'builtin') continue;
+    // With count or forEach, the two may never be planned together.
+    const certainty = (creator: Creator): { severity: 'warning' } | undefined =>
+      conditional || creator.conditional ? { severity: 'warning' } : undefined;
+
+    const crd = creators.get(`${cluster} ${identity.group}/${identity.kind}`);
+    if (crd !== undefined) {
+      const message =
+        `${describeObject(identity)} can't be planned until ${describeObject(crd.identity)} is in the cluster, ` +
+        `and this stack creates that (${crd.construct}). dependsOn does not help: it orders only the apply.`;
+      context.reporter.report(crdInSameStack, ['kind'], message, orEarlierStack('the CRD'), certainty(crd));
+    }
+    const namespace = isSchemaless(kind) ? creators.get(`${cluster} ${fingerprint(identity.namespace)}`) : undefined;
+    if (namespace !== undefined && identity.namespace !== undefined) {
+      const message =
+        'The CRD declares no properties, so the provider tries this object on the server at plan, ' +
+        `before ${namespace.construct} has created its namespace.`;
+      const fix = orEarlierStack('the namespace');
+      context.reporter.report(namespaceInSameStack, ['metadata', 'namespace'], message, fix, certainty(namespace));
+    }
+  }
+}

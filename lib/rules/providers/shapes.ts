@@ -1,0 +1,167 @@
+/** The valid custom resources that the provider can't coerce into the type that it builds from their CRD. */
+import type { RuleInfo } from '../../core/finding';
+import { formatPath, type Path } from '../../core/path';
+import { isUnknownKey, Unknown } from '../../core/unknown';
+import { isMap, kindOf, unknownsIn, type Value, valueAt } from '../../core/value';
+import { innerSchema, isOpen, providerSchema, providerType } from '../../providers/kubernetes/provider-type';
+import type { Schema } from '../../schema/schema';
+import type { Subject } from '../checked-object';
+import { VIA_HELM } from './way-out';
+
+const nestedOpenList: RuleInfo = {
+  id: 'nested-open-list',
+  severity: 'error',
+  summary:
+    'A list with free-form items and not exactly one of them, inside a one-item list or a map: the provider crashes.',
+};
+
+const mixedOpenMap: RuleInfo = {
+  id: 'mixed-open-map',
+  severity: 'error',
+  summary: 'A map whose free-form values differ in shape, which the provider refuses.',
+};
+
+const undeclaredKey: RuleInfo = {
+  id: 'undeclared-key',
+  severity: 'error',
+  summary: 'A key that a CRD preserves beside its declared properties, which the provider refuses or drops.',
+};
+
+export const SHAPE_RULES: readonly RuleInfo[] = [nestedOpenList, mixedOpenMap, undeclaredKey];
+
+/**
+ * The provider types an open list as a tuple of one element. It takes the real lengths from the value only where the
+ * outermost such list has another length; inside a map, or a list that matches its type, they must all be one.
+ */
+interface Surroundings {
+  /** The one-item list or the map that holds all open lists below it to one item. */
+  readonly pinnedBy?: Path;
+  readonly isTypedByValue?: boolean;
+}
+
+const sent = (list: readonly Value[]): Value[] => list.filter((item) => item !== null);
+
+/** `length` is undefined for a token. */
+function reportNestedList(subject: Subject, path: Path, length: number | undefined, pinnedBy: Path): void {
+  const holder = Array.isArray(valueAt(subject.normalised, ...pinnedBy)) ? 'the one-item list' : 'the map';
+  const count = length === undefined ? 'a token may yield any number of them' : `it has ${length} of them`;
+  const otherwise =
+    length === undefined ? 'write out its one item, or ' : length === 0 ? 'leave the empty list out, or ' : '';
+  subject.context.reporter.report(
+    nestedOpenList,
+    path,
+    `kubernetes_manifest fails at plan on this list: its items have a free-form field, ${count}, ` +
+      `and inside ${holder} ${formatPath(pinnedBy)} the provider can take only one.`,
+    `${otherwise}${VIA_HELM}.`,
+  );
+}
+
+/** The Terraform type of the free-form parts of a value, as text. */
+function shapeOf(value: Value, schema: Schema | undefined): string {
+  const isFreeForm = schema === undefined || providerType(schema) === 'dynamic';
+  if (value === null || !(isFreeForm || isOpen(schema))) return '';
+  const inner = (item: Value, step: string | number): string =>
+    shapeOf(item, isFreeForm ? undefined : innerSchema(schema, step));
+  if (Array.isArray(value)) return isFreeForm ? `[${sent(value).map(inner).join()}]` : sent(value).map(inner).join('');
+  if (!isMap(value)) return kindOf(value);
+  // A map keeps the type that its schema gives it.
+  if (providerType(schema) === 'map') return '';
+  const fields = Object.keys(value)
+    .sort()
+    .map((key) => [key, inner(value[key] as Value, key)])
+    .filter(([, shape]) => shape !== '');
+  return isFreeForm || fields.length > 0
+    ? `{${fields.map(([key, shape]) => `${JSON.stringify(key)}:${shape}`).join()}}`
+    : '';
+}
+
+function checkMapShapes(subject: Subject, entries: [string, Value][], element: Schema | undefined, path: Path): void {
+  const [first, ...others] = entries.filter(([, value]) => value !== null && unknownsIn(value).length === 0);
+  if (first === undefined) return;
+  const shape = shapeOf(first[1], element);
+  const odd = others.find(([, value]) => shapeOf(value, element) !== shape);
+  if (odd === undefined) return;
+  subject.context.reporter.report(
+    mixedOpenMap,
+    path,
+    'kubernetes_manifest needs the free-form values of one map to have the same keys and types, and ' +
+      `${formatPath([first[0]])} and ${formatPath([odd[0]])} differ.`,
+    `${VIA_HELM}.`,
+  );
+}
+
+function checkShape(
+  subject: Subject,
+  value: Value,
+  schema: Schema | undefined,
+  path: Path,
+  around: Surroundings,
+): void {
+  const type = providerType(schema);
+  if (schema === undefined || schema.builtin) return;
+  if (value instanceof Unknown) {
+    if (type === 'list' && around.pinnedBy && isOpen(schema))
+      reportNestedList(subject, path, undefined, around.pinnedBy);
+  } else if (type === 'list' && Array.isArray(value)) {
+    const { length } = sent(value);
+    let inside = around;
+    if (isOpen(schema) && around.pinnedBy !== undefined) {
+      if (length !== 1) return reportNestedList(subject, path, length, around.pinnedBy);
+    } else if (isOpen(schema) && !around.isTypedByValue) {
+      inside = length === 1 ? { pinnedBy: path } : { isTypedByValue: true };
+    }
+    value.forEach((item, index) => checkShape(subject, item, innerSchema(schema, index), [...path, index], inside));
+  } else if (type === 'map' && isMap(value)) {
+    const element = innerSchema(schema, '');
+    const entries = Object.entries(value);
+    if (isOpen(element)) checkMapShapes(subject, entries, element, path);
+    for (const [key, item] of entries) checkShape(subject, item, element, [...path, key], { pinnedBy: path });
+  } else if (type === 'struct' && isMap(value)) {
+    for (const [key, item] of Object.entries(value)) {
+      const field = innerSchema(schema, key);
+      if (path.length === 0 && key === 'status') continue;
+      if (field !== undefined && typeof item === 'object') checkShape(subject, item, field, [...path, key], around);
+      else if (field === undefined && item !== null) checkUndeclared(subject, schema, key, path);
+    }
+  }
+}
+
+/** What the server does not keep either is an unknown field, and has been reported as one. */
+function checkUndeclared(subject: Subject, owner: Schema, key: string, path: Path): void {
+  const isImplied = owner['x-kubernetes-embedded-resource'] && ['apiVersion', 'kind', 'metadata'].includes(key);
+  const isKept = isImplied || owner['x-kubernetes-preserve-unknown-fields'] || owner.additionalProperties === true;
+  if (!isKept || isUnknownKey(key)) return;
+  subject.context.reporter.report(
+    undeclaredKey,
+    [...path, key],
+    'The server keeps this key, but the CRD declares others beside it, and kubernetes_manifest knows only those.',
+    `remove it, or ${VIA_HELM}.`,
+  );
+}
+
+const KNATIVE_POD_SPECS = new Map([
+  ['Service', ['spec', 'template', 'spec']],
+  ['Configuration', ['spec', 'template', 'spec']],
+  ['Revision', ['spec']],
+]);
+
+/** In every release of Knative Serving, `env` is an open list, so this much needs no CRD. */
+function checkKnativeEnv(subject: Subject): void {
+  const { apiVersion, kind = '' } = subject.identity;
+  const podSpec = apiVersion === 'serving.knative.dev/v1' ? KNATIVE_POD_SPECS.get(kind) : undefined;
+  if (podSpec === undefined) return;
+  const path = [...podSpec, 'containers'];
+  const containers = valueAt(subject.normalised, ...path);
+  if (!Array.isArray(containers) || sent(containers).length !== 1) return;
+  const index = containers.findIndex((container) => container !== null);
+  const env = valueAt(containers, index, 'env');
+  const length = Array.isArray(env) ? sent(env).length : undefined;
+  if (env instanceof Unknown || (length ?? 1) !== 1) reportNestedList(subject, [...path, index, 'env'], length, path);
+}
+
+export function checkShapes(subject: Subject): void {
+  const { kind, normalised, context } = subject;
+  if (kind.origin === 'unknown') checkKnativeEnv(subject);
+  const schema = kind.origin === 'custom' ? providerSchema(kind, context.minor) : undefined;
+  if (providerType(schema) === 'struct') checkShape(subject, normalised, schema, [], {});
+}

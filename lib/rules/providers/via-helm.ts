@@ -1,0 +1,65 @@
+import { mapPaths, type Reporter, type RuleInfo } from '../../core/finding';
+import { once } from '../../core/once';
+import { fingerprint, type ValueMap } from '../../core/value';
+import { Field } from '../../schema/field';
+import { helmChecks } from '../helm/lazy';
+import type { Subject } from '../checked-object';
+
+const releaseTooLarge: RuleInfo = {
+  id: 'release-too-large',
+  severity: 'error',
+  summary: "Objects that, delivered with viaHelm, would exceed the 1 MiB of Helm's release record.",
+};
+
+const helmOwnedMetadata: RuleInfo = {
+  id: 'helm-owned-metadata',
+  severity: 'warning',
+  summary: 'A label or annotation that Helm overwrites or acts on, in an object delivered with viaHelm.',
+};
+
+export const VIA_HELM_RULES: readonly RuleInfo[] = [releaseTooLarge, helmOwnedMetadata];
+
+const RECORD_LIMIT = 1024 * 1024;
+const zlib = once(() => require('node:zlib') as typeof import('node:zlib'));
+
+/** Helm keeps a release in one Secret: the values and the rendered objects, gzipped and then in base64. */
+function recordSize(subjects: readonly Subject[]): number {
+  const values = subjects.map(({ normalised }) => fingerprint(normalised)).join('\n');
+  const record = Buffer.from(values + JSON.stringify(values));
+  const bytes = record.length < RECORD_LIMIT / 2 ? record.length : zlib().gzipSync(record).length;
+  return Math.ceil((bytes * 4) / 3);
+}
+
+function checkHelmMetadata({ object, context }: Subject): void {
+  const metadata = Field.root(object, undefined, context).get('metadata');
+  const managedBy = metadata.at('labels', 'app.kubernetes.io/managed-by');
+  if (managedBy.text !== undefined && managedBy.text !== 'Helm') {
+    managedBy.report(helmOwnedMetadata, 'Helm overwrites this label with "Helm".', 'remove it, or accept that.');
+  }
+  const hook = metadata.at('annotations', 'helm.sh/hook');
+  if (hook.isSet) {
+    const message = 'Helm runs this object as a hook: it is made anew each time, and not removed with the release.';
+    hook.report(helmOwnedMetadata, message, 'remove the annotation to have it delivered like any other.');
+  }
+}
+
+/** Checks the objects of one release that viaHelm makes. */
+export function checkViaHelm(
+  { name = null, namespace = null }: ValueMap,
+  subjects: readonly Subject[],
+  reporter: Reporter,
+): void {
+  const inProp = mapPaths(reporter, (path) => ['viaHelm', ...path]);
+  helmChecks().checkName(
+    Field.root({ name, namespace }, undefined, { reporter: inProp, minor: Infinity, confidential: false }),
+  );
+  subjects.forEach(checkHelmMetadata);
+  const size = recordSize(subjects);
+  if (size <= RECORD_LIMIT) return;
+  reporter.report(
+    releaseTooLarge,
+    ['viaHelm'],
+    `Helm's record of these ${subjects.length} objects would take about ${Math.round(size / 1024)} KiB, and may take 1024.`,
+    'split the sources over two sets, each with a viaHelm name of its own.',
+  );
+}

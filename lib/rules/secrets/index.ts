@@ -1,0 +1,83 @@
+import type { Reporter, RuleInfo } from '../../core/finding';
+import type { Path } from '../../core/path';
+import { Unknown } from '../../core/unknown';
+import { isMap, unknownsIn, type Value } from '../../core/value';
+import { Field } from '../../schema/field';
+import type { Subject } from '../checked-object';
+
+const secretInManifest: RuleInfo = {
+  id: 'secret-in-manifest',
+  severity: 'error',
+  summary: 'A Secret with data in a SafeManifest, whose plans print it.',
+};
+
+const sensitiveInManifest: RuleInfo = {
+  id: 'sensitive-in-manifest',
+  severity: 'error',
+  summary: "A sensitive variable in an object, outside a Secret's data.",
+};
+
+const literalSecret: RuleInfo = {
+  id: 'literal-secret',
+  severity: 'warning',
+  summary: 'A secret written as plain text, which lands in cdk.tf.json.',
+};
+
+const secretFieldLeftOut: RuleInfo = {
+  id: 'secret-field-left-out',
+  severity: 'warning',
+  summary: "A Secret's finalizers or ownerReferences, which kubernetes_secret_v1 can't set.",
+};
+
+export const SECRET_RULES: readonly RuleInfo[] = [
+  secretInManifest,
+  sensitiveInManifest,
+  literalSecret,
+  secretFieldLeftOut,
+];
+
+const DATA_FIELDS = ['data', 'stringData'];
+
+/** Warns of each literal in what is meant to be secret. Beside a token in a list, literals are taken for structure. */
+export function checkLiteralSecrets(value: Value | undefined, path: Path, reporter: Reporter): void {
+  if (isMap(value)) {
+    for (const [key, item] of Object.entries(value)) checkLiteralSecrets(item, [...path, key], reporter);
+  } else if (Array.isArray(value)) {
+    if (unknownsIn(value).length > 0) return;
+    value.forEach((item, index) => checkLiteralSecrets(item, [...path, index], reporter));
+  } else if (value && value !== true && !(value instanceof Unknown)) {
+    const message = 'This secret is plain text, so cdk.tf.json will hold it.';
+    reporter.report(literalSecret, path, message, 'take it from a TerraformVariable with sensitive: true.');
+  }
+}
+
+/** Checks the route that a Secret takes. */
+export function checkSecret({ object, delivery, context }: Subject): void {
+  const root = Field.root(object, undefined, context);
+  for (const field of DATA_FIELDS.map((key) => root.get(key))) {
+    if (delivery !== 'manifest') {
+      checkLiteralSecrets(field.value, field.path, context.reporter);
+    } else if (!field.isEmpty) {
+      const message = "kubernetes_manifest prints a Secret's data in its plans, even from a sensitive variable.";
+      field.report(secretInManifest, message, 'use a SafeSecret, or give the object to a SafeManifestSet.');
+    }
+  }
+  if (delivery !== 'typed') return;
+  for (const field of ['finalizers', 'ownerReferences'].map((key) => root.at('metadata', key))) {
+    if (field.isEmpty) continue;
+    const fix = "remove it, or deliver the Secret with viaHelm and objects: 'all'.";
+    field.report(secretFieldLeftOut, 'kubernetes_secret_v1 has no such field, so it is left out.', fix);
+  }
+}
+
+export function reportSensitive(path: Path, consequence: string, reporter: Reporter): void {
+  const fix = 'put it in a SafeSecret or SecretVolume, and refer to that (secretKeyRef, envFrom, a volume).';
+  reporter.report(sensitiveInManifest, path, `This value is sensitive, and ${consequence}.`, fix);
+}
+
+/** Reports a sensitive token anywhere but in a Secret's data. */
+export function checkSensitive(leaf: Unknown, path: Path, { context, delivery }: Subject): void {
+  if (!leaf.sensitive || (context.confidential && DATA_FIELDS.includes(String(path[0])))) return;
+  const consequence = delivery === 'manifest' ? 'plans would print it' : 'whoever may read this object would see it';
+  reportSensitive(path, consequence, context.reporter);
+}

@@ -1,0 +1,48 @@
+import type { RuleInfo } from '../../core/finding';
+import { describeObject, identityKey, isKind } from '../../kubernetes/identity';
+import type { Field } from '../../schema/field';
+import type { Subject } from '../checked-object';
+import { rootOf } from './pods';
+
+export const alreadyTaken: RuleInfo = {
+  id: 'already-taken',
+  severity: 'error',
+  summary: 'Two objects that ask for what a cluster has once: a node port, a cluster IP, or the default priority.',
+};
+
+type Claim = readonly [field: Field, what: string];
+
+function claimsOfService(spec: Field): Claim[] {
+  const clusterIp = spec.get('clusterIP');
+  const claims: Claim[] = [];
+  if (clusterIp.text && clusterIp.text !== 'None') claims.push([clusterIp, `the cluster IP ${clusterIp.text}`]);
+  if (spec.get('type').text !== 'NodePort' && spec.get('type').text !== 'LoadBalancer') return claims;
+  for (const port of [
+    ...spec.get('ports').items.map((item) => item.get('nodePort')),
+    spec.get('healthCheckNodePort'),
+  ]) {
+    if (port.number) claims.push([port, `the node port ${port.number}`]);
+  }
+  return claims;
+}
+
+function claimsOf(subject: Subject): Claim[] {
+  if (isKind(subject.identity, '', 'Service')) return claimsOfService(rootOf(subject).get('spec'));
+  if (!isKind(subject.identity, 'scheduling.k8s.io', 'PriorityClass')) return [];
+  const isDefault = rootOf(subject).get('globalDefault');
+  return isDefault.boolean ? [[isDefault, 'the place of the default priority']] : [];
+}
+
+export function checkAllocations(subjects: readonly Subject[]): void {
+  const holders = new Map<string, Subject>();
+  for (const subject of subjects) {
+    for (const [field, what] of subject.conditional ? [] : claimsOf(subject)) {
+      const key = JSON.stringify([subject.cluster, what]);
+      const holder = holders.get(key) ?? subject;
+      holders.set(key, holder);
+      if (identityKey(holder.identity) === identityKey(subject.identity)) continue;
+      const message = `${describeObject(holder.identity)} takes ${what} too, and the server gives it to one.`;
+      field.report(alreadyTaken, message, 'change or remove it in one of the two.');
+    }
+  }
+}

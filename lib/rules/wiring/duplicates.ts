@@ -1,0 +1,25 @@
+import type { RuleInfo } from '../../core/finding';
+import { describeObject, identityKey } from '../../kubernetes/identity';
+import type { Subject } from '../checked-object';
+
+export const duplicateObject: RuleInfo = {
+  id: 'duplicate-object',
+  severity: 'error',
+  summary: 'The same object twice for one provider. The second create fails, or the two overwrite each other.',
+};
+
+export function checkDuplicates(subjects: readonly Subject[]): void {
+  const seen = new Map<string, Subject>();
+  for (const subject of subjects) {
+    const { identity, cluster, conditional, context } = subject;
+    if (conditional || identity.kind === undefined || identity.name === undefined) continue;
+    const key = `${JSON.stringify(cluster)}/${identityKey(identity)}`;
+    const first = seen.get(key);
+    if (first === undefined) {
+      seen.set(key, subject);
+      continue;
+    }
+    const message = `${describeObject(identity)} is declared by ${first.construct} too.`;
+    context.reporter.report(duplicateObject, ['metadata', 'name'], message, 'remove or rename one of the two.');
+  }
+}

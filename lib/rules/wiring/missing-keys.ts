@@ -1,0 +1,132 @@
+import type { RuleInfo } from '../../core/finding';
+import { isMap, type Value, valueAt } from '../../core/value';
+import { suggestOneOf } from '../../core/suggest';
+import type { Field } from '../../schema/field';
+import { allContainers } from '../builtin/pod/pod-spec';
+import type { Subject } from '../checked-object';
+import type { PodSource } from './pods';
+import { type Store, type StoreKind, Stores } from './stores';
+
+export const missingKey: RuleInfo = {
+  id: 'missing-key',
+  severity: 'error',
+  summary: 'A `subPath`, item or key reference that names a key which a ConfigMap or Secret of the stack lacks.',
+};
+
+type Find = (kind: StoreKind, name: Field) => Store | undefined;
+
+/** What puts files in a volume. `store` is undefined where it is no ConfigMap or Secret with known keys. */
+interface Projection {
+  readonly source: Field;
+  readonly store?: Store;
+}
+
+const MOST_CANDIDATES = 100;
+const LONGEST_PATH = 4096;
+
+function suggest(word: string, names: Iterable<string>): string {
+  const candidates: string[] = [];
+  for (const name of names) if (candidates.push(name) === MOST_CANDIDATES) break;
+  return suggestOneOf(word, candidates);
+}
+
+function checkKey(key: Field, reference: Field, store: Store | undefined): void {
+  if (store === undefined || !key.text || store.keys.has(key.text) || !reference.get('optional').isEmpty) return;
+  const message = `${store.description} has no key ${key.shown}, so the pod would not start.`;
+  key.report(missingKey, message, `${suggest(key.text, store.keys)} Or add the key, or set optional: true.`);
+}
+
+function checkEnv(container: Field, find: Find): void {
+  for (const variable of container.get('env').items) {
+    const from = variable.get('valueFrom');
+    if (!from.isSet) continue;
+    const [config, secret] = [from.get('configMapKeyRef'), from.get('secretKeyRef')];
+    if (config.isSet) checkKey(config.get('key'), config, find('ConfigMap', config.get('name')));
+    if (secret.isSet) checkKey(secret.get('key'), secret, find('Secret', secret.get('name')));
+  }
+}
+
+function projectionOf(holder: Field, secretNameKey: string, find: Find): Projection | undefined {
+  const [config, secret] = [holder.get('configMap'), holder.get('secret')];
+  if (config.isSet) return { source: config, store: find('ConfigMap', config.get('name')) };
+  return secret.isSet ? { source: secret, store: find('Secret', secret.get(secretNameKey)) } : undefined;
+}
+
+function projectionsOf(volume: Field, find: Find): Projection[] {
+  const direct = projectionOf(volume, 'secretName', find);
+  if (direct) return [direct];
+  const sources = volume.at('projected', 'sources').items;
+  return sources.map((holder) => projectionOf(holder, 'name', find) ?? { source: holder.entries[0] ?? holder });
+}
+
+const segmentsOf = (path: string): string[] => path.split('/').filter((segment) => segment !== '' && segment !== '.');
+
+/** The files and folders that a projection makes, or undefined where it may make others or is optional. */
+function pathsOf({ source, store }: Projection): ReadonlySet<string> | undefined {
+  if (!source.get('optional').isEmpty) return undefined;
+  const items = source.get('items');
+  if (items.isEmpty && source.get('path').isAbsent) return store?.keys;
+  const paths = new Set<string>();
+  for (const file of items.items.length > 0 ? items.items : [source]) {
+    const { text } = file.get('path');
+    if (text === undefined || text.length > LONGEST_PATH) return undefined;
+    let folder = '';
+    for (const segment of segmentsOf(text)) paths.add((folder += `${folder && '/'}${segment}`));
+  }
+  return paths;
+}
+
+function checkSubPaths(subPaths: readonly Field[], projections: readonly Projection[]): void {
+  const contents = projections.map(pathsOf);
+  if (contents.length === 0 || !contents.every((paths) => paths !== undefined)) return;
+  const stores = projections.flatMap(({ store }) => store?.description ?? []);
+  for (const subPath of subPaths) {
+    const path = segmentsOf(subPath.text ?? '').join('/');
+    // The kubelet keeps folders of its own in the volume, whose names start with two dots.
+    if (path === '' || path.startsWith('..') || contents.some((paths) => paths.has(path))) continue;
+    const volume = stores.length > 0 ? `The volume made of ${stores.join(' and ')}` : 'The volume';
+    const message = `${volume} has no file ${subPath.shown}, so an empty folder would be mounted in its place.`;
+    const fix = suggest(path, contents.find((paths) => paths.size > 0) ?? []);
+    // By itself, an object that the server takes is never an error.
+    subPath.report(missingKey, message, fix, stores.length > 0 ? undefined : { severity: 'warning' });
+  }
+}
+
+function checkPod(spec: Field, find: Find): void {
+  const subPaths = new Map<string | undefined, Field[]>();
+  for (const container of allContainers(spec)) {
+    checkEnv(container, find);
+    for (const mount of container.get('volumeMounts').items) {
+      const [name, subPath] = [mount.get('name').text, mount.get('subPath')];
+      if (name === undefined || !subPath.isFilled) continue;
+      if (!subPaths.get(name)?.push(subPath)) subPaths.set(name, [subPath]);
+    }
+  }
+  for (const volume of spec.get('volumes').items) {
+    const projections = projectionsOf(volume, find);
+    for (const { source, store } of projections) {
+      for (const item of source.get('items').items) checkKey(item.get('key'), source, store);
+    }
+    const mounted = subPaths.get(volume.get('name').text);
+    if (mounted) checkSubPaths(mounted, projections);
+  }
+}
+
+function hasSubPath(spec: Value | undefined, key: string): boolean {
+  const containers = valueAt(spec, key);
+  if (!Array.isArray(containers)) return false;
+  for (const container of containers) {
+    const mounts = isMap(container) ? container.volumeMounts : undefined;
+    if (Array.isArray(mounts) && mounts.some((mount) => isMap(mount) && mount.subPath !== undefined)) return true;
+  }
+  return false;
+}
+
+export function checkKeyReferences(subjects: readonly Subject[], pods: readonly PodSource[]): void {
+  const stores = new Stores(subjects);
+  for (const { subject, template } of pods) {
+    const spec = template.get('spec');
+    if (stores.isEmpty && !hasSubPath(spec.value, 'containers') && !hasSubPath(spec.value, 'initContainers')) continue;
+    checkPod(spec, (kind, name) => stores.find(subject, kind, name));
+  }
+}

@@ -1,0 +1,143 @@
+import { own } from '../../core/value';
+import { GROUPS, KINDS, MINORS } from './generated';
+import type { Schema } from '../schema';
+import type { StoredField, StoredKind, StoredType } from './stored';
+
+export const OLDEST_MINOR = Math.min(...MINORS);
+export const NEWEST_MINOR = Math.max(...MINORS);
+
+const SCALARS: Readonly<Record<string, Schema>> = {
+  any: {},
+  string: { type: 'string' },
+  boolean: { type: 'boolean' },
+  number: { type: 'number' },
+  int32: { type: 'integer', format: 'int32' },
+  int64: { type: 'integer', format: 'int64' },
+  byte: { type: 'string', format: 'byte' },
+  'date-time': { type: 'string', format: 'date-time' },
+  'micro-time': { type: 'string', format: 'micro-time' },
+  quantity: { format: 'quantity' },
+  'int-or-string': { format: 'int-or-string', 'x-kubernetes-int-or-string': true },
+};
+
+function storedType(name: string): StoredType {
+  const stored = own(GROUPS, name.slice(0, name.indexOf('.')))?.()[name];
+  if (stored === undefined) throw new Error(`No built-in type is named ${name}`);
+  return stored;
+}
+
+/** A field as this minor version has it, if it does. */
+function variantIn(stored: StoredType[string] | undefined, minor: number): StoredField | undefined {
+  if (typeof stored !== 'object') return stored === undefined ? undefined : { type: stored };
+  const variants = Array.isArray(stored) ? stored : [stored];
+  const field = variants.find(({ since = minor, until = minor }) => since <= minor && minor <= until);
+  // Older servers enforce enums that only later OpenAPI documents list.
+  return field && { ...field, enum: field.enum ?? variants.at(-1)?.enum };
+}
+
+const plainScalars = new Map<string, Schema>();
+
+function plainScalar(type: string): Schema {
+  let schema = plainScalars.get(type);
+  if (schema === undefined) plainScalars.set(type, (schema = new BuiltinSchema(SCALARS[type] ?? {})));
+  return schema;
+}
+
+function expandField(field: StoredField, minor: number): Schema {
+  const { type, keys } = field;
+  if (field.enum === undefined && field.default === undefined && Object.hasOwn(SCALARS, type)) return plainScalar(type);
+  const inner = (): Schema => expandField({ type: type.slice(2), enum: field.enum }, minor);
+  if (type.startsWith('[]')) {
+    const identity = keys?.length ? { 'x-kubernetes-list-map-keys': keys } : {};
+    const listType = keys && (keys.length === 0 ? 'set' : 'map');
+    return new BuiltinSchema({ type: 'array', items: inner(), 'x-kubernetes-list-type': listType, ...identity });
+  }
+  if (type.startsWith('{}')) return new BuiltinSchema({ type: 'object', additionalProperties: inner() });
+  const scalar = own(SCALARS, type);
+  return scalar ? new BuiltinSchema({ ...scalar, enum: field.enum, default: field.default }) : builtinType(type, minor);
+}
+
+/** Every built-in schema has this one shape, which keeps the walks over them fast. */
+class BuiltinSchema implements Schema {
+  readonly builtin = true;
+  readonly name: Schema['name'];
+  readonly type: Schema['type'];
+  readonly format: Schema['format'];
+  readonly items: Schema['items'];
+  readonly additionalProperties: Schema['additionalProperties'];
+  readonly enum: Schema['enum'];
+  readonly default: Schema['default'];
+  readonly 'x-kubernetes-int-or-string': boolean | undefined;
+  readonly 'x-kubernetes-list-type': Schema['x-kubernetes-list-type'];
+  readonly 'x-kubernetes-list-map-keys': readonly string[] | undefined;
+  private expanded: Record<string, Schema> | undefined = undefined;
+
+  constructor(
+    given: Schema,
+    private readonly minor = NEWEST_MINOR,
+  ) {
+    this.name = given.name;
+    this.type = given.type;
+    this.format = given.format;
+    this.items = given.items;
+    this.additionalProperties = given.additionalProperties;
+    this.enum = given.enum;
+    this.default = given.default;
+    this['x-kubernetes-int-or-string'] = given['x-kubernetes-int-or-string'];
+    this['x-kubernetes-list-type'] = given['x-kubernetes-list-type'];
+    this['x-kubernetes-list-map-keys'] = given['x-kubernetes-list-map-keys'];
+  }
+
+  /** A named type expands its fields on first use: most of what a Pod can hold is never looked at. */
+  get properties(): Record<string, Schema> | undefined {
+    return this.name === undefined ? undefined : (this.expanded ??= this.expand(this.name));
+  }
+
+  get required(): string[] | undefined {
+    if (this.name === undefined) return undefined;
+    const stored = storedType(this.name);
+    return Object.keys(stored).filter((key) => variantIn(stored[key], this.minor)?.required);
+  }
+
+  private expand(name: string): Record<string, Schema> {
+    const stored = storedType(name);
+    const properties: Record<string, Schema> = {};
+    for (const key in stored) {
+      const field = variantIn(stored[key], this.minor);
+      if (field !== undefined) properties[key] = expandField(field, this.minor);
+    }
+    return properties;
+  }
+}
+
+const types = new Map<string, Schema>();
+
+/** The bundled version that stands in for this one. */
+export function bundledMinor(minor: number): number {
+  return Math.min(Math.max(minor, OLDEST_MINOR), NEWEST_MINOR);
+}
+
+/** A built-in type, such as `core.v1.Container`, as Kubernetes 1.`minor` has it. */
+export function builtinType(name: string, minor: number): Schema {
+  const key = `${name}@${minor}`;
+  let schema = types.get(key);
+  if (schema === undefined) types.set(key, (schema = new BuiltinSchema({ name, type: 'object' }, bundledMinor(minor))));
+  return schema;
+}
+
+/** The bundled minor versions in which a built-in type has this field. */
+export function minorsWithField(typeName: string, key: string): number[] {
+  return MINORS.filter((minor) => Object.hasOwn(builtinType(typeName, minor).properties ?? {}, key));
+}
+
+/** A kind that any bundled version has. */
+export function builtinKind(apiVersion: string, kind: string): StoredKind | undefined {
+  const kinds = own(KINDS, apiVersion);
+  return kinds && own(kinds, kind);
+}
+
+export function allBuiltinKinds(): (StoredKind & { apiVersion: string; kind: string })[] {
+  return Object.entries(KINDS).flatMap(([apiVersion, kinds]) =>
+    Object.entries(kinds).map(([kind, stored]) => ({ ...stored, apiVersion, kind })),
+  );
+}

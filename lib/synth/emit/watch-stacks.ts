@@ -1,0 +1,34 @@
+import { App, TerraformStack } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { Gate } from './stack-hook';
+import { stacksIn } from '../stack-tree';
+
+interface ChildAdder {
+  addChild(child: IConstruct, id: string): void;
+}
+
+/**
+ * Puts the gate before the stack that holds a construct, and before all stacks below it, those yet to be made too.
+ * An Aspect can't do this: cdktf never runs those of the App.
+ */
+export function gateStacksAround(scope: IConstruct): void {
+  const gateAll = (): void => stacksIn(scope).forEach((stack) => Gate.of(stack));
+  gateAll();
+  const holder = scope.node.scopes.findLast(TerraformStack.isStack);
+  if (holder) return void Gate.of(holder);
+
+  const node = scope.node as unknown as ChildAdder;
+  const { addChild } = node;
+  node.addChild = (child, id) => {
+    addChild.call(node, child, id);
+    // Its constructor is still running, so it has yet to get the mark of a stack.
+    if ('prepareStack' in child) Gate.of(child as TerraformStack);
+  };
+  const app = scope.node.root;
+  if (!App.isApp(app)) return;
+  const { synth } = app;
+  app.synth = () => {
+    gateAll();
+    synth.call(app);
+  };
+}

@@ -1,0 +1,35 @@
+import { toHcl } from '../../core/hcl';
+import { partsOf, Unknown } from '../../core/unknown';
+import { ownToken } from './own-token';
+import { Nesting, parseTemplate } from './template';
+
+/** `${var.x}` for `var.x` is a habit from raw cdktf, and can mean nothing else. */
+function unwrapped(hcl: string): string {
+  const [first, ...others] = parseTemplate(hcl.trim()) ?? [];
+  return typeof first === 'object' && others.length === 0 ? first.hcl : hcl;
+}
+
+/**
+ * A raw Terraform expression, for use as a value or inside a string. Everywhere else a plain string is literal text.
+ * It may yield any type, and may hold tokens.
+ *
+ * @example
+ * terraformExpression('terraform.workspace');
+ * terraformExpression(`upper(${variable.stringValue})`);
+ */
+export function terraformExpression(hcl: string): string {
+  return ownToken((reader) => {
+    const nesting = new Nesting();
+    const pieces = partsOf(reader.readText(hcl)).map((part) => {
+      if (typeof part !== 'string') return nesting.inString ? `\${${part.hcl}}` : part.hcl;
+      nesting.scan(part);
+      return part;
+    });
+    const expression = unwrapped(pieces.join('')).trim();
+    // Brackets let it span lines and end in a comment, and keep it whole beside an operator.
+    const whole = /^[\w.-]+$/.test(expression)
+      ? expression
+      : `(${expression}${/\n|#|\/\//.test(expression) ? '\n' : ''})`;
+    return new Unknown([reader.scope.describe(expression === '' ? toHcl('') : whole)], 'any');
+  });
+}

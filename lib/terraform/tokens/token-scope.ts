@@ -1,0 +1,60 @@
+import type { IResolvable, TerraformStack } from 'cdktf';
+import { toHcl } from '../../core/hcl';
+import { type Expression, joinParts, type Part, Unknown, type UnknownType } from '../../core/unknown';
+import type { Value } from '../../core/value';
+import { withinIteration } from './iteration';
+import { References, resolveIn } from './references';
+import { parseTemplate, type TemplatePart } from './template';
+
+/**
+ * `preparing`: cdktf's first pass, which links the stacks. `linked`: after that pass. `final`: a pass that must link
+ * nothing, since the stack was never prepared (as in Testing.synth) or is only being looked at.
+ */
+export type Phase = 'preparing' | 'linked' | 'final';
+
+/** Turns tokens into expressions, as one stack sees them. */
+export class TokenScope {
+  constructor(
+    readonly stack: TerraformStack,
+    readonly phase: Phase,
+    private readonly references = new References(stack),
+    private readonly forEach?: Value,
+  ) {}
+
+  /** The scope inside a resource with this `for_each`. */
+  iterating(forEach: Value | undefined): TokenScope {
+    return new TokenScope(this.stack, this.phase, this.references, forEach);
+  }
+
+  describe(hcl: string): Expression {
+    return withinIteration(this.references.describe(hcl), this.forEach);
+  }
+
+  /**
+   * Once the stack is linked, this still resolves as if preparing: a reference that a Lazy makes anew in each pass
+   * would otherwise not learn that it crosses stacks.
+   */
+  resolve(token: IResolvable): unknown {
+    return resolveIn(this.stack, token, this.phase !== 'final');
+  }
+
+  /** What a Terraform template stands for. Undefined where it is malformed. */
+  fromTemplate(template: string, type: UnknownType): string | Unknown | undefined {
+    const parts = parseTemplate(template);
+    if (parts === undefined) return undefined;
+    if (parts.some((part) => typeof part !== 'string' && part.directive)) {
+      return new Unknown([this.describe(`"${parts.map(inQuotes).join('')}"`)], 'string');
+    }
+    const text = joinParts(parts.map((part): Part => (typeof part === 'string' ? part : this.describe(part.hcl))));
+    if (typeof text === 'string' || text.whole === undefined) return text;
+    // A variable's own type counts for more than the getter through which it was read, but for `stringValue`.
+    const declared = this.references.declaredType(text.whole.hcl);
+    const asText = type === 'string' && (declared === 'number' || declared === 'boolean');
+    return new Unknown(text.parts, asText ? type : (declared ?? type));
+  }
+}
+
+function inQuotes(part: TemplatePart): string {
+  if (typeof part === 'string') return toHcl(part).slice(1, -1);
+  return `${part.directive ? '%' : '$'}{${part.hcl}}`;
+}

@@ -1,0 +1,57 @@
+import { SafeManifestSet } from 'cdktf-safe-k8s';
+import * as path from 'node:path';
+import { builtinKind } from '../../../lib/schema/builtin';
+import { readOriginals } from '../../../scripts/conformance/inputs';
+import { Batch } from '../../../scripts/conformance/round-trip/batch';
+import { kubectlDiff } from '../../../scripts/conformance/round-trip/oracle';
+import { askServer } from '../../../scripts/conformance/server';
+import { asSet } from '../../support/batches';
+import { useCluster } from '../../support/cluster';
+import { CORPUS, describeWithCorpus } from '../../support/corpus';
+
+/** The examples repeat names, so each gets a namespace to itself, or a name of its own. */
+function setApart(object, suffix) {
+  const { namespaced = true } = builtinKind(object.apiVersion, object.kind) ?? {};
+  const { name } = object.metadata ?? {};
+  const own = namespaced ? { namespace: suffix } : { name: object.kind === 'APIService' ? name : `${name}-${suffix}` };
+  return { ...object, metadata: { ...object.metadata, ...own } };
+}
+
+describeWithCorpus('from an empty cluster, in one apply', () => {
+  describe.each([
+    ['kube-prometheus', { name: 'monitoring', namespace: 'monitoring' }],
+    ['ingress-nginx', undefined],
+  ])('%s', (name, viaHelm) => {
+    const cluster = useCluster();
+
+    test('applies unchanged, and kubectl finds no difference', async () => {
+      const folder = path.join(CORPUS, name);
+      const props = { sources: [{ path: folder }], viaHelm };
+      await cluster.workspace().deploy((stack) => new SafeManifestSet(stack, name, props));
+      const diff = ['diff', '--server-side', '--force-conflicts', '--recursive', '--filename', folder];
+      expect(await cluster.plane.kubectl(diff)).toMatchObject({ code: 0, stdout: '' });
+    });
+  });
+
+  describe('kubernetes-examples', () => {
+    const cluster = useCluster();
+
+    test('each object that the server takes applies and settles, and kubectl finds no difference', async () => {
+      const valid = new Map();
+      const allocated = new Set();
+      for (const [index, { object }] of readOriginals([path.join(CORPUS, 'kubernetes-examples')]).entries()) {
+        const apart = setApart(object, `example-${index}`);
+        const claims = JSON.stringify(object).match(/"(nodePort":|clusterIP":")[\d.]+/g) ?? [];
+        if (claims.some((claim) => allocated.has(claim)) || (await askServer(cluster.api, apart)).refusal) continue;
+        claims.forEach((claim) => allocated.add(claim));
+        valid.set(`example-${index}`, apart);
+      }
+      const entries = new Map([...valid].map(([id, object]) => [id, asSet([object])]));
+      const { failures } = await new Batch(cluster.workspace()).deploy(entries);
+
+      expect(valid.size).toBeGreaterThan(190);
+      expect([...failures].map(([id, failure]) => ({ ...failure, object: valid.get(id) }))).toEqual([]);
+      expect(await kubectlDiff(cluster.plane, [...valid.values()])).toEqual(new Map());
+    });
+  });
+});

@@ -1,0 +1,122 @@
+import fc from 'fast-check';
+import { toHcl } from '../../../lib/core/hcl';
+import { Unknown } from '../../../lib/core/unknown';
+import { fingerprint } from '../../../lib/core/value';
+import { digest } from '../../../lib/core/digest';
+import { normalise } from '../../../lib/kubernetes/normalise';
+import { settle } from '../../../lib/providers/kubernetes/provider-manifest';
+import { parseFieldPath } from '../../../lib/rules/providers/field-path';
+import { builtinKindOf, builtinObjects, token } from '../../support/arbitrary-objects';
+
+const through = (object, kind = builtinKindOf(object)) => settle(normalise(object, kind, 34), kind, 34);
+const deployment = (container) =>
+  through({ apiVersion: 'apps/v1', kind: 'Deployment', spec: { template: { spec: { containers: [container] } } } });
+const containerOf = (container) => deployment(container).manifest.spec.template.spec.containers[0];
+const custom = (spec, properties) => {
+  const schema = { type: 'object', properties: { spec: { type: 'object', properties } } };
+  return through({ spec }, { origin: 'custom', version: { schema } });
+};
+
+test('it takes any object without touching it, and every computed field parses', () => {
+  const property = fc.property(builtinObjects, (object) => {
+    const before = fingerprint(object);
+    expect(through(object).computedFields.filter((field) => !parseFieldPath(field))).toEqual([]);
+    expect(fingerprint(object)).toBe(before);
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+test('a plain Deployment has no computed field, and no replica count', () => {
+  const { manifest, computedFields, replaceOn } = deployment({ image: 'a:1', livenessProbe: { httpGet: { port: 1 } } });
+  expect([computedFields, replaceOn, manifest.spec.replicas]).toEqual([[], undefined, undefined]);
+});
+
+const partly = (ending) => new Unknown([...token().parts, ending], 'string');
+
+test.each([
+  ['web', 'Always'],
+  ['web:latest', 'Always'],
+  ['host:5000/web', 'Always'],
+  ['host:5000/web:1', 'IfNotPresent'],
+  ['web@sha256:00', 'IfNotPresent'],
+  [`web:latest@sha256:${'0'.repeat(64)}`, 'Always'],
+  ['<your image>', undefined],
+  [partly(':1'), 'IfNotPresent'],
+  [partly('/web'), 'Always'],
+  [partly('-slim'), undefined],
+  [token(), undefined],
+])('the pull policy for %s is %s', (image, policy) => expect(containerOf({ image }).imagePullPolicy).toBe(policy));
+
+test('a token is computed only where the server may drop or respell its value', () => {
+  const { computedFields } = deployment({
+    image: token(),
+    workingDir: partly('/srv'),
+    tty: token('var.a', 'boolean'),
+    securityContext: { privileged: token('var.a', 'boolean') },
+    resources: { limits: { cpu: token() }, requests: { cpu: 1 } },
+  });
+  const container = 'spec.template.spec.containers[0]';
+  expect(computedFields).toEqual([`${container}.tty`, `${container}.resources.limits`]);
+});
+
+test('a token that is known at plan is left as it is in a field of its type', () => {
+  expect(toHcl(containerOf({ image: token() }))).toBe('{"image" = var.a}');
+});
+
+describe('replacement', () => {
+  const replaceOn = (kind, rest) =>
+    fingerprint(through({ apiVersion: kind === 'Job' ? 'batch/v1' : 'v1', kind, ...rest }).replaceOn);
+  const spec = (container) => ({ containers: [container] });
+
+  test('follows what the server refuses to update', () => {
+    expect(replaceOn('Job', { spec: { suspend: true } })).toBe(replaceOn('Job', { spec: { parallelism: 2 } }));
+    expect(replaceOn('Job', { spec: { completions: 2 } })).not.toBe(replaceOn('Job', { spec: {} }));
+    expect(replaceOn('Pod', { spec: spec({ image: 'a' }) })).toBe(replaceOn('Pod', { spec: spec({ image: 'b' }) }));
+    expect(replaceOn('Pod', { spec: spec({ args: ['a'] }) })).not.toBe(replaceOn('Pod', { spec: spec({}) }));
+  });
+
+  test.each(['ConfigMap', 'PersistentVolumeClaim', 'Service'])('is never set for a plain %s', (kind) => {
+    expect(replaceOn(kind, {})).toBe('undefined');
+  });
+});
+
+describe('a custom resource', () => {
+  const weight = { type: 'integer', default: 1 };
+  const weighted = { type: 'object', properties: { weight } };
+
+  test('gets the defaults of its optional structs, and no others', () => {
+    const properties = { weight, one: weighted, other: weighted, list: { type: 'array', items: weighted } };
+    expect(custom({ one: {}, list: [{}] }, properties).manifest.spec).toEqual({ one: { weight: 1 }, list: [{}] });
+  });
+
+  test('has a map of structs computed', () => {
+    const properties = { roles: { type: 'object', additionalProperties: weighted } };
+    expect(custom({ roles: { a: {} } }, properties).computedFields).toEqual(['spec.roles']);
+  });
+
+  test('loses its nulls even where its kind is unknown', () => {
+    const { manifest } = through({ spec: { a: null, b: [1, null], c: {} } }, { origin: 'unknown' });
+    expect(manifest).toEqual({ spec: { b: [1], c: {} } });
+  });
+
+  test('is settled along a schema that is nonsense', () => {
+    const properties = {
+      a: null,
+      b: { type: 'array', items: 1 },
+      c: { type: 'object', properties: token() },
+      d: token(),
+    };
+    const spec = { a: {}, b: [{}], c: { e: 1 }, d: [1] };
+    expect(custom(spec, properties).manifest.spec).toEqual(spec);
+  });
+});
+
+// Users' state holds this hash: if it changed, an upgrade would run their Jobs again.
+test("the hash that triggers a Job's replacement stays as it is", () => {
+  const container = { name: 'main', image: 'main:1', args: [], resources: { limits: { cpu: 0.5 } } };
+  const spec = { backoffLimit: 1, template: { spec: { restartPolicy: 'Never', containers: [container] } } };
+  const job = { apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'once', namespace: 'default' }, spec };
+  expect(digest(through(job).replaceOn)).toMatchInlineSnapshot(
+    `"83e2756301413a959195249c0d29eb55e3b34c91d2da0b3cee75850096eb76ff"`,
+  );
+});

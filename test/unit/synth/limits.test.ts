@@ -1,0 +1,13 @@
+import * as path from 'node:path';
+import { LARGE_STACKS } from '../../../scripts/bench/large-stacks';
+import { run, succeeded } from '../../../scripts/cluster/run';
+
+test('large stacks synthesize within 256 MB of heap, and a report of 20,000 findings stays short', async () => {
+  const script = path.join(__dirname, 'synth-large-stacks.ts');
+  const { stdout } = succeeded(await run(process.execPath, ['--max-old-space-size=256', '--import=tsx', script]));
+  const results = JSON.parse(stdout);
+  expect(results.map(({ name, findings }) => [name, findings])).toEqual(
+    Object.keys(LARGE_STACKS).map((name) => [name, name.includes('findings') ? 20_000 : 0]),
+  );
+  expect(Math.max(...results.map(({ lines }) => lines))).toBeLessThan(200);
+});
