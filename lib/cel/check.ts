@@ -6,7 +6,7 @@ import { CompileError } from './lexer';
 import type { Library } from './library';
 import type { Aggregate, Call, Expr, Loop, Select } from './syntax';
 import { BOOL, type CelType, celType, describeType, DYN, fieldType, fits, INT, join, substitute } from './types';
-import { Failure, typeNameOf } from './values';
+import { CelError, typeNameOf } from './values';
 
 export const TYPE_NAMES = /^(bool|int|uint|double|string|bytes|list|map|null_type|type)$/;
 const TWO_VARIABLES_SINCE = 33;
@@ -123,7 +123,7 @@ export class Checker {
       ? `${name} does not apply to (${types.map(describeType).join(', ')})`
       : `there is no function ${name}${didYouMean(name, this.library.names)}`;
     // A newer Kubernetes may have more functions.
-    throw this.minor > NEWEST_MINOR && /^\w/.test(name) ? new Failure(reason, true) : new CompileError(reason);
+    throw this.minor > NEWEST_MINOR && /^\w/.test(name) ? new CelError(reason, true) : new CompileError(reason);
   }
 
   private require(since: number, what: string): void {

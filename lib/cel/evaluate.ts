@@ -6,7 +6,7 @@ import {
   type CelList,
   type CelValue,
   compare,
-  Failure,
+  CelError,
   isCelMap,
   isList,
   known,
@@ -43,7 +43,7 @@ const lengthOf = (value: CelValue): number =>
 
 function asOptional(value: CelValue): Optional {
   if (value instanceof Optional) return value;
-  throw new Failure(`it takes ${typeNameOf(value)} for an optional`);
+  throw new CelError(`it takes ${typeNameOf(value)} for an optional`);
 }
 
 function asBool(value: CelValue): boolean {
@@ -52,7 +52,7 @@ function asBool(value: CelValue): boolean {
 
 function uniqueMap(pairs: readonly (readonly [CelValue, CelValue])[]): CelValue {
   const map = mapOf(pairs);
-  if (map.entries().size < pairs.length) throw new Failure('a map has a key twice', true);
+  if (map.entries().size < pairs.length) throw new CelError('a map has a key twice', true);
   return map;
 }
 
@@ -102,7 +102,7 @@ export class Evaluator {
           parameters.length === values.length &&
           parameters.every((parameter, index) => accepts(parameter, values[index] ?? null)),
       );
-    if (overload === undefined) throw new Failure(`${name} does not apply to (${values.map(typeNameOf).join(', ')})`);
+    if (overload === undefined) throw new CelError(`${name} does not apply to (${values.map(typeNameOf).join(', ')})`);
     if (name !== 'size' && name !== '[]') this.spend(workOf(name, values));
     return overload.run(...(values as never[]));
   }
@@ -153,14 +153,14 @@ function workOf(name: string, [a = null, b = a]: CelList): number {
 function pairsOf(over: CelValue): [CelValue, CelValue][] {
   if (isList(over)) return over.map((item, index) => [BigInt(index), item]);
   if (isCelMap(over)) return over.keys().map((key) => [key, over.get(key) ?? null]);
-  throw new Failure(`it loops over ${typeNameOf(over)}`);
+  throw new CelError(`it loops over ${typeNameOf(over)}`);
 }
 
 function lookUp(name: string, variables: Variables): CelValue {
   for (let scope: Variables | undefined = variables; scope !== undefined; scope = scope.outer) {
     if (scope.name === name) return scope.value;
   }
-  return TYPE_NAMES.test(name) ? new Tagged('type', name) : new Failure(`${name} is not known offline`, true);
+  return TYPE_NAMES.test(name) ? new Tagged('type', name) : new CelError(`${name} is not known offline`, true);
 }
 
 function select(operand: CelValue, { field, mode }: Select): CelValue {
@@ -170,11 +170,11 @@ function select(operand: CelValue, { field, mode }: Select): CelValue {
   if (!isCelMap(owner)) {
     if (mode === 'test') return false;
     if (mode === 'optional' || optional) return new Optional();
-    throw new Failure(`it reads the field ${field} of ${typeNameOf(owner)}`);
+    throw new CelError(`it reads the field ${field} of ${typeNameOf(owner)}`);
   }
   if (mode === 'test') return owner.has(field);
   if (mode === 'optional' || optional) return new Optional(owner.has(field) ? owner.get(field) : undefined);
   const value = owner.get(field);
-  if (value === undefined) throw new Failure(`it reads ${field}, which is not set`);
+  if (value === undefined) throw new CelError(`it reads ${field}, which is not set`);
   return value;
 }

@@ -3,9 +3,9 @@ import { isMap, own, type Value, type ValueMap } from '../core/value';
 import { type CustomSchema, innerSchema } from '../schema/crd/custom-schema';
 import { parseDate, parseLooseDuration, parseTimestamp } from '../schema/formats/go-time';
 import { unescapeField } from './types';
-import { type CelMap, type CelValue, Failure, Tagged, TOKEN } from './values';
+import { type CelMap, type CelValue, CelError, Tagged, TOKEN } from './values';
 
-const MALFORMED = new Failure('a value is not in the form that its schema says', true);
+const MALFORMED = new CelError('a value is not in the form that its schema says', true);
 
 /** Converts its fields on first use, since a rule reads few of them. */
 class InputMap implements CelMap {

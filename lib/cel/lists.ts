@@ -7,7 +7,7 @@ import {
   compare,
   contains,
   equal,
-  Failure,
+  CelError,
   isCelMap,
   isList,
   known,
@@ -20,7 +20,7 @@ const ORDERED = 'list<int|uint|double|bool|string|bytes|duration|timestamp>';
 const LONGEST_RANGE = 1_000_000n;
 
 function extreme(list: CelList, sign: number): CelValue {
-  if (list.length === 0) throw new Failure('it takes the least or greatest of an empty list');
+  if (list.length === 0) throw new CelError('it takes the least or greatest of an empty list');
   return list.reduce((best, item) => (sign * compare(item, best) > 0 ? item : best));
 }
 
@@ -42,7 +42,7 @@ export const LISTS: Functions = {
   [`${ORDERED}.max() $`]: (list: CelList) => extreme(list, 1),
   'list<int|uint|double|duration>.sum() $': (list: CelList) =>
     // The zero of an empty list has a type that only the checker knows.
-    list.length === 0 ? new Failure('it sums an empty list', true) : sum(list),
+    list.length === 0 ? new CelError('it sums an empty list', true) : sum(list),
   'list<A>.indexOf(A) int': (list: CelList, wanted: CelValue) => BigInt(list.findIndex((item) => equal(item, wanted))),
   'list<A>.lastIndexOf(A) int': (list: CelList, wanted: CelValue) =>
     BigInt(list.findLastIndex((item) => equal(item, wanted))),
@@ -52,13 +52,13 @@ export const LISTS: Functions = {
 };
 
 function flatten(list: CelList, depth = 1n): CelList {
-  if (depth < 0n) throw new Failure('it flattens to a negative depth');
+  if (depth < 0n) throw new CelError('it flattens to a negative depth');
   return list.flatMap((item) => (isList(known(item)) && depth > 0n ? flatten(item as CelList, depth - 1n) : [item]));
 }
 
 export const LIST_EXTENSIONS: Functions = {
   'list<A>.slice(int, int) list<A>': (list: CelList, start: bigint, end: bigint) => {
-    if (start < 0n || start > end || end > list.length) throw new Failure('it slices beyond a list');
+    if (start < 0n || start > end || end > list.length) throw new CelError('it slices beyond a list');
     return list.slice(Number(start), Number(end));
   },
   'list.flatten() list': flatten,
@@ -68,7 +68,7 @@ export const LIST_EXTENSIONS: Functions = {
   [`${ORDERED}.sort() list<$>`]: (list: CelList) => list.toSorted(compare),
   'lists::range(int) list<int>': (length: bigint) =>
     length > LONGEST_RANGE
-      ? new Failure('it builds too long a list', true)
+      ? new CelError('it builds too long a list', true)
       : Array.from({ length: Number(length) }, (_, index) => BigInt(index)),
 };
 
@@ -91,7 +91,7 @@ export const OPTIONALS: Functions = {
   'list<A>.last() optional<A>': (list: CelList) => new Optional(list.at(-1)),
   'optional<A>.hasValue() bool': ({ value }: Optional) => value !== undefined,
   'optional<A>.value() A': ({ value }: Optional) =>
-    value === undefined ? new Failure('it takes the value of an optional that has none') : value,
+    value === undefined ? new CelError('it takes the value of an optional that has none') : value,
   'optional<A>.or(optional<A>) optional<A>': LAZY,
   'optional<A>.orValue(A) A': LAZY,
 };

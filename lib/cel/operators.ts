@@ -10,7 +10,7 @@ import {
   compare,
   contains,
   equal,
-  Failure,
+  CelError,
   isCelMap,
   isList,
   known,
@@ -40,7 +40,7 @@ const comparisons = Object.entries(ORDERINGS).flatMap(([sign, holds]) =>
 
 function concatenate(a: CelList, b: CelList): CelValue {
   if (a.listType === undefined) return [...a, ...b];
-  if (a.listType === 'map') throw new Failure('it merges lists by their keys', true);
+  if (a.listType === 'map') throw new CelError('it merges lists by their keys', true);
   const union = [...a];
   for (const item of b) if (!contains(union, item)) union.push(item);
   return Object.assign(union, { listType: a.listType });
@@ -49,7 +49,7 @@ function concatenate(a: CelList, b: CelList): CelValue {
 function find(owner: CelValue, key: CelValue): CelValue | undefined {
   if (isCelMap(known(owner))) return (owner as CelMap).has(key) ? (owner as CelMap).get(key) : undefined;
   if (isList(owner) && typeof key === 'bigint') return owner[Number(key)];
-  throw new Failure(`it indexes ${typeNameOf(owner)} by ${typeNameOf(key)}`, true);
+  throw new CelError(`it indexes ${typeNameOf(owner)} by ${typeNameOf(key)}`, true);
 }
 
 function optionalIndex(owner: CelValue, key: CelValue): Optional {
@@ -60,7 +60,7 @@ function optionalIndex(owner: CelValue, key: CelValue): Optional {
 function index(owner: CelValue, key: CelValue): CelValue {
   const value = find(owner, key);
   if (value !== undefined) return value;
-  throw new Failure(`it reads the item ${typeof key === 'object' ? 'at a key' : quote(key)}, which is not there`);
+  throw new CelError(`it reads the item ${typeof key === 'object' ? 'at a key' : quote(key)}, which is not there`);
 }
 
 /** The evaluator handles these itself, since they leave arguments unevaluated. */
@@ -71,7 +71,7 @@ const size = (value: string | Uint8Array | CelList | CelMap): bigint =>
 
 const integer = (operate: (a: bigint, b: bigint) => bigint, divides = false): Implementation => {
   return (a: bigint, b: bigint) => {
-    if (divides && b === 0n) throw new Failure('it divides by zero');
+    if (divides && b === 0n) throw new CelError('it divides by zero');
     return checkedInt(operate(a, b));
   };
 };
@@ -114,7 +114,7 @@ export const OPERATORS: Functions = {
 
 function typeOf(value: CelValue): CelValue {
   // An object of the schema is held as a map, and has a type of its own.
-  if (isCelMap(value)) throw new Failure('it asks for the type of an object', true);
+  if (isCelMap(value)) throw new CelError('it asks for the type of an object', true);
   return new Tagged('type', typeNameOf(value));
 }
 
@@ -125,7 +125,7 @@ export const CONVERSIONS: Functions = {
   'type(A) type': typeOf,
   'int(int) int': same,
   'int(string) int': (text: string) => {
-    if (!/^[+-]?\d{1,400}$/.test(text)) throw new Failure(`${quote(text)} is not an integer`);
+    if (!/^[+-]?\d{1,400}$/.test(text)) throw new CelError(`${quote(text)} is not an integer`);
     return checkedInt(BigInt(text));
   },
   'int(uint|double|timestamp) int': standard('int(a)'),
@@ -134,7 +134,7 @@ export const CONVERSIONS: Functions = {
   'double(int|uint|double) double': standard('double(a)'),
   'double(string) double': (text: string) => {
     if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text) && Number.isFinite(Number(text))) return Number(text);
-    throw new Failure(`${quote(text)} is not a number`, /^[+-]?(inf|nan|0x)/i.test(text));
+    throw new CelError(`${quote(text)} is not a number`, /^[+-]?(inf|nan|0x)/i.test(text));
   },
   'bool(bool|string) bool': standard('bool(a)'),
   'bytes(bytes|string) bytes': standard('bytes(a)'),

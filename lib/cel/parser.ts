@@ -1,6 +1,6 @@
 import { CompileError, type Token, tokenize } from './lexer';
 import { type Entry, type Expr, MACROS } from './syntax';
-import { Failure } from './values';
+import { CelError } from './values';
 
 /** From the loosest to the tightest. */
 const OPERATORS = [['||'], ['&&'], ['==', '!=', '<', '<=', '>', '>=', 'in'], ['+', '-'], ['*', '/', '%']];
@@ -76,7 +76,7 @@ class Parser {
   }
 
   private deeper(): void {
-    if (++this.depth > DEEPEST) throw new Failure('it is nested too deeply', true);
+    if (++this.depth > DEEPEST) throw new CelError('it is nested too deeply', true);
   }
 
   private expression(): Expr {

@@ -6,7 +6,7 @@ import type { Library } from './library';
 import { parse } from './parser';
 import type { Expr } from './syntax';
 import { type CelType, celType, describeType, typeOfSchema } from './types';
-import { type CelValue, Failure } from './values';
+import { type CelValue, CelError } from './values';
 
 export interface Program {
   readonly expr: Expr;
@@ -26,21 +26,21 @@ export interface CompileOptions {
 const syntaxTrees = new Map<string, Expr>();
 
 /** A failure that is not undecided is one for which the server refuses the CRD. */
-export function compile(source: string, options: CompileOptions): Program | Failure {
+export function compile(source: string, options: CompileOptions): Program | CelError {
   const { library, minor, schema, gives, optionalOldSelf } = options;
   const self = typeOfSchema(schema);
-  if (self === undefined) return new Failure('a rule needs a field with a type, down to its items');
+  if (self === undefined) return new CelError('a rule needs a field with a type, down to its items');
   try {
     const expr = syntaxTrees.get(source) ?? parse(source, (name) => library.has(name));
     syntaxTrees.set(source, expr);
     const checker = new Checker(library, minor);
     const oldSelf = optionalOldSelf ? celType('optional', self) : self;
     const type = checker.check(expr, new Map(Object.entries({ self, oldSelf })));
-    if (type.name !== gives && type.name !== 'dyn') return new Failure(`it gives ${describeType(type)}, not ${gives}`);
+    if (type.name !== gives && type.name !== 'dyn') return new CelError(`it gives ${describeType(type)}, not ${gives}`);
     return { expr, types: checker.types, usesOldSelf: checker.usesOldSelf };
   } catch (thrown) {
-    if (thrown instanceof CompileError) return new Failure(thrown.reason);
-    if (thrown instanceof Failure) return thrown;
+    if (thrown instanceof CompileError) return new CelError(thrown.reason);
+    if (thrown instanceof CelError) return thrown;
     throw thrown;
   }
 }
@@ -51,8 +51,8 @@ export function run({ expr }: Program, library: Library, budget: Budget, self: C
   try {
     return new Evaluator(library, budget).evaluate(expr, variables);
   } catch (thrown) {
-    if (thrown instanceof Failure) return thrown;
-    if (thrown instanceof OutOfBudget || thrown instanceof RangeError) return new Failure('it takes too long', true);
+    if (thrown instanceof CelError) return thrown;
+    if (thrown instanceof OutOfBudget || thrown instanceof RangeError) return new CelError('it takes too long', true);
     throw thrown;
   }
 }

@@ -1,7 +1,7 @@
 import { once } from '../core/once';
 import { SECOND } from '../schema/formats/go-time';
 import type { Implementation } from './library';
-import { type CelValue, Failure, isCelMap, isList, known, Tagged } from './values';
+import { type CelValue, CelError, isCelMap, isList, known, Tagged } from './values';
 
 /** It takes longer to load than most stacks take to check, so the commonest functions do without it. */
 const engine = once(() => {
@@ -12,7 +12,7 @@ const engine = once(() => {
 
 type Foreign = import('@bufbuild/cel').CelValue;
 
-const UNSUPPORTED = new Failure('it uses a function in a way that is not evaluated offline', true);
+const UNSUPPORTED = new CelError('it uses a function in a way that is not evaluated offline', true);
 
 const plans = new Map<string, (variables: Record<string, Foreign>) => import('@bufbuild/cel').CelResult>();
 
@@ -22,7 +22,7 @@ function invoke(expression: string, [a = null, b = null]: readonly Foreign[]): F
   plans.set(expression, plan);
   const result = plan({ a, b });
   // Time zones and format verbs are where implementations differ.
-  if (cel.isCelError(result)) throw new Failure(result.message, /^a\.(get|format)/.test(expression));
+  if (cel.isCelError(result)) throw new CelError(result.message, /^a\.(get|format)/.test(expression));
   return result;
 }
 

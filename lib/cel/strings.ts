@@ -2,7 +2,7 @@ import { runeCount } from '../schema/constraints';
 import { compilePattern, findMatches } from '../schema/formats/pattern';
 import type { Functions } from './library';
 import { standard } from './standard';
-import { Failure, parsed } from './values';
+import { CelError, parsed } from './values';
 
 const matches = (text: string, pattern: string): boolean => parsed(compilePattern(pattern), pattern, 'a pattern')(text);
 
@@ -20,7 +20,7 @@ function split(text: string, separator: string, limit = -1n): string[] {
 /** Go's `strings.Replace`. The empty string is found before each character, and at the end. */
 function replace(text: string, old: string, replacement: string, limit = -1n): string {
   const parts = old === '' ? ['', ...Array.from(text), ''] : text.split(old);
-  if (parts.length * replacement.length > 2 ** 24) throw new Failure('it builds too long a string', true);
+  if (parts.length * replacement.length > 2 ** 24) throw new CelError('it builds too long a string', true);
   return parts.reduce((done, part, index) => done + (limit < 0n || index <= limit ? replacement : old) + part);
 }
 
@@ -28,7 +28,7 @@ function replace(text: string, old: string, replacement: string, limit = -1n): s
 function substring(text: string, start: bigint, end?: bigint): string {
   const runes = Array.from(text);
   const stop = end ?? runes.length;
-  if (start < 0n || start > stop || stop > runes.length) throw new Failure('it reads beyond a string');
+  if (start < 0n || start > stop || stop > runes.length) throw new CelError('it reads beyond a string');
   return runes.slice(Number(start), Number(stop)).join('');
 }
 
@@ -36,7 +36,7 @@ const charAt = (text: string, at: bigint): string => Array.from(substring(text, 
 
 function search(text: string, part: string, from: bigint, backwards: boolean): bigint {
   if (part === '') return from;
-  if (from < 0n) throw new Failure('it searches from before the start of a string');
+  if (from < 0n) throw new CelError('it searches from before the start of a string');
   if (from >= runeCount(text)) return -1n;
   const start = substring(text, 0n, from).length;
   const found = backwards ? text.lastIndexOf(part, start) : text.indexOf(part, start);

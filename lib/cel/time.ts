@@ -1,7 +1,7 @@
 import { parseGoDuration, parseTimestamp, SECOND } from '../schema/formats/go-time';
 import type { Functions, Implementation } from './library';
 import { standard } from './standard';
-import { checkedInt, Failure, parsed, Tagged } from './values';
+import { checkedInt, CelError, parsed, Tagged } from './values';
 
 type Time = Tagged<bigint>;
 
@@ -9,7 +9,7 @@ const duration = (nanos: bigint): Time => new Tagged('duration', checkedInt(nano
 
 function timestamp(nanos: bigint): Time {
   // The years 1 to 9999.
-  if (nanos < -62135596800n * SECOND || nanos >= 253402300800n * SECOND) throw new Failure('a timestamp overflows');
+  if (nanos < -62135596800n * SECOND || nanos >= 253402300800n * SECOND) throw new CelError('a timestamp overflows');
   return new Tagged('timestamp', nanos);
 }
 

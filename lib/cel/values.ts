@@ -1,7 +1,7 @@
 import { quote } from '../core/value';
 
 /** Why an expression has no value. It is thrown, and stands in a list or map for an item that has none. */
-export class Failure {
+export class CelError {
   constructor(
     readonly reason: string,
     /** The server may well get a value: a token is in the way, or something that can't be evaluated offline. */
@@ -9,7 +9,7 @@ export class Failure {
   ) {}
 }
 
-export const TOKEN = new Failure('it depends on a token', true);
+export const TOKEN = new CelError('it depends on a token', true);
 
 /** A value of a type that JavaScript lacks, such as a duration or a quantity. */
 export class Tagged<T = unknown> {
@@ -40,10 +40,10 @@ export type CelList = readonly CelValue[] & { readonly listType?: 'set' | 'map' 
 
 /** An int is a bigint, and a double is a number. */
 export type CelValue =
-  null | boolean | bigint | number | string | Uint8Array | CelList | CelMap | Tagged | Optional | Failure;
+  null | boolean | bigint | number | string | Uint8Array | CelList | CelMap | Tagged | Optional | CelError;
 
 export function known<T extends CelValue | undefined>(value: T): T {
-  if (value instanceof Failure) throw value;
+  if (value instanceof CelError) throw value;
   return value;
 }
 
@@ -91,7 +91,7 @@ export const order = <T>(a: T, b: T): number => (a < b ? -1 : a > b ? 1 : 0);
 export function compare(a: CelValue, b: CelValue): number {
   const [x, y] = [numeric(known(a)), numeric(known(b))];
   if (x !== undefined && y !== undefined) {
-    if (Number.isNaN(x) || Number.isNaN(y)) throw new Failure('NaN has no order');
+    if (Number.isNaN(x) || Number.isNaN(y)) throw new CelError('NaN has no order');
     return order(x, y);
   }
   if (typeNameOf(a) === typeNameOf(b)) {
@@ -101,19 +101,19 @@ export function compare(a: CelValue, b: CelValue): number {
     }
     if (a instanceof Tagged && /^(duration|timestamp)$/.test(a.type)) return order(a.value, (b as Tagged).value);
   }
-  throw new Failure(`it compares ${typeNameOf(a)} with ${typeNameOf(b)}`);
+  throw new CelError(`it compares ${typeNameOf(a)} with ${typeNameOf(b)}`);
 }
 
 /** CEL's logic: one item that gives `decisive` settles it, though others fail. Undecided outranks an error. */
 export function settle<T>(items: Iterable<T>, decisive: boolean, test: (item: T) => CelValue): boolean {
-  let failure: Failure | undefined;
+  let failure: CelError | undefined;
   for (const item of items) {
     try {
       const result = test(item);
       if (result === decisive) return decisive;
-      if (typeof result !== 'boolean') throw new Failure(`it takes ${typeNameOf(result)} for a bool`);
+      if (typeof result !== 'boolean') throw new CelError(`it takes ${typeNameOf(result)} for a bool`);
     } catch (thrown) {
-      if (!(thrown instanceof Failure)) throw thrown;
+      if (!(thrown instanceof CelError)) throw thrown;
       if (!failure?.undecided) failure = thrown;
     }
   }
@@ -154,12 +154,12 @@ export function equal(a: CelValue, b: CelValue): boolean {
 }
 
 export function checkedInt(value: bigint): bigint {
-  if (BigInt.asIntN(64, value) !== value) throw new Failure('a number overflows');
+  if (BigInt.asIntN(64, value) !== value) throw new CelError('a number overflows');
   return value;
 }
 
 /** The result of parsing `text`, or a failure that names what it should have been. */
 export function parsed<T>(result: T | undefined, text: string, what: string): T {
-  if (result === undefined) throw new Failure(`${quote(text)} is not ${what}`);
+  if (result === undefined) throw new CelError(`${quote(text)} is not ${what}`);
   return result;
 }

@@ -8,11 +8,11 @@ import { normalise } from '../kubernetes/normalise';
 import { type CheckContext, Field } from '../schema/field';
 import { checkBuiltin, checkCustomMetadata } from '../rules/builtin';
 import { checkEmbeddedModes } from '../rules/builtin/pod';
-import { type Channel, checkCarried, HELM_CHANNEL, MANIFEST_CHANNEL } from '../rules/providers/transport-limits';
+import { type Transport, checkLeafTransport, HELM_TRANSPORT, MANIFEST_TRANSPORT } from '../rules/providers/transport-limits';
 import { checkCrd, checkCustomResource } from '../rules/custom-resources';
 import { type KnownCrds, lookUpKind } from '../rules/builtin/kinds';
 import { checkSecret, checkSensitive } from '../rules/secrets';
-import type { Subject } from '../rules/checked-object';
+import type { CheckedObject } from '../rules/checked-object';
 
 const namespaceMissing: RuleInfo = {
   id: 'namespace-missing',
@@ -25,19 +25,19 @@ export const OBJECT_RULES: readonly RuleInfo[] = [namespaceMissing];
 /** An object as a construct holds it. */
 export interface DeclaredObject {
   readonly object: ValueMap;
-  readonly delivery: Subject['delivery'];
+  readonly delivery: CheckedObject['delivery'];
   /** For a namespaced object that names none. */
   readonly defaultNamespace?: Value;
   readonly reporter: Reporter;
 }
 
-export interface Surroundings extends Pick<Subject, 'cluster' | 'conditional' | 'construct'> {
+export interface ObjectContext extends Pick<CheckedObject, 'cluster' | 'conditional' | 'construct'> {
   readonly minor: number;
   readonly knownCrds: KnownCrds;
 }
 
 // The typed resources check their own attributes, after they have moved what text can't carry to base64.
-const CHANNELS: Partial<Record<Subject['delivery'], Channel>> = { manifest: MANIFEST_CHANNEL, helm: HELM_CHANNEL };
+const CHANNELS: Partial<Record<CheckedObject['delivery'], Transport>> = { manifest: MANIFEST_TRANSPORT, helm: HELM_TRANSPORT };
 
 /** By convention, and only asked of a kind whose CRD is unknown. */
 const CLUSTER_SCOPED_NAME = /^Cluster[A-Z]|[a-z]Class$/;
@@ -65,15 +65,15 @@ function withNamespace({ object, defaultNamespace, reporter, delivery }: Declare
   return object;
 }
 
-function checkLeaves(subject: Subject): void {
+function checkLeaves(subject: CheckedObject): void {
   const channel = CHANNELS[subject.delivery];
   visitOddLeaves(subject.normalised, (leaf, path, isKey) => {
-    if (channel !== undefined) checkCarried(leaf, path, isKey, channel, subject.context.reporter);
+    if (channel !== undefined) checkLeafTransport(leaf, path, isKey, channel, subject.context.reporter);
     if (leaf instanceof Unknown) checkSensitive(leaf, path, subject);
   });
 }
 
-function checkAgainstKind(subject: Subject): void {
+function checkAgainstKind(subject: CheckedObject): void {
   const { object, kind, identity, context } = subject;
   if (kind.origin === 'builtin') {
     checkBuiltin(Field.root(object, kind.schema, context));
@@ -88,7 +88,7 @@ function checkAgainstKind(subject: Subject): void {
 }
 
 /** Normalises an object and runs every check that needs no other object. */
-export function checkObject(declared: DeclaredObject, surroundings: Surroundings): Subject {
+export function checkObject(declared: DeclaredObject, surroundings: ObjectContext): CheckedObject {
   const { minor, knownCrds, cluster, conditional, construct } = surroundings;
   const { reporter, delivery } = declared;
   const confidential =
@@ -98,7 +98,7 @@ export function checkObject(declared: DeclaredObject, surroundings: Surroundings
   const object = withNamespace(declared, kind);
   const normalised = normalise(object, kind, minor);
   const identity = identify(normalised);
-  const subject: Subject = { object, normalised, identity, kind, delivery, cluster, conditional, construct, context };
+  const subject: CheckedObject = { object, normalised, identity, kind, delivery, cluster, conditional, construct, context };
   checkAgainstKind(subject);
   checkLeaves(subject);
   if (confidential) checkSecret(subject);

@@ -15,7 +15,7 @@ export interface Origin {
 }
 
 /** A finding that a construct makes when it is built, and that waits for synth. */
-export interface Note {
+export interface DeferredFinding {
   readonly rule: RuleInfo;
   readonly path?: Path;
   readonly message: string;
@@ -23,20 +23,20 @@ export interface Note {
   readonly source?: SourceLocation;
 }
 
-interface Entry extends Note, ReportOptions {
+interface Entry extends DeferredFinding, ReportOptions {
   readonly path: Path;
-  readonly place: Place;
+  readonly place: ScopedReporter;
 }
 
 /** The reporter for one object, release or construct. */
-export class Place implements Reporter {
+export class ScopedReporter implements Reporter {
   /** What findings here are about, once that has been read. */
   subject?: () => string;
   /** For an audit, which by default only warns. */
   warnOnly = false;
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly ledger: FindingCollector,
     /** The construct whose acknowledgements apply. */
     readonly scope: IConstruct,
     readonly origin: Origin,
@@ -46,7 +46,7 @@ export class Place implements Reporter {
     this.ledger.entries.push({ place: this, rule, path: [...path], message, fix, ...options });
   }
 
-  note({ rule, path = [], message, fix, source }: Note): void {
+  note({ rule, path = [], message, fix, source }: DeferredFinding): void {
     this.report(rule, path, message, fix, { source });
   }
 
@@ -56,7 +56,7 @@ export class Place implements Reporter {
 }
 
 /** Collects what the checks of one stack find. */
-export class Ledger {
+export class FindingCollector {
   readonly entries: Entry[] = [];
   readonly unchecked: Unchecked[] = [];
   /** The acknowledgements that have matched a finding. */
@@ -64,14 +64,14 @@ export class Ledger {
 
   constructor(private readonly settings: SettingsTree) {}
 
-  place(scope: IConstruct, origin: Origin): Place {
-    return new Place(this, scope, origin);
+  place(scope: IConstruct, origin: Origin): ScopedReporter {
+    return new ScopedReporter(this, scope, origin);
   }
 
   /** Takes out what was reported so far: each finding once, and none that is acknowledged. */
   drain(): Finding[] {
     const findings: Finding[] = [];
-    const seen = new Map<Place, Set<string>>();
+    const seen = new Map<ScopedReporter, Set<string>>();
     for (const entry of this.entries.splice(0)) {
       const { place, rule, message, fix } = entry;
       const path = formatPath(entry.path);
@@ -91,7 +91,7 @@ export class Ledger {
   }
 
   private isAcknowledged({ place, rule }: Entry, path: string): boolean {
-    if (rule.binding) return false;
+    if (rule.mandatory) return false;
     const matching = this.settings
       .of(place.scope)
       .acknowledgements.filter(

@@ -40,7 +40,7 @@ export interface RuleInfo {
   /** What it finds, in a sentence for the rule reference. */
   readonly summary: string;
   /** There is nothing right to emit in spite of it, so it can't be acknowledged. */
-  readonly binding?: boolean;
+  readonly mandatory?: boolean;
   /** One place can break it in several ways, and each is a finding of its own. */
   readonly repeats?: boolean;
 }

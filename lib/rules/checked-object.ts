@@ -4,7 +4,7 @@ import type { Kind } from '../kubernetes/kind';
 import type { CheckContext } from '../schema/field';
 
 /** One Kubernetes object of a stack, as the rules see it. */
-export interface Subject {
+export interface CheckedObject {
   /** As the user wrote it. */
   readonly object: ValueMap;
   /** As the server will store it. */
@@ -24,4 +24,4 @@ export interface Subject {
 }
 
 /** As much of a Namespace or a CRD as the objects that need it must know. */
-export type Creator = Pick<Subject, 'normalised' | 'identity' | 'cluster' | 'conditional' | 'construct'>;
+export type Prerequisite = Pick<CheckedObject, 'normalised' | 'identity' | 'cluster' | 'conditional' | 'construct'>;

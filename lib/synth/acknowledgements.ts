@@ -2,7 +2,7 @@ import type { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { nearest } from '../core/suggest';
 import { unusedAcknowledgement } from '../rules/constructs/rules';
-import type { Ledger } from '../check/finding-collector';
+import type { FindingCollector } from '../check/finding-collector';
 import { type Acknowledgement, ownSettings } from './settings';
 import { stacksIn } from './stack-tree';
 
@@ -10,7 +10,7 @@ function fixFor({ rule }: Acknowledgement): string {
   // The catalogue loads every rule.
   const { RULES } = require('../rules/catalogue') as typeof import('../rules/catalogue');
   const known = RULES.find(({ id }) => id === rule);
-  if (known) return known.binding ? "remove it: this rule can't be acknowledged." : 'remove it, or correct its path.';
+  if (known) return known.mandatory ? "remove it: this rule can't be acknowledged." : 'remove it, or correct its path.';
   const ids = RULES.map(({ id }) => id);
   const meant = nearest(rule, ids);
   return meant === undefined ? 'remove it, or correct its rule or path.' : `did you mean ${meant}?`;
@@ -23,7 +23,7 @@ function fixFor({ rule }: Acknowledgement): string {
 export function reportUnusedAcknowledgements(
   stack: TerraformStack,
   constructs: readonly IConstruct[],
-  ledger: Ledger,
+  ledger: FindingCollector,
   usedIn: (other: TerraformStack) => ReadonlySet<Acknowledgement>,
 ): void {
   const unusedAt = (scope: IConstruct): Acknowledgement[] =>

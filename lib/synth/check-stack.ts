@@ -2,7 +2,7 @@ import type { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { type Finding, mapPaths, SILENT, type Unchecked } from '../core/finding';
 import { checkAcrossObjects } from '../rules/wiring';
-import type { ReleaseSubject } from '../rules/helm';
+import type { CheckedRelease } from '../rules/helm';
 import { helmChecks } from '../rules/helm/lazy';
 import { checkPlanOrder } from '../rules/providers';
 import { type Phase, TokenScope } from '../terraform/tokens/token-scope';
@@ -12,7 +12,7 @@ import { type ExaminedResource, type Noted, NOTES } from './safe-resource';
 import { Examiner } from './read/read-resources';
 import { providerAliasOf } from '../terraform/internals/meta-arguments';
 import { orderResources } from './emit/order';
-import { type RawCreator, rawCreators } from './read/raw-prerequisites';
+import { type RawPrerequisite, rawPrerequisites } from './read/raw-prerequisites';
 import { ownSettings } from './settings';
 import { constructsOf } from './stack-tree';
 
@@ -26,7 +26,7 @@ export interface Examination {
 }
 
 /** The release behind viaHelm, as far as it can clash with another. */
-function releaseOfObjects({ reading: { resource, place }, emission }: ExaminedResource): ReleaseSubject | never[] {
+function releaseOfObjects({ reading: { resource, place }, emission }: ExaminedResource): CheckedRelease | never[] {
   if (resource.terraformResourceType !== 'helm_release') return [];
   const where = { cluster: providerAliasOf(resource), conditional: false, construct: place.origin.owner.node.path };
   return {
@@ -37,7 +37,7 @@ function releaseOfObjects({ reading: { resource, place }, emission }: ExaminedRe
   };
 }
 
-function checkTogether(resources: readonly ExaminedResource[], raw: readonly RawCreator[]): void {
+function checkTogether(resources: readonly ExaminedResource[], raw: readonly RawPrerequisite[]): void {
   const subjects = resources.flatMap((resource) => resource.subjects);
   checkAcrossObjects(subjects);
   checkPlanOrder(subjects, raw);
@@ -61,7 +61,7 @@ function checkStack(examiner: Examiner, constructs: readonly IConstruct[]): Exam
     for (const { origin, note } of construct[NOTES] ?? []) ledger.place(construct, origin).note(note);
   }
   const resources = examiner.check(examiner.declare(constructs));
-  const raw = resources.length > 0 ? rawCreators(constructs) : [];
+  const raw = resources.length > 0 ? rawPrerequisites(constructs) : [];
   checkTogether(resources, raw);
   orderResources(resources, raw);
   checkAddresses(

@@ -4,10 +4,10 @@ import { noCrdFound } from '../rules/constructs/rules';
 import { readCrd } from '../schema/crd';
 import { CallSite } from './call-site';
 import type { Rule } from '../check/custom-rule';
-import { addNote } from './emit/register';
+import { deferFinding } from './emit/register';
 import { editSettings, type Settings } from './settings';
 import { loadSources, type ManifestSource } from './read/sources';
-import { gateStacksAround } from './emit/watch-stacks';
+import { hookStacksAround } from './emit/watch-stacks';
 
 /** Settings for everything below an App, a stack or any construct. Their order among the constructs doesn't matter. */
 export class Checks {
@@ -28,7 +28,7 @@ export class Checks {
     const crds = objects.flatMap(({ object }) => readCrd(object as ValueMap) ?? []);
     if (objects.length > 0 && crds.length === 0) {
       const message = 'None of the objects given to addCrds is a CustomResourceDefinition.';
-      addNote(origin, { rule: noCrdFound, message, fix: 'give it the files that hold the CRDs.' });
+      deferFinding(origin, { rule: noCrdFound, message, fix: 'give it the files that hold the CRDs.' });
     }
     this.settings.crds.push(...crds);
     return this;
@@ -67,7 +67,7 @@ export class Checks {
   /** Also checks the raw provider resources, and changes nothing in them. Without `failOnError` it only warns. */
   audit(options: { failOnError?: boolean } = {}): this {
     this.settings.audit = { failOnError: options.failOnError ?? false };
-    gateStacksAround(this.scope);
+    hookStacksAround(this.scope);
     return this;
   }
 }

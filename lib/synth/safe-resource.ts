@@ -3,10 +3,10 @@ import type { IConstruct } from 'constructs';
 import type { Value, ValueMap } from '../core/value';
 import type { ReleaseSpec } from '../helm/release';
 import type { DeclaredObject } from '../check/check-object';
-import type { ReleaseSubject } from '../rules/helm';
-import type { Subject } from '../rules/checked-object';
-import type { Note, Origin, Place } from '../check/finding-collector';
-import type { Reading } from './read/resource-reader';
+import type { CheckedRelease } from '../rules/helm';
+import type { CheckedObject } from '../rules/checked-object';
+import type { DeferredFinding, Origin, ScopedReporter } from '../check/finding-collector';
+import type { ResourceReader } from './read/resource-reader';
 
 /** What a resource emits. */
 export interface Emission {
@@ -18,16 +18,16 @@ export interface Emission {
 
 /** What a resource holds, read into plain data. */
 export interface Declaration {
-  readonly objects?: readonly (DeclaredObject & { readonly place: Place })[];
+  readonly objects?: readonly (DeclaredObject & { readonly place: ScopedReporter })[];
   readonly release?: ReleaseSpec;
   /** Runs the resource's own checks on its checked objects, and says what to emit. It must cope with invalid ones. */
-  finish(subjects: readonly Subject[]): Emission;
+  finish(subjects: readonly CheckedObject[]): Emission;
 }
 
 /** How the gate gets at a safe resource. */
 export interface Guard {
   readonly origin: Origin;
-  readonly declare: (reading: Reading) => Declaration;
+  readonly declare: (reading: ResourceReader) => Declaration;
   /** Its objects as the user gave them, for other stacks to find CRDs among. */
   readonly objects?: () => readonly unknown[];
   /** The alias of the Kubernetes provider for its cluster, where its own provider is not that one. */
@@ -35,17 +35,17 @@ export interface Guard {
 }
 
 export interface DeclaredResource {
-  readonly reading: Reading;
+  readonly reading: ResourceReader;
   readonly declaration: Declaration;
   readonly cluster?: string;
 }
 
 /** One resource, read and checked. */
 export interface ExaminedResource {
-  readonly reading: Reading;
+  readonly reading: ResourceReader;
   readonly cluster: string;
-  readonly subjects: readonly Subject[];
-  readonly release?: ReleaseSubject;
+  readonly subjects: readonly CheckedObject[];
+  readonly release?: CheckedRelease;
   readonly emission: Emission;
 }
 
@@ -53,8 +53,8 @@ export const GUARD = Symbol.for('cdktf-safe-k8s.guard');
 export const NOTES = Symbol.for('cdktf-safe-k8s.notes');
 
 export type Guarded = TerraformResource & { [GUARD]: Guard };
-export type Noted = IConstruct & { [NOTES]?: { origin: Origin; note: Note }[] };
+export type Noted = IConstruct & { [NOTES]?: { origin: Origin; note: DeferredFinding }[] };
 
-export function isGuarded(construct: IConstruct): construct is Guarded {
+export function isSafeResource(construct: IConstruct): construct is Guarded {
   return GUARD in construct;
 }

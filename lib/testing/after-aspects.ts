@@ -8,7 +8,7 @@ export function assertStack(received: unknown, caller: string): asserts received
 }
 
 /** What synth would see: like Testing.synth, this runs the stack's Aspects first. */
-export function examineAfterAspects(stack: TerraformStack): Examination {
+export function checkAfterAspects(stack: TerraformStack): Examination {
   invokeAspects(stack);
   return examine(stack);
 }

@@ -2,7 +2,7 @@
 import type {} from 'expect';
 import type { Finding, Severity } from '../core/finding';
 import { formatReport } from '../report/text';
-import { assertStack, examineAfterAspects } from './after-aspects';
+import { assertStack, checkAfterAspects } from './after-aspects';
 
 /** A finding matches if every member that is given does: text must be equal, and a RegExp must be found in it. */
 export interface FindingPattern {
@@ -52,7 +52,7 @@ const isRegExp = (value: unknown): value is RegExp => Object.prototype.toString.
 
 function toBeSafe(received: unknown): MatcherResult {
   assertStack(received, 'toBeSafe');
-  const { findings } = examineAfterAspects(received);
+  const { findings } = checkAfterAspects(received);
   const pass = findings.every((finding) => finding.severity !== 'error');
   const report = (): string => formatReport(received.node.id, findings);
   return { pass, message: () => `Expected the stack to have ${pass ? 'an' : 'no'} error.\n\n${report()}` };
@@ -68,7 +68,7 @@ function toHaveFinding(
   const members = Object.entries(typeof wanted === 'string' ? { rule: wanted, path } : wanted).filter(
     ([, expected]) => expected !== undefined,
   );
-  const { findings } = examineAfterAspects(received);
+  const { findings } = checkAfterAspects(received);
   const matching = findings.filter((finding) =>
     members.every(([name, expected]) => {
       const actual = finding[name as keyof Finding];

@@ -6,10 +6,10 @@ import { isMap, type Value, type ValueMap } from '../core/value';
 import { mergeLayers } from '../helm/values/merge';
 import { describeRelease, type ReleaseSpec } from '../helm/release';
 import { describeObject } from '../kubernetes/identity';
-import type { Subject } from '../rules/checked-object';
+import type { CheckedObject } from '../rules/checked-object';
 import type { ExaminedResource } from '../synth/check-stack';
 import { writeYaml } from '../yaml/write';
-import { assertStack, examineAfterAspects } from './after-aspects';
+import { assertStack, checkAfterAspects } from './after-aspects';
 import { masked, readable } from './readable';
 
 interface Entry {
@@ -20,7 +20,7 @@ interface Entry {
 const SECRET_PROPS = new Set(['repositoryPassword', 'setSensitive', 'setWo']);
 const LEADING_PROPS = ['name', 'namespace', 'repository', 'chart', 'version'];
 
-function objectEntry({ object, identity, delivery }: Subject, { emission }: ExaminedResource): Entry {
+function objectEntry({ object, identity, delivery }: CheckedObject, { emission }: ExaminedResource): Entry {
   const { metadata } = object;
   const { namespace } = identity;
   const route = delivery === 'helm' ? `, in Helm release ${String(readable(emission.attributes.name ?? ''))}` : '';
@@ -79,7 +79,7 @@ function documentsOf(examined: ExaminedResource): string[] {
  */
 export function render(stack: TerraformStack): string {
   assertStack(stack, 'render');
-  const { findings, resources } = examineAfterAspects(stack);
+  const { findings, resources } = checkAfterAspects(stack);
   if (findings.some((finding) => finding.severity === 'error')) throw new UnsafeConfigError(stack.node.id, findings);
   return resources.flatMap(documentsOf).sort().join('---\n');
 }

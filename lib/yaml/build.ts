@@ -4,13 +4,13 @@ import { isMap, put, type Value, type ValueMap } from '../core/value';
 import { readBlockScalar } from './block-scalar';
 import { yaml } from './lexer';
 import { type AliasBudget, type Size, tooDeep } from './limits';
-import { Fault, invalidYaml } from './problems';
+import { YamlError, invalidYaml } from './problems';
 import { keyText, numberValue, type Resolved, resolvePlain, resolveTagged, STANDARD_TAG } from './scalar';
 
 /** Where a value was written, and where its entries or items were. */
-export interface Place {
+export interface PositionNode {
   readonly offset: number;
-  children?: Map<string | number, Place>;
+  children?: Map<string | number, PositionNode>;
 }
 
 /** A key whose value is replaced, by offsets. */
@@ -23,11 +23,11 @@ export interface Repeat {
 interface Anchored extends Size {
   readonly node: ParsedNode;
   readonly value: Value;
-  readonly place: Place | undefined;
+  readonly place: PositionNode | undefined;
 }
 
-const invalid = (node: ParsedNode, message: string, fix: string): Fault =>
-  new Fault(invalidYaml, node.range[0], message, fix);
+const invalid = (node: ParsedNode, message: string, fix: string): YamlError =>
+  new YamlError(invalidYaml, node.range[0], message, fix);
 
 function resolve(node: Scalar.Parsed, text: string): Resolved {
   const { tag, srcToken: token } = node;
@@ -60,7 +60,7 @@ function copy(value: Value, depth: number, offset: number): Value {
   return map;
 }
 
-function childPlace(parent: Place | undefined, step: string | number, offset: number): Place | undefined {
+function childPlace(parent: PositionNode | undefined, step: string | number, offset: number): PositionNode | undefined {
   if (parent === undefined) return undefined;
   const place = { offset };
   (parent.children ??= new Map()).set(step, place);
@@ -80,7 +80,7 @@ export class Builder {
   ) {}
 
   /** With a `place`, it also notes there where everything below was written. */
-  build(node: ParsedNode | null, depth: number, place?: Place): Value {
+  build(node: ParsedNode | null, depth: number, place?: PositionNode): Value {
     if (node === null) return null;
     if (yaml().isAlias(node)) return this.expand(node, depth, place);
     if (node.anchor === undefined) return this.buildContent(node, depth, place);
@@ -93,7 +93,7 @@ export class Builder {
     return value;
   }
 
-  private buildContent(node: Exclude<ParsedNode, Alias>, depth: number, place?: Place): Value {
+  private buildContent(node: Exclude<ParsedNode, Alias>, depth: number, place?: PositionNode): Value {
     this.built.values++;
     if (yaml().isScalar(node)) {
       this.built.characters += node.source.length;
@@ -120,13 +120,13 @@ export class Builder {
     return anchored;
   }
 
-  private expand(alias: Alias.Parsed, depth: number, place?: Place): Value {
+  private expand(alias: Alias.Parsed, depth: number, place?: PositionNode): Value {
     const anchored = this.target(alias);
     if (place) place.children = anchored.place?.children;
     return copy(anchored.value, depth, alias.range[0]);
   }
 
-  private buildList(node: YAMLSeq.Parsed, depth: number, place?: Place): Value[] {
+  private buildList(node: YAMLSeq.Parsed, depth: number, place?: PositionNode): Value[] {
     return node.items.map((item, index) => this.build(item, depth, childPlace(place, index, item.range[0])));
   }
 
@@ -141,7 +141,7 @@ export class Builder {
     return text;
   }
 
-  private buildMap(node: YAMLMap.Parsed, depth: number, place?: Place): ValueMap {
+  private buildMap(node: YAMLMap.Parsed, depth: number, place?: PositionNode): ValueMap {
     const map: ValueMap = {};
     const written = new Map<string, number>();
     for (const { key: keyNode, value } of node.items) {
@@ -164,8 +164,8 @@ export class Builder {
   }
 
   /** Unlike the YAML specification, go-yaml lets a merge replace the keys above it. Returns the keys that it set. */
-  private merge(map: ValueMap, node: ParsedNode, depth: number, place?: Place): string[] {
-    const merged: Place | undefined = place && { offset: node.range[0] };
+  private merge(map: ValueMap, node: ParsedNode, depth: number, place?: PositionNode): string[] {
+    const merged: PositionNode | undefined = place && { offset: node.range[0] };
     const value = this.build(node, depth - 1, merged);
     const isList = yaml().isSeq(node) && Array.isArray(value);
     const sources = isList ? value.map((item, index) => [item, merged?.children?.get(index)] as const) : [];

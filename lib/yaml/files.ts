@@ -4,7 +4,7 @@ import type { RuleInfo } from '../core/finding';
 import { LIMITS } from '../core/limits';
 import { withoutKustomizations } from './kustomization';
 import { tooManyBytes } from './limits';
-import { failed, joined, type Parsed, parseYaml, problemOf, type Reader } from './parse';
+import { failed, joined, type Parsed, parseYaml, problemOf, type YamlDialect } from './parse';
 import { ignoredSource, unreadableSource, unrenderedTemplate } from './problems';
 
 const MANIFEST_NAME = /\.(ya?ml|json)$|^Kustomization$/i;
@@ -39,7 +39,7 @@ function withStats(file: string, read: (stats: fs.Stats) => Parsed): Parsed {
   }
 }
 
-function readFile(file: string, stats: fs.Stats, reader: Reader): Parsed {
+function readFile(file: string, stats: fs.Stats, reader: YamlDialect): Parsed {
   if (!stats.isFile()) return about(unreadableSource, file, 'is not a file', 'name a YAML or JSON file.');
   if (stats.size > LIMITS.sourceBytes) return failed(problemOf(tooManyBytes(), shown(file)));
   return parseYaml(fs.readFileSync(file), shown(file), reader);

@@ -1,22 +1,22 @@
 import { LIMITS } from '../core/limits';
-import { Fault, sourceTooLarge } from './problems';
+import { YamlError, sourceTooLarge } from './problems';
 
 const MEBIBYTES = `${LIMITS.sourceBytes / 1024 ** 2} MiB`;
 const grouped = (count: number): string => count.toLocaleString('en-US');
 
-export const tooManyBytes = (): Fault =>
-  new Fault(sourceTooLarge, 0, `This source is larger than ${MEBIBYTES}.`, 'split it into several files.');
+export const tooManyBytes = (): YamlError =>
+  new YamlError(sourceTooLarge, 0, `This source is larger than ${MEBIBYTES}.`, 'split it into several files.');
 
-export const tooManyTokens = (): Fault =>
-  new Fault(
+export const tooManyTokens = (): YamlError =>
+  new YamlError(
     sourceTooLarge,
     0,
     `This document has more than ${grouped(LIMITS.documentTokens)} scalars, punctuation marks and spaces.`,
     'split it into several documents, with one object in each.',
   );
 
-export const tooDeep = (offset: number): Fault =>
-  new Fault(sourceTooLarge, offset, `This is nested more than ${LIMITS.depth} levels deep.`, 'nest it less deeply.');
+export const tooDeep = (offset: number): YamlError =>
+  new YamlError(sourceTooLarge, offset, `This is nested more than ${LIMITS.depth} levels deep.`, 'nest it less deeply.');
 
 /** How much a node holds. */
 export interface Size {
@@ -33,6 +33,6 @@ export class AliasBudget {
     this.spent.characters += characters;
     if (this.spent.values <= LIMITS.values && this.spent.characters <= LIMITS.sourceBytes) return;
     const message = `The aliases of this source expand to more than ${grouped(LIMITS.values)} values or ${MEBIBYTES}.`;
-    throw new Fault(sourceTooLarge, offset, message, 'use fewer aliases of large or aliased values.');
+    throw new YamlError(sourceTooLarge, offset, message, 'use fewer aliases of large or aliased values.');
   }
 }

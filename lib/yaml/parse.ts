@@ -3,12 +3,12 @@ import type { Locator } from '../core/finding';
 import { LIMITS } from '../core/limits';
 import { once } from '../core/once';
 import type { Value } from '../core/value';
-import { Builder, type Place, type Repeat } from './build';
+import { Builder, type PositionNode, type Repeat } from './build';
 import { decode } from './decode';
 import { yaml } from './lexer';
 import { AliasBudget, tooManyBytes } from './limits';
 import { lineFinder } from './lines';
-import { duplicateKey, Fault, ignoredSource, invalidYaml, type SourceProblem, sourceTooLarge } from './problems';
+import { duplicateKey, YamlError, ignoredSource, invalidYaml, type SourceProblem, sourceTooLarge } from './problems';
 import { type Chunk, splitDocuments } from './split';
 import { isWithinTokenLimit, parseChunk } from './syntax';
 
@@ -24,19 +24,19 @@ export interface Parsed {
 }
 
 /** They differ in one thing: kubectl ends a file's last line, and so a `|` scalar there, with a line break. */
-export type Reader = 'kubectl' | 'helm';
+export type YamlDialect = 'kubectl' | 'helm';
 
 export const failed = (problem: SourceProblem): Parsed => ({ documents: [], problems: [problem] });
 
-export function problemOf({ rule, message, fix }: Fault, file: string, line = 1): SourceProblem {
+export function problemOf({ rule, message, fix }: YamlError, file: string, line = 1): SourceProblem {
   return { rule, message, fix, source: { file, line } };
 }
 
-function repeatFault({ earlier, later, byMerge }: Repeat, lineAt: (offset: number) => number): Fault {
+function repeatFault({ earlier, later, byMerge }: Repeat, lineAt: (offset: number) => number): YamlError {
   const replaced = `the key on line ${lineAt(earlier)}, whose value is lost.`;
   return byMerge
-    ? new Fault(duplicateKey, later, `This merge replaces ${replaced}`, 'move << to the top of its map.')
-    : new Fault(duplicateKey, later, `This key repeats ${replaced}`, 'remove one of the two, or join their values.');
+    ? new YamlError(duplicateKey, later, `This merge replaces ${replaced}`, 'move << to the top of its map.')
+    : new YamlError(duplicateKey, later, `This key repeats ${replaced}`, 'remove one of the two, or join their values.');
 }
 
 function isEmpty({ contents }: Document.Parsed): boolean {
@@ -46,7 +46,7 @@ function isEmpty({ contents }: Document.Parsed): boolean {
 /** Positions cost more memory than the values do, so the chunk is parsed again for the first finding in it. */
 function locator(chunk: Chunk, file: string, start: number, lineAt: (offset: number) => number): Locator {
   const root = once(() => {
-    const place: Place = { offset: start };
+    const place: PositionNode = { offset: start };
     new Builder(chunk.text, new AliasBudget()).build(parseChunk(chunk)[0]?.contents ?? null, 0, place);
     return place;
   });
@@ -63,7 +63,7 @@ function locator(chunk: Chunk, file: string, start: number, lineAt: (offset: num
 
 function readChunk(chunk: Chunk, file: string, budget: AliasBudget): Parsed {
   const lineAt = lineFinder(chunk.text, chunk.firstLine);
-  const located = (fault: Fault): SourceProblem => problemOf(fault, file, lineAt(fault.offset));
+  const located = (fault: YamlError): SourceProblem => problemOf(fault, file, lineAt(fault.offset));
   try {
     const [first, ...rest] = parseChunk(chunk);
     const contents = first?.contents ?? null;
@@ -73,18 +73,18 @@ function readChunk(chunk: Chunk, file: string, budget: AliasBudget): Parsed {
     const lost = rest.find((document) => !isEmpty(document));
     if (lost) {
       const message = 'This follows the end marker `...` with no `---`, so it is left out, as kubectl leaves it out.';
-      faults.push(new Fault(ignoredSource, lost.range[0], message, 'put a line `---` above it.'));
+      faults.push(new YamlError(ignoredSource, lost.range[0], message, 'put a line `---` above it.'));
     }
     const documents = value === null ? [] : [{ value, locate: locator(chunk, file, contents?.range[0] ?? 0, lineAt) }];
     return { documents, problems: faults.map(located) };
   } catch (error) {
-    if (error instanceof Fault) return failed(located(error));
-    return failed(located(new Fault(invalidYaml, 0, 'The YAML parser gave up on this document.', 'simplify it.')));
+    if (error instanceof YamlError) return failed(located(error));
+    return failed(located(new YamlError(invalidYaml, 0, 'The YAML parser gave up on this document.', 'simplify it.')));
   }
 }
 
 /** Reads YAML or JSON as kubectl and Helm do. `file` names it in findings. Never throws. */
-export function parseYaml(content: string | Uint8Array, file: string, reader: Reader = 'kubectl'): Parsed {
+export function parseYaml(content: string | Uint8Array, file: string, reader: YamlDialect = 'kubectl'): Parsed {
   if (Buffer.byteLength(content) > LIMITS.sourceBytes) return failed(problemOf(tooManyBytes(), file));
   const decoded = typeof content === 'string' ? content.replace(/^\ufeff/, '') : decode(content, file);
   if (typeof decoded !== 'string') return failed(decoded);

@@ -4,7 +4,7 @@ export const unreadableSource: RuleInfo = {
   id: 'unreadable-source',
   severity: 'error',
   summary: 'A path that is missing or holds no manifest, or a file that is not text.',
-  binding: true,
+  mandatory: true,
   repeats: true,
 };
 
@@ -12,21 +12,21 @@ export const invalidYaml: RuleInfo = {
   id: 'invalid-yaml',
   severity: 'error',
   summary: 'YAML or JSON that kubectl and Helm would not read, such as indentation with tabs.',
-  binding: true,
+  mandatory: true,
 };
 
 export const unrenderedTemplate: RuleInfo = {
   id: 'unrendered-template',
   severity: 'error',
   summary: 'A Helm chart or another template where plain YAML is expected.',
-  binding: true,
+  mandatory: true,
 };
 
 export const sourceTooLarge: RuleInfo = {
   id: 'source-too-large',
   severity: 'error',
   summary: 'YAML or JSON past the limits on size, depth or alias expansion.',
-  binding: true,
+  mandatory: true,
 };
 
 export const duplicateKey: RuleInfo = {
@@ -50,7 +50,7 @@ export interface SourceProblem {
 }
 
 /** A problem at an offset of a document. Thrown where the document can't be read any further. */
-export class Fault {
+export class YamlError {
   constructor(
     readonly rule: RuleInfo,
     readonly offset: number,

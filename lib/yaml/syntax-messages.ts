@@ -1,5 +1,5 @@
 import type { ErrorCode } from 'yaml';
-import { Fault, invalidYaml, unrenderedTemplate } from './problems';
+import { YamlError, invalidYaml, unrenderedTemplate } from './problems';
 
 type Wording = readonly [message: string, fix: string];
 
@@ -48,8 +48,8 @@ const BY_CODE: Partial<Record<ErrorCode, Wording>> = {
   TAG_RESOLVE_FAILED: BAD_PROPERTY,
 };
 
-export function templateFault(offset: number): Fault {
-  return new Fault(
+export function templateFault(offset: number): YamlError {
+  return new YamlError(
     unrenderedTemplate,
     offset,
     'This line holds {{ … }}, so the file looks like a template that has not been rendered.',
@@ -57,7 +57,7 @@ export function templateFault(offset: number): Fault {
   );
 }
 
-export const unclosedFault = (offset: number): Fault => new Fault(invalidYaml, offset, ...UNCLOSED);
+export const unclosedFault = (offset: number): YamlError => new YamlError(invalidYaml, offset, ...UNCLOSED);
 
 function wordingOf(code: ErrorCode, message: string, line: string): Wording {
   if (/^ *\t/.test(line) && !/flow/i.test(message)) return TABS;
@@ -67,7 +67,7 @@ function wordingOf(code: ErrorCode, message: string, line: string): Wording {
 }
 
 /** Our wording for an error of the yaml package on this line. */
-export function syntaxFault(code: ErrorCode, message: string, offset: number, line: string): Fault {
+export function syntaxFault(code: ErrorCode, message: string, offset: number, line: string): YamlError {
   if (line.includes('{{') && code !== 'BAD_DQ_ESCAPE') return templateFault(offset);
-  return new Fault(invalidYaml, offset, ...wordingOf(code, message, line));
+  return new YamlError(invalidYaml, offset, ...wordingOf(code, message, line));
 }

@@ -3,7 +3,7 @@ import { LIMITS } from '../core/limits';
 import { lex, yaml } from './lexer';
 import { tooDeep, tooManyTokens } from './limits';
 import { lineAround } from './lines';
-import { Fault, invalidYaml } from './problems';
+import { YamlError, invalidYaml } from './problems';
 import type { Chunk } from './split';
 import { syntaxFault, templateFault, unclosedFault } from './syntax-messages';
 
@@ -35,7 +35,7 @@ function checkPrintable(text: string): void {
   if (found === null) return;
   const code = found[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
   const fix = `remove it, or write it as \\u${code} between double quotes.`;
-  throw new Fault(invalidYaml, found.index, `YAML does not allow the control character U+${code}.`, fix);
+  throw new YamlError(invalidYaml, found.index, `YAML does not allow the control character U+${code}.`, fix);
 }
 
 /** go-yaml takes `\'` between double quotes, and the yaml package doesn't. */
@@ -81,7 +81,7 @@ type ErrorSource = number | readonly number[] | { readonly offset: number };
 
 /** A composer that stops at the first error: the package would keep a stack trace for each of a million. */
 function strictComposer(text: string): Composer {
-  let first: Fault | undefined;
+  let first: YamlError | undefined;
   const onError = (source: ErrorSource, code: ErrorCode, message: string, isWarning = false): void => {
     if (isWarning) return;
     const offset = typeof source === 'number' ? source : 'offset' in source ? source.offset : (source[0] ?? 0);
@@ -90,7 +90,7 @@ function strictComposer(text: string): Composer {
   return Object.assign(new (yaml().Composer)(OPTIONS), { onError } as object);
 }
 
-function faultAt(text: string, at: number, code: ErrorCode, message: string): Fault {
+function faultAt(text: string, at: number, code: ErrorCode, message: string): YamlError {
   const offset = Math.min(at, text.trimEnd().length);
   return syntaxFault(code, message, offset, lineAround(text, offset));
 }

@@ -11,8 +11,8 @@ import type { Reporter, Severity } from '../../lib/core/finding';
 import { formatPath } from '../../lib/core/path';
 import { isMap, valueAt, type ValueMap } from '../../lib/core/value';
 import { type Chart, loadChart } from '../../lib/helm/chart';
-import { ChartFault } from '../../lib/helm/chart/chart-error';
-import { Place } from '../../lib/helm/usage/chart-value-info';
+import { ChartError } from '../../lib/helm/chart/chart-error';
+import { ChartValueInfo } from '../../lib/helm/usage/chart-value-info';
 import { checkRelease } from '../../lib/rules/helm';
 import { parseYaml } from '../../lib/yaml';
 import { type Slip, SLIP_KINDS, slipsIn } from './slips';
@@ -82,7 +82,7 @@ function measure(folder: string, chart: Chart): void {
       const severity = found.some((finding) => finding.severity === 'error') ? 'error' : found[0]?.severity;
       const declared =
         slip.path.every((step) => typeof step === 'string') && valueAt(chart.defaults, ...slip.path) !== undefined;
-      const uncharted = slip.path.slice(0, -1).reduce((above, key) => above.child(key), Place.top(chart)).isUncharted;
+      const uncharted = slip.path.slice(0, -1).reduce((above, key) => above.child(key), ChartValueInfo.top(chart)).isUncharted;
       planted.push({ kind: slip.kind, declared, uncharted, severity });
       if (options.verbose && severity !== 'error') {
         console.log(`missed ${declared ? 'declared' : 'other'} ${chart.name} ${slip.kind} ${at} ${severity ?? ''}`);
@@ -99,9 +99,9 @@ function row(slips: readonly Planted[]): Record<string, number> {
 
 for (const folder of folders.map((given) => path.resolve(given)).filter((given) => testValues(given).length > 0)) {
   const chart = loadChart(folder);
-  if (chart instanceof ChartFault) console.log(`left out ${folder}: ${chart.message}`);
+  if (chart instanceof ChartError) console.log(`left out ${folder}: ${chart.message}`);
   else measure(folder, chart);
-  totals.charts += chart instanceof ChartFault ? 0 : 1;
+  totals.charts += chart instanceof ChartError ? 0 : 1;
 }
 if (totals.charts === 0) {
   console.error('Give the folders of charts that have values files in ci/.');

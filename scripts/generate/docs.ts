@@ -26,8 +26,8 @@ function referenceOf(name: string, entryPoint: string): string {
   }
 }
 
-function ruleRow({ id, severity, summary, binding }: RuleInfo): string {
-  return `| \`${id}\` | ${severity}${binding ? ', binding' : ''} | ${summary.replaceAll('|', '\\|')} |`;
+function ruleRow({ id, severity, summary, mandatory }: RuleInfo): string {
+  return `| \`${id}\` | ${severity}${mandatory ? ', binding' : ''} | ${summary.replaceAll('|', '\\|')} |`;
 }
 
 function ruleReference(): string {

@@ -1,7 +1,7 @@
 import { own } from '../../core/value';
 import { DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME } from '../../kubernetes/formats/names';
 import type { Functions, Implementation } from '../library';
-import { Failure, Optional, Tagged } from '../values';
+import { CelError, Optional, Tagged } from '../values';
 import { asPrefix } from '../../rules/builtin/metadata/object-names';
 import { FORMATS } from '../../kubernetes/formats/openapi';
 
@@ -25,7 +25,7 @@ const FORMS: Readonly<Record<string, Form>> = {
   datetime: FORMATS.datetime,
 };
 
-const WORDING = new Failure("it reads the server's own wording of a fault", true);
+const WORDING = new CelError("it reads the server's own wording of a fault", true);
 
 const constants = Object.entries(FORMS).map(([name, form]): [string, Implementation] => [
   `format::${name}() format`,

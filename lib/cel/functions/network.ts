@@ -1,7 +1,7 @@
 import { type Cidr, cidrContains, formatIp, type IpAddress } from '../../kubernetes/formats/ip';
 import { networkAddress, parseCidr, parseIp } from '../../kubernetes/formats/ip';
 import type { Functions } from '../library';
-import { type CelValue, Failure, mapOf, parsed, Tagged } from '../values';
+import { type CelValue, CelError, mapOf, parsed, Tagged } from '../values';
 import { type GoUrl, parseRequestUri } from '../../schema/formats/go-url';
 import { isStrictIp } from '../../kubernetes/formats/openapi';
 
@@ -66,8 +66,8 @@ function toUrl(text: string): Url {
   const [main = ''] = text.split('#');
   // A URL may hold a password, so the failure doesn't quote it.
   const url = parseRequestUri(text) && parseRequestUri(main);
-  if (url === undefined) throw new Failure('a value is not a URL');
-  if (main.startsWith('//')) throw new Failure('it reads a URL with a host and no scheme', true);
+  if (url === undefined) throw new CelError('a value is not a URL');
+  if (main.startsWith('//')) throw new CelError('it reads a URL with a host and no scheme', true);
   return new Tagged('url', url, text);
 }
 
@@ -81,7 +81,7 @@ function decode(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
-    throw new Failure('it decodes a malformed URL', true);
+    throw new CelError('it decodes a malformed URL', true);
   }
 }
 

@@ -1,6 +1,6 @@
 import { parseQuantity } from '../../kubernetes/formats/quantity';
 import type { Functions } from '../library';
-import { Failure, order, parsed, Tagged } from '../values';
+import { CelError, order, parsed, Tagged } from '../values';
 
 /** `integral` is undefined where it turns on how the server happens to hold the amount. */
 class Amount extends Tagged<bigint> {
@@ -22,7 +22,7 @@ function read(text: string): Amount | undefined {
 }
 
 function isInteger({ integral }: Amount): boolean {
-  if (integral === undefined) throw new Failure('it asks how the server holds a quantity', true);
+  if (integral === undefined) throw new CelError('it asks how the server holds a quantity', true);
   return integral;
 }
 
@@ -43,7 +43,7 @@ export const QUANTITIES: Functions = {
   'quantity.asApproximateFloat() double': ({ value }: Amount) => Number(value) / 1e9,
   'quantity.isInteger() bool': isInteger,
   'quantity.asInteger() int': (amount: Amount) =>
-    isInteger(amount) ? amount.value / NANOS : new Failure('a quantity is not an integer'),
+    isInteger(amount) ? amount.value / NANOS : new CelError('a quantity is not an integer'),
   'quantity.add(quantity|int) quantity': (a: Amount, b: Amount | bigint) => add(a, b, 1n),
   'quantity.sub(quantity|int) quantity': (a: Amount, b: Amount | bigint) => add(a, b, -1n),
 };

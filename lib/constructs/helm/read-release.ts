@@ -4,14 +4,14 @@ import { isMap, kindOf, type Value, valueAt, type ValueMap } from '../../core/va
 import { PRINTS_WITH_EXPONENT } from '../../providers/helm/integers';
 import { type EncodedLayer, RELEASE_DEFAULTS, releaseValues } from '../../providers/helm/release-values';
 import { anyEntries, type ValuesLayer } from '../../helm/release';
-import { checkAllCarried, HELM_CHANNEL } from '../../rules/providers/transport-limits';
+import { checkTransportLimits, HELM_TRANSPORT } from '../../rules/providers/transport-limits';
 import { helmSetGrammar, notAnObject } from '../../rules/constructs/rules';
 import { checkLiteralSecrets } from '../../rules/secrets';
 import { locateChart } from '../../synth/read/chart-location';
 import type { Declaration } from '../../synth/safe-resource';
-import type { Place } from '../../check/finding-collector';
+import type { ScopedReporter } from '../../check/finding-collector';
 import { asProps, camelCase } from '../../providers/attribute-names';
-import type { Reading } from '../../synth/read/resource-reader';
+import type { ResourceReader } from '../../synth/read/resource-reader';
 import type { Parsed } from '../../yaml';
 import { yamlReader } from '../../yaml/lazy';
 
@@ -31,7 +31,7 @@ interface Layer extends EncodedLayer {
 
 const SET_ATTRIBUTES = ['set', 'set_list', 'set_sensitive', 'set_wo'];
 
-function toLayer(values: Value | undefined, prop: string, place: Place, locate?: Locator): Layer[] {
+function toLayer(values: Value | undefined, prop: string, place: ScopedReporter, locate?: Locator): Layer[] {
   if (values === undefined || values === null) return [];
   if (isMap(values) || values instanceof Unknown) return [{ values, locate, sensitive: prop === 'sensitiveValues' }];
   const message = `Values are a map, and this is ${kindOf(values)}.`;
@@ -41,13 +41,13 @@ function toLayer(values: Value | undefined, prop: string, place: Place, locate?:
   return [];
 }
 
-function parsedLayers({ documents, problems }: Parsed, prop: string, place: Place): Layer[] {
+function parsedLayers({ documents, problems }: Parsed, prop: string, place: ScopedReporter): Layer[] {
   for (const problem of problems) place.note({ ...problem, path: [prop] });
   return documents.flatMap(({ value, locate }) => toLayer(value, prop, place, locate));
 }
 
 /** Release's own `values`, which a setter or an override may have given: YAML documents, or a map. */
-function overridingLayers(values: Value | undefined, place: Place): Layer[] {
+function overridingLayers(values: Value | undefined, place: ScopedReporter): Layer[] {
   return (values === undefined ? [] : [values].flat()).flatMap((item) => {
     if (item instanceof Unknown) return [{ values: item, sensitive: item.sensitive, isDocument: true }];
     return typeof item === 'string'
@@ -56,22 +56,22 @@ function overridingLayers(values: Value | undefined, place: Place): Layer[] {
   });
 }
 
-function localChartOf({ chart, repository }: ValueMap, { local }: ReleaseInputs, reading: Reading): string | undefined {
+function localChartOf({ chart, repository }: ValueMap, { local }: ReleaseInputs, reading: ResourceReader): string | undefined {
   if (repository !== undefined || typeof chart !== 'string') return undefined;
   return chart === local?.asset ? local.source : locateChart(chart, reading.resource.cdktfStack);
 }
 
-function checkLayers(layers: readonly Layer[], reading: Reading): void {
+function checkLayers(layers: readonly Layer[], reading: ResourceReader): void {
   for (const { values, sensitive, locate } of layers) {
     const place = locate ? reading.placeOf({ ...reading.place.origin, locate }) : reading.place;
     place.subject = reading.place.subject;
-    checkAllCarried(values, HELM_CHANNEL, place);
+    checkTransportLimits(values, HELM_TRANSPORT, place);
     if (sensitive) checkLiteralSecrets(values, [], place);
   }
 }
 
 /** Reads a SafeHelmRelease. */
-export function declareRelease(reading: Reading, inputs: ReleaseInputs): Declaration {
+export function declareRelease(reading: ResourceReader, inputs: ReleaseInputs): Declaration {
   const { place } = reading;
   const { values: documents, ...given } = reading.attributes();
   const attributes = { ...RELEASE_DEFAULTS, ...(given.reuse_values && { reset_values: false }), ...given };

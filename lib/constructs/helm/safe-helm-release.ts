@@ -1,12 +1,12 @@
 import { Release, type ReleaseConfig } from '@cdktf/provider-helm/lib/release';
 import type { Construct } from 'constructs';
 import { CallSite } from '../../synth/call-site';
-import { guardResource } from '../../synth/emit/register';
+import { registerSafeResource } from '../../synth/emit/register';
 import { resolvePath } from '../../synth/read/sources';
 import { yamlReader } from '../../yaml/lazy';
 import { ChartAsset } from './chart-asset';
 import { declareRelease, type ReleaseInputs } from './read-release';
-import { addNotes, ANYTHING, checkProps, DEPENDENCIES, FLAG, NUMBER, type PropTypes, TEXT, TEXTS } from '../props/prop-types';
+import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, FLAG, NUMBER, type PropTypes, TEXT, TEXTS } from '../props/prop-types';
 
 /** A chart's values as plain data. Strings are literal, tokens may stand anywhere, and `null` removes a default. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
@@ -56,8 +56,8 @@ export class SafeHelmRelease extends Release {
       chartCopy: chartCopy && resolvePath(this, chartCopy),
     };
     const origin = { owner: this, callSite: new CallSite() };
-    addNotes(origin, notes);
-    guardResource(this, { origin, declare: (reading) => declareRelease(reading, inputs) });
+    deferFindings(origin, notes);
+    registerSafeResource(this, { origin, declare: (reading) => declareRelease(reading, inputs) });
   }
 
   private copyLocalChart(source: string): ReleaseInputs['local'] {

@@ -6,7 +6,7 @@ import { groupOf } from '../../kubernetes/identity';
 import { builtinKind } from '../../schema/builtin';
 import type { SourcedObject } from '../../synth/read/sources';
 import { mayHoldMarker } from '../../terraform/tokens/markers';
-import { Reader } from '../../terraform/tokens/token-reader';
+import { TokenReader } from '../../terraform/tokens/token-reader';
 import { TokenScope } from '../../terraform/tokens/token-scope';
 
 /** What tells a set's objects apart, as text: a token is spelled by its expression, which outlasts a synth. */
@@ -18,13 +18,13 @@ export interface ObjectName {
 }
 
 export class ObjectNamer {
-  private readonly reader: Reader;
+  private readonly reader: TokenReader;
 
   constructor(
     scope: Construct,
     private readonly defaultNamespace: string | undefined,
   ) {
-    this.reader = new Reader(new TokenScope(TerraformStack.of(scope), 'final'), SILENT);
+    this.reader = new TokenReader(new TokenScope(TerraformStack.of(scope), 'final'), SILENT);
   }
 
   spell(input: unknown): string {

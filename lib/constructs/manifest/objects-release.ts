@@ -6,9 +6,9 @@ import { OBJECTS_CHART, objectValues, withCheckedBase64 } from '../../providers/
 import { RELEASE_DEFAULTS, releaseValues } from '../../providers/helm/release-values';
 import { checkViaHelm } from '../../rules/providers/via-helm';
 import type { Declaration } from '../../synth/safe-resource';
-import { guardResource } from '../../synth/emit/register';
+import { registerSafeResource } from '../../synth/emit/register';
 import type { Origin } from '../../check/finding-collector';
-import type { Reading } from '../../synth/read/resource-reader';
+import type { ResourceReader } from '../../synth/read/resource-reader';
 import type { SourcedObject } from '../../synth/read/sources';
 import { writeBesideStack } from '../../terraform/internals/stack-files';
 
@@ -32,7 +32,7 @@ export class ObjectsRelease extends Release {
   constructor(scope: Construct, id: string, props: ObjectsReleaseProps) {
     const { objects, defaultNamespace, origin, cluster, ...config } = props;
     super(scope, id, { ...config, chart: CHART_FOLDER, maxHistory: MOST_REVISIONS_KEPT });
-    guardResource(this, {
+    registerSafeResource(this, {
       origin,
       cluster,
       objects: () => [...objects.values()].map(({ object }) => object),
@@ -42,7 +42,7 @@ export class ObjectsRelease extends Release {
   }
 }
 
-function declareObjects(reading: Reading, props: ObjectsReleaseProps): Declaration {
+function declareObjects(reading: ResourceReader, props: ObjectsReleaseProps): Declaration {
   const attributes: ValueMap = { ...RELEASE_DEFAULTS, ...reading.attributes() };
   const defaultNamespace = reading.read(props.defaultNamespace);
   const objects = [...props.objects].flatMap(([key, { object: input, origin }]) => {

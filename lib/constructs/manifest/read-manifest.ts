@@ -2,13 +2,13 @@ import { derive, toHcl } from '../../core/hcl';
 import { Unknown } from '../../core/unknown';
 import { isMap, kindOf, type Value, type ValueMap } from '../../core/value';
 import { withRevisionMarker } from '../../providers/kubernetes/revision-marker';
-import { settle } from '../../providers/kubernetes/provider-manifest';
+import { toProviderManifest } from '../../providers/kubernetes/provider-manifest';
 import { invalidProp, notAnObject } from '../../rules/constructs/rules';
 import { checkProviderLimits } from '../../rules/providers';
 import { checkWholeToken } from '../../rules/providers/whole-token';
 import type { Declaration } from '../../synth/safe-resource';
 import { asProps, DEFAULT_COMPUTED_FIELDS } from '../../providers/attribute-names';
-import type { Reading } from '../../synth/read/resource-reader';
+import type { ResourceReader } from '../../synth/read/resource-reader';
 
 const OBJECT_FIELDS = ['apiVersion', 'kind', 'metadata', 'spec', 'data'];
 
@@ -20,7 +20,7 @@ function computedFields(needed: readonly string[], given: Value | undefined): Va
 }
 
 /** Reads a `kubernetes_manifest`. */
-export function declareManifest(reading: Reading, input: unknown, namespace?: string): Declaration {
+export function declareManifest(reading: ResourceReader, input: unknown, namespace?: string): Declaration {
   const { place } = reading;
   const attributes = reading.attributes({ inputs: { manifest: input }, paths: { manifest: [] } });
   const { manifest: object, ...options } = attributes;
@@ -40,7 +40,7 @@ export function declareManifest(reading: Reading, input: unknown, namespace?: st
     objects: isMap(object) ? [{ object, delivery: 'manifest', defaultNamespace, place, reporter: place }] : [],
     finish([subject]) {
       if (subject === undefined) return { attributes };
-      const settled = settle(subject.normalised, subject.kind, subject.context.minor);
+      const settled = toProviderManifest(subject.normalised, subject.kind, subject.context.minor);
       checkProviderLimits(subject, settled, asProps(options));
       const manifest = withRevisionMarker(settled.manifest, subject.kind, options.wait !== undefined);
       const computed = computedFields(settled.computedFields, options.computed_fields);

@@ -14,10 +14,10 @@ import { CallSite } from '../../synth/call-site';
 import type { Origin } from '../../check/finding-collector';
 import { loadSources, type ManifestSource, type SourcedObject, type TypedSources } from '../../synth/read/sources';
 import { copyContainers } from '../props/copy-containers';
-import { asMember } from '../props/internal-props';
+import { withInternalProps } from '../props/internal-props';
 import { objectId, type ObjectName, ObjectNamer } from './object-ids';
 import { ObjectsRelease } from './objects-release';
-import { addNotes, ANYTHING, checkProps, DEPENDENCIES, elsewhere, FUNCTION, type PropTypes, TEXT } from '../props/prop-types';
+import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, elsewhere, FUNCTION, type PropTypes, TEXT } from '../props/prop-types';
 import { SafeManifest } from './safe-manifest';
 import { secretFromManifest } from '../secret/secret-from-manifest';
 
@@ -90,7 +90,7 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
   constructor(scope: Construct, id: string, given: SafeManifestSetProps<T>) {
     super(scope, id);
     const { props, notes } = checkProps(given as SafeManifestSetProps, PROP_TYPES);
-    addNotes(this.origin, notes);
+    deferFindings(this.origin, notes);
     this.props = props;
     this.namer = new ObjectNamer(this, props.namespace);
     const { viaHelm } = props;
@@ -154,7 +154,7 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
     const meta = this.metaArguments('kubernetes');
     if (isCore(member, 'Secret')) return secretFromManifest(this, member.id, member, meta, defaultNamespace);
     const props = { ...meta, manifest: member.object, fieldManager, wait: isCrd(member) ? ESTABLISHED : undefined };
-    return new SafeManifest(this, member.id, asMember(props, { origin: member.origin, defaultNamespace }));
+    return new SafeManifest(this, member.id, withInternalProps(props, { origin: member.origin, defaultNamespace }));
   }
 
   /**

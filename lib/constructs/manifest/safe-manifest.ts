@@ -2,11 +2,11 @@ import { Manifest, type ManifestConfig } from '@cdktf/provider-kubernetes/lib/ma
 import type { Construct } from 'constructs';
 import type { KubeObject, TypedObject } from '../../kubernetes/types/kube-object';
 import { CallSite } from '../../synth/call-site';
-import { guardResource } from '../../synth/emit/register';
+import { registerSafeResource } from '../../synth/emit/register';
 import { pauseCreationTraces } from '../../terraform/internals/creation-traces';
 import { declareManifest } from './read-manifest';
-import { membershipOf } from '../props/internal-props';
-import { addNotes, ANYTHING, checkProps, DEPENDENCIES, type PropTypes } from '../props/prop-types';
+import { internalPropsOf } from '../props/internal-props';
+import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, type PropTypes } from '../props/prop-types';
 
 /** Manifest's props. */
 export interface SafeManifestProps<T = KubeObject> extends Omit<ManifestConfig, 'manifest'> {
@@ -31,9 +31,9 @@ export class SafeManifest<const T = KubeObject> extends Manifest {
     } finally {
       resumeTraces();
     }
-    const { origin = { owner: this, callSite: new CallSite() }, defaultNamespace } = membershipOf(props);
-    addNotes(origin, notes);
-    guardResource(this, {
+    const { origin = { owner: this, callSite: new CallSite() }, defaultNamespace } = internalPropsOf(props);
+    deferFindings(origin, notes);
+    registerSafeResource(this, {
       origin,
       declare: (reading) => declareManifest(reading, this.manifestInput, defaultNamespace),
     });

@@ -1,7 +1,7 @@
 import type { Origin } from '../../check/finding-collector';
 
 /** What a set or a volume tells a resource that it makes, outside that resource's public props. */
-export interface Membership {
+export interface InternalProps {
   readonly origin?: Origin;
   /** For a namespaced object that names none. */
   readonly defaultNamespace?: string;
@@ -11,12 +11,12 @@ export interface Membership {
   readonly existing?: boolean;
 }
 
-const MEMBERSHIP = Symbol.for('cdktf-safe-k8s.membership');
+const INTERNAL_PROPS = Symbol.for('cdktf-safe-k8s.membership');
 
-export function asMember<Props extends object>(props: Props, membership: Membership): Props {
-  return { ...props, [MEMBERSHIP]: membership };
+export function withInternalProps<Props extends object>(props: Props, membership: InternalProps): Props {
+  return { ...props, [INTERNAL_PROPS]: membership };
 }
 
-export function membershipOf(props: object): Membership {
-  return (props as { [MEMBERSHIP]?: Membership })[MEMBERSHIP] ?? {};
+export function internalPropsOf(props: object): InternalProps {
+  return (props as { [INTERNAL_PROPS]?: InternalProps })[INTERNAL_PROPS] ?? {};
 }

@@ -3,8 +3,8 @@ import { Token } from 'cdktf';
 import { editDistance } from '../../core/suggest';
 import { own } from '../../core/value';
 import { invalidProp } from '../../rules/constructs/rules';
-import { addNote } from '../../synth/emit/register';
-import type { Note, Origin } from '../../check/finding-collector';
+import { deferFinding } from '../../synth/emit/register';
+import type { DeferredFinding, Origin } from '../../check/finding-collector';
 
 export interface PropType {
   /** Completes "This prop takes". */
@@ -53,10 +53,10 @@ export const elsewhere = (fix: string): PropType => ({ wanted: 'no value here', 
 export interface CheckedProps<Props> {
   /** Without those that are of no use. */
   readonly props: Props;
-  readonly notes: readonly Note[];
+  readonly notes: readonly DeferredFinding[];
 }
 
-function faultOf(name: string, given: Record<string, unknown>, types: PropTypes): Omit<Note, 'rule'> | undefined {
+function faultOf(name: string, given: Record<string, unknown>, types: PropTypes): Omit<DeferredFinding, 'rule'> | undefined {
   const type = own(types, name);
   if (type !== undefined) {
     const fix = type.fix ?? `give ${type.wanted}.`;
@@ -73,7 +73,7 @@ function faultOf(name: string, given: Record<string, unknown>, types: PropTypes)
 /** Null counts as not given. */
 export function checkProps<Props extends object>(written: Props, types: PropTypes): CheckedProps<Props> {
   let given = (written ?? {}) as Record<string, unknown>;
-  const notes: Note[] = [];
+  const notes: DeferredFinding[] = [];
   for (const name of Object.keys(given)) {
     const fault = (given[name] ?? null) === null ? undefined : faultOf(name, given, types);
     if (fault) notes.push({ rule: invalidProp, path: [name], ...fault });
@@ -91,6 +91,6 @@ export function checkProps<Props extends object>(written: Props, types: PropType
   return { props: given as Props, notes };
 }
 
-export function addNotes(origin: Origin, notes: readonly Note[]): void {
-  for (const note of notes) addNote(origin, note);
+export function deferFindings(origin: Origin, notes: readonly DeferredFinding[]): void {
+  for (const note of notes) deferFinding(origin, note);
 }

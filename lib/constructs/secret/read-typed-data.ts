@@ -3,11 +3,11 @@ import { mapPaths, type Reporter } from '../../core/finding';
 import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { isMap, put, type Value, valueAt, type ValueMap } from '../../core/value';
-import { ATTRIBUTE_CHANNEL, checkAllCarried } from '../../rules/providers/transport-limits';
+import { ATTRIBUTE_TRANSPORT, checkTransportLimits } from '../../rules/providers/transport-limits';
 import { misusedToken } from '../../rules/constructs/rules';
-import type { Subject } from '../../rules/checked-object';
+import type { CheckedObject } from '../../rules/checked-object';
 import type { Declaration, Emission } from '../../synth/safe-resource';
-import type { Reading } from '../../synth/read/resource-reader';
+import type { ResourceReader } from '../../synth/read/resource-reader';
 
 export interface DataInputs {
   readonly dataInput?: unknown;
@@ -50,7 +50,7 @@ function exactData(text: Value | undefined, base64: Value | undefined): ValueMap
   return Object.keys(binary).length > 0 ? { data, binary_data: binary } : { data };
 }
 
-function emit(attributes: ValueMap, subject: Subject | undefined, encodedField: string, reporter: Reporter): Emission {
+function emit(attributes: ValueMap, subject: CheckedObject | undefined, encodedField: string, reporter: Reporter): Emission {
   const { data, binary_data: written, metadata, ...rest } = attributes;
   const canonical = (key: string, value: Value): Value =>
     valueAt(subject?.normalised, encodedField, key) ?? value ?? '';
@@ -66,7 +66,7 @@ function emit(attributes: ValueMap, subject: Subject | undefined, encodedField: 
       ...Object.fromEntries(['name', 'namespace', 'labels', 'annotations'].map((key) => [key, stored(key)])),
     }),
   });
-  checkAllCarried(emitted, ATTRIBUTE_CHANNEL, reporter);
+  checkTransportLimits(emitted, ATTRIBUTE_TRANSPORT, reporter);
   return { attributes: emitted };
 }
 
@@ -77,7 +77,7 @@ export function objectMetadata(metadata: Value | undefined): Value | undefined {
   return defined({ ...rest, generateName });
 }
 
-function readAttributes(reading: Reading, { dataInput, binaryDataInput }: DataInputs): ValueMap {
+function readAttributes(reading: ResourceReader, { dataInput, binaryDataInput }: DataInputs): ValueMap {
   return reading.attributes({ inputs: { data: dataInput, binary_data: binaryDataInput } });
 }
 
@@ -87,7 +87,7 @@ function underOneMap(reporter: Reporter, name: string): Reporter {
   return mapPaths(reporter, (path) => (isData(path) ? [name, ...path.slice(1)] : path));
 }
 
-export function declareConfigMap(reading: Reading, inputs: DataInputs): Declaration {
+export function declareConfigMap(reading: ResourceReader, inputs: DataInputs): Declaration {
   const { place } = reading;
   const attributes = readAttributes(reading, inputs);
   const { data, binary_data: binaryData, metadata, immutable } = attributes;
@@ -120,7 +120,7 @@ function mergeMetadata(written: ValueMap, attributes: ValueMap): ValueMap {
 
 /** `written` is the manifest that the resource was made from: what the resource has no attribute for is checked too. */
 export function declareSecret(
-  reading: Reading,
+  reading: ResourceReader,
   inputs: DataInputs,
   written?: unknown,
   namespace?: string,

@@ -2,10 +2,10 @@ import { SecretV1, type SecretV1Config } from '@cdktf/provider-kubernetes/lib/se
 import type { IResolvable, TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
 import { CallSite } from '../../synth/call-site';
-import { guardResource } from '../../synth/emit/register';
+import { registerSafeResource } from '../../synth/emit/register';
 import { declareSecret, splitBytes } from './read-typed-data';
-import { membershipOf } from '../props/internal-props';
-import { addNotes, ANYTHING, checkProps, DEPENDENCIES, elsewhere, type PropTypes } from '../props/prop-types';
+import { internalPropsOf } from '../props/internal-props';
+import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, elsewhere, type PropTypes } from '../props/prop-types';
 
 export interface SafeSecretProps
   extends TerraformMetaArguments, Pick<SecretV1Config, 'waitForServiceAccountToken' | 'timeouts'> {
@@ -43,8 +43,8 @@ export class SafeSecret extends SecretV1 {
       ...(!unmanaged && splitBytes(data)),
       metadata: { name, namespace, labels, annotations },
     });
-    const { origin = { owner: this, callSite: new CallSite() }, secret, defaultNamespace } = membershipOf(props);
-    addNotes(origin, notes);
-    guardResource(this, { origin, declare: (reading) => declareSecret(reading, this, secret, defaultNamespace) });
+    const { origin = { owner: this, callSite: new CallSite() }, secret, defaultNamespace } = internalPropsOf(props);
+    deferFindings(origin, notes);
+    registerSafeResource(this, { origin, declare: (reading) => declareSecret(reading, this, secret, defaultNamespace) });
   }
 }

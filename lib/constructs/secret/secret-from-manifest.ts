@@ -1,7 +1,7 @@
 import { Token, type TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { SourcedObject } from '../../synth/read/sources';
-import { asMember } from '../props/internal-props';
+import { withInternalProps } from '../props/internal-props';
 import { SafeSecret, type SafeSecretProps } from './safe-secret';
 
 function isPlainMap(value: unknown): value is Record<string, unknown> {
@@ -36,7 +36,7 @@ export function secretFromManifest(
     waitForServiceAccountToken: type === 'kubernetes.io/service-account-token' ? false : undefined,
   } as SafeSecretProps;
   const written = { ...rest, metadata, data, stringData };
-  const secret = new SafeSecret(scope, id, asMember(props, { origin, defaultNamespace, secret: written }));
+  const secret = new SafeSecret(scope, id, withInternalProps(props, { origin, defaultNamespace, secret: written }));
 
   const shadowed = (key: string): boolean => isPlainMap(stringData) && Object.hasOwn(stringData, key);
   const encoded = isPlainMap(data) ? Object.fromEntries(Object.entries(data).filter(([key]) => !shadowed(key))) : data;

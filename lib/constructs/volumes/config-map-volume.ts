@@ -1,6 +1,6 @@
 import { ConfigMapV1 } from '@cdktf/provider-kubernetes/lib/config-map-v1';
 import type { Construct } from 'constructs';
-import { guardResource } from '../../synth/emit/register';
+import { registerSafeResource } from '../../synth/emit/register';
 import { mayHoldMarker } from '../../terraform/tokens/markers';
 import { ownToken } from '../../terraform/tokens/own-token';
 import { declareConfigMap, splitBytes } from '../secret/read-typed-data';
@@ -44,7 +44,7 @@ export class ConfigMapVolume extends FileVolume {
         dependsOn,
         ...splitBytes(data),
       });
-      guardResource(configMap, { origin, declare: (reading) => declareConfigMap(reading, configMap) });
+      registerSafeResource(configMap, { origin, declare: (reading) => declareConfigMap(reading, configMap) });
       return configMap;
     });
     this.volume = { name: this.volumeName, configMap: { name: this.sourceName, ...this.layout(Number) } };

@@ -9,8 +9,8 @@ import { CallSite } from '../../synth/call-site';
 import type { Origin } from '../../check/finding-collector';
 import { mayHoldMarker } from '../../terraform/tokens/markers';
 import { ownToken } from '../../terraform/tokens/own-token';
-import { asMember, membershipOf } from '../props/internal-props';
-import { addNotes, ANYTHING, checkProps, DEPENDENCIES, elsewhere, type PropTypes, RECORD, TEXT } from '../props/prop-types';
+import { withInternalProps, internalPropsOf } from '../props/internal-props';
+import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, elsewhere, type PropTypes, RECORD, TEXT } from '../props/prop-types';
 import { collectFiles, readMode, refuse, type StoredFile, type VolumeFile } from './files';
 
 /** The props of a {@link ConfigMapVolume} or a {@link SecretVolume}. */
@@ -89,7 +89,7 @@ function literalAnywhere(text: string): string {
 }
 
 export function asExisting(props: ExistingVolumeProps): FileVolumeProps {
-  return asMember({ ...props, namespace: '' }, { existing: true });
+  return withInternalProps({ ...props, namespace: '' }, { existing: true });
 }
 
 /** What {@link ConfigMapVolume} and {@link SecretVolume} have in common. */
@@ -115,13 +115,13 @@ export abstract class FileVolume extends Construct {
     super(scope, id);
     const origin = { owner: this, callSite: new CallSite() };
     const { props, notes } = checkProps(given, PROP_TYPES);
-    addNotes(origin, notes);
+    deferFindings(origin, notes);
     const { name, namespace, labels, annotations, immutable, provider, dependsOn } = props;
     this.volumeName = volumeNameFor(`${name}${suffix}`, this.node.path);
     this.defaultMode = readMode(props.defaultMode, ['defaultMode'], origin);
     this.files = collectFiles(props, origin);
     this.sourceName = name;
-    if (membershipOf(props).existing) return;
+    if (internalPropsOf(props).existing) return;
 
     const data = Object.fromEntries(this.files.map(({ key, content }) => [key, content]));
     const resource = store(

@@ -14,7 +14,7 @@ import {
 } from '../../kubernetes/formats/file-mode';
 import { DATA_KEY } from '../../kubernetes/formats/names';
 import { invalidVolume } from '../../rules/constructs/rules';
-import { addNote } from '../../synth/emit/register';
+import { deferFinding } from '../../synth/emit/register';
 import type { Origin } from '../../check/finding-collector';
 import { resolvePath } from '../../synth/read/sources';
 import { collectionToken, MARKER, mayHoldMarker } from '../../terraform/tokens/markers';
@@ -36,7 +36,7 @@ export interface StoredFile {
 }
 
 export function refuse(origin: Origin, path: Path, message: string, fix: string): undefined {
-  addNote(origin, { rule: invalidVolume, path, message, fix });
+  deferFinding(origin, { rule: invalidVolume, path, message, fix });
 }
 
 function suggestMode(mode: unknown): string {

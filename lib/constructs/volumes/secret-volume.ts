@@ -2,7 +2,7 @@ import { DataResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import { derive } from '../../core/hcl';
 import { ownToken } from '../../terraform/tokens/own-token';
-import { asMember } from '../props/internal-props';
+import { withInternalProps } from '../props/internal-props';
 import { SafeSecret } from '../secret/safe-secret';
 import { checksumOf } from './checksum';
 import {
@@ -44,7 +44,7 @@ export class SecretVolume extends FileVolume {
       id,
       props,
       '-secret',
-      (volume, stored, origin) => new SafeSecret(volume, 'Default', asMember(stored, { origin })),
+      (volume, stored, origin) => new SafeSecret(volume, 'Default', withInternalProps(stored, { origin })),
     );
     this.volume = { name: this.volumeName, secret: { secretName: this.sourceName, ...this.layout(Number) } };
     this.typedVolume = { name: this.volumeName, secret: { secretName: this.sourceName, ...this.layout(typedMode) } };

@@ -1,7 +1,7 @@
 import type { SourceLocation } from '../../core/finding';
 
 /** Why Helm would not load a chart. Thrown while reading one, and returned by `loadChart`. */
-export class ChartFault extends Error {
+export class ChartError extends Error {
   constructor(
     message: string,
     readonly fix: string,

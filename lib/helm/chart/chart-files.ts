@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { once } from '../../core/once';
-import { ChartFault } from './chart-error';
+import { ChartError } from './chart-error';
 import { parseHelmignore } from './helmignore';
 
 const tar = once(() => require('tar/parse') as typeof import('tar/parse'));
@@ -22,8 +22,8 @@ const MOST_FILE_BYTES = 5 * MIB;
 const MOST_CHART_BYTES = 100 * MIB;
 const MOST_ENTRIES = 50_000;
 
-const tooLarge = (): ChartFault =>
-  new ChartFault(
+const tooLarge = (): ChartError =>
+  new ChartError(
     `The chart holds more than ${MOST_CHART_BYTES / MIB} MiB or ${MOST_ENTRIES} files.`,
     'list what is no part of it in .helmignore.',
   );
@@ -36,7 +36,7 @@ export class Allowance {
   take(name: string, size: number): void {
     if (size > MOST_FILE_BYTES) {
       const message = `${name} is larger than the ${MOST_FILE_BYTES / MIB} MiB that Helm takes for one file of a chart.`;
-      throw new ChartFault(message, 'remove it, or list it in .helmignore.');
+      throw new ChartError(message, 'remove it, or list it in .helmignore.');
     }
     this.bytes -= size;
     if (this.bytes < 0 || --this.entries < 0) throw tooLarge();
@@ -60,13 +60,13 @@ export function listChartFolder(folder: string): ListedFile[] {
         allowance.take(name, stats.isFile() ? stats.size : 0);
         if (stats.isDirectory()) return list(`${name}/`);
         if (stats.isFile()) return [{ name, stats }];
-        throw new ChartFault(`${name} is not a regular file.`, 'remove it, or list it in .helmignore.');
+        throw new ChartError(`${name} is not a regular file.`, 'remove it, or list it in .helmignore.');
       });
   return list('');
 }
 
-const notAnArchive = (label: string): ChartFault =>
-  new ChartFault(`${label} is not a gzipped tar archive.`, 'give a chart as a folder, or as `helm package` writes it.');
+const notAnArchive = (label: string): ChartError =>
+  new ChartError(`${label} is not a gzipped tar archive.`, 'give a chart as a folder, or as `helm package` writes it.');
 
 function gunzip(archive: Buffer, label: string, mostBytes: number): Buffer {
   try {

@@ -1,5 +1,5 @@
 import { compilePattern } from '../../schema/formats/pattern';
-import { ChartFault } from './chart-error';
+import { ChartError } from './chart-error';
 
 /** Takes a path from the top of the chart, with `/` between its parts. */
 export type Ignore = (name: string, isFolder: boolean) => boolean;
@@ -30,7 +30,7 @@ function parseLine(line: string): Ignore {
   const glob = line.slice(negated ? 1 : 0, foldersOnly ? -1 : undefined);
   const matches = globMatcher(glob.replace(/^\//, ''));
   if (matches === undefined) {
-    throw new ChartFault(`Helm can't read the line ${line} of .helmignore.`, 'use only *, ? and […] there, and no **.');
+    throw new ChartError(`Helm can't read the line ${line} of .helmignore.`, 'use only *, ? and […] there, and no **.');
   }
   // Unlike git, Helm reads `!x` as "ignore all but x".
   return (name, isFolder) =>

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { isMap, own, type Value, type ValueMap } from '../../core/value';
 import { parseYaml } from '../../yaml';
-import { ChartFault } from './chart-error';
+import { ChartError } from './chart-error';
 import { Allowance, type ChartFiles, listChartFolder, readChartArchive, unpackChart } from './chart-files';
 import { compileSchema, type ValuesSchema } from '../schema/compile';
 
@@ -24,7 +24,7 @@ export interface Chart {
   readonly isLibrary: boolean;
   readonly defaults: ValueMap;
   /** A fault in it shows only where the chart is enabled. */
-  readonly schema?: ValuesSchema | ChartFault;
+  readonly schema?: ValuesSchema | ChartError;
   /** Undefined and empty are not the same to Helm. */
   readonly dependencies?: readonly Dependency[];
   /** What charts/ holds, whether or not `dependencies` lists it. */
@@ -46,9 +46,9 @@ function readMap(files: ChartFiles, name: string, label: string): ValueMap {
   // Helm reads only the first document.
   const start = (): number => documents[0]?.locate([])?.line ?? Infinity;
   const problem = problems.find(({ rule, source }) => rule.severity === 'error' && (source?.line ?? 0) < start());
-  if (problem) throw new ChartFault(`Helm can't read ${file}. ${problem.message}`, problem.fix, problem.source);
+  if (problem) throw new ChartError(`Helm can't read ${file}. ${problem.message}`, problem.fix, problem.source);
   if (value === undefined || isMap(value)) return value ?? {};
-  throw new ChartFault(`${file} is not a map.`, 'write keys and values there.', { file, line: start() });
+  throw new ChartError(`${file} is not a map.`, 'write keys and values there.', { file, line: start() });
 }
 
 function toDependency(entry: ValueMap): Dependency {
@@ -89,16 +89,16 @@ function readTexts(files: ChartFiles): Map<string, string> {
   return new Map(wanted.map(([name, content]) => [name, textOf(content)]));
 }
 
-const noChartYaml = (label: string): ChartFault =>
-  new ChartFault(`${label} is not a chart: it holds no Chart.yaml.`, 'name the folder that holds that file.');
+const noChartYaml = (label: string): ChartError =>
+  new ChartError(`${label} is not a chart: it holds no Chart.yaml.`, 'name the folder that holds that file.');
 
 function toChart(files: ChartFiles, label: string, allowance: Allowance, depth: number): Chart {
   if (!files.has('Chart.yaml')) throw noChartYaml(label);
-  if (depth > MOST_NESTED) throw new ChartFault(`Subcharts nest more than ${MOST_NESTED} deep.`, 'flatten them.');
+  if (depth > MOST_NESTED) throw new ChartError(`Subcharts nest more than ${MOST_NESTED} deep.`, 'flatten them.');
   const metadata = { ...readMap(files, 'Chart.yaml', label), ...readMap(files, 'requirements.yaml', label) };
   const [name, version] = [wordOf(metadata.name), wordOf(metadata.version)];
   if (name === '' || !/^v?\d+(?:\.\d+){0,2}(?:[-+][-+.\w]+)?$/.test(version)) {
-    throw new ChartFault(`${label}/Chart.yaml lacks a name or a valid version.`, 'give it both: version 1.0.0, say.');
+    throw new ChartError(`${label}/Chart.yaml lacks a name or a valid version.`, 'give it both: version 1.0.0, say.');
   }
   const dependencies = own(metadata, 'dependencies');
   const schema = files.get('values.schema.json');
@@ -135,19 +135,19 @@ function load(location: string, label: string): Chart {
 }
 
 /** Reads the chart in a folder or a .tgz, as Helm 3.18 does. */
-export function loadChart(absolutePath: string): Chart | ChartFault {
+export function loadChart(absolutePath: string): Chart | ChartError {
   const label = path.relative(process.cwd(), absolutePath) || '.';
   if (!fs.existsSync(absolutePath)) {
-    return new ChartFault(`There is nothing at ${label}.`, 'give the path of a chart, from the working directory.');
+    return new ChartError(`There is nothing at ${label}.`, 'give the path of a chart, from the working directory.');
   }
   try {
     return load(absolutePath, label);
   } catch (error) {
-    if (error instanceof ChartFault) return error;
+    if (error instanceof ChartError) return error;
     const { code, path: file } = error as NodeJS.ErrnoException;
     if (code === undefined) throw error;
     const name = file === undefined ? label : path.relative(process.cwd(), file);
-    return new ChartFault(
+    return new ChartError(
       `${name} can't be read (${code}).`,
       'check its permissions, and where it leads if it is a link.',
     );

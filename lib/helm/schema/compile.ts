@@ -5,7 +5,7 @@
 import { LIMITS } from '../../core/limits';
 import { fingerprint, isMap, own, type Value, type ValueMap } from '../../core/value';
 import { compilePattern } from '../../schema/formats/pattern';
-import { ChartFault } from '../chart/chart-error';
+import { ChartError } from '../chart/chart-error';
 import { referencesIn } from './references';
 
 const COUNTS = ['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'] as const;
@@ -80,9 +80,9 @@ class Compiler {
     return root;
   }
 
-  private fault(at: string, what: string): ChartFault {
+  private fault(at: string, what: string): ChartError {
     const fix = 'correct the schema, or use a version of the chart that the provider can read.';
-    return new ChartFault(`The provider refuses ${this.file}, whatever the values: ${at} ${what}.`, fix);
+    return new ChartError(`The provider refuses ${this.file}, whatever the values: ${at} ${what}.`, fix);
   }
 
   private schema(node: Value, at: string, depth: number): ValuesSchema {
@@ -182,10 +182,10 @@ function parseFirstJson(text: string): Value {
   }
 }
 
-export function compileSchema(text: string, file: string): ValuesSchema | ChartFault {
+export function compileSchema(text: string, file: string): ValuesSchema | ChartError {
   try {
     return new Compiler(parseFirstJson(text), file).run();
   } catch (error) {
-    return error instanceof ChartFault ? error : new ChartFault(`${file} can't be read as JSON.`, 'correct it.');
+    return error instanceof ChartError ? error : new ChartError(`${file} can't be read as JSON.`, 'correct it.');
   }
 }

@@ -3,7 +3,7 @@ import { isMap, own, type Value } from '../../core/value';
 import { compilePattern } from '../../schema/formats/pattern';
 import type { ValuesSchema } from './compile';
 import { FORMATS } from './formats';
-import type { Objection } from './violation';
+import type { SchemaProblem } from './violation';
 
 export function hasType(value: Value, type: string): boolean {
   if (type === 'integer') return typeof value === 'bigint' || Number.isInteger(value);
@@ -26,7 +26,7 @@ function isMultiple(number: number | bigint, step: number): boolean {
   return scaled(a, aPower) % scaled(b, bPower) === 0n;
 }
 
-function formatObjection(format: string | undefined, value: string | number | bigint): Objection | undefined {
+function formatObjection(format: string | undefined, value: string | number | bigint): SchemaProblem | undefined {
   const test = own(FORMATS, format ?? '');
   // A number fails every format that the validator knows.
   if (test === undefined || (typeof value === 'string' && test(value))) return undefined;
@@ -40,13 +40,13 @@ export function countObjection(
   unit: string,
   min = 0,
   max = Infinity,
-): Objection | undefined {
+): SchemaProblem | undefined {
   if (most >= min && least <= max) return undefined;
   const [word, count] = most < min ? ['least', min] : ['most', max];
   return { kind: 'range', wanted: `at ${word} ${count} ${unit}${count === 1 ? '' : 's'}` };
 }
 
-export function numberObjection(schema: ValuesSchema, value: number | bigint): Objection | undefined {
+export function numberObjection(schema: ValuesSchema, value: number | bigint): SchemaProblem | undefined {
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = schema;
   const wanted = [
     value < (minimum ?? -Infinity) && `a number of at least ${minimum}`,
@@ -58,7 +58,7 @@ export function numberObjection(schema: ValuesSchema, value: number | bigint): O
   return wanted === undefined ? formatObjection(schema.format, value) : { kind: 'range', wanted };
 }
 
-export function textObjection(schema: ValuesSchema, text: string): Objection | undefined {
+export function textObjection(schema: ValuesSchema, text: string): SchemaProblem | undefined {
   const { minLength, maxLength, pattern } = schema;
   if (pattern !== undefined && compilePattern(pattern)?.(text) === false) {
     return { kind: 'format', wanted: `text that matches ${pattern}` };

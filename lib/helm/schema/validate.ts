@@ -9,7 +9,7 @@ import { fingerprint, isMap, own, unknownsIn, type Value, type ValueMap } from '
 import { compilePattern } from '../../schema/formats/pattern';
 import type { ValuesSchema } from './compile';
 import { countObjection, hasType, numberObjection, textObjection } from './limits';
-import type { Objection, Verdict, Violation } from './violation';
+import type { SchemaProblem, Verdict, Violation } from './violation';
 
 /** References can make a schema endless, or exponential. */
 const MOST_NESTED = LIMITS.depth * 4;
@@ -40,7 +40,7 @@ function closest(verdicts: readonly Verdict[], path: Path): Violation[] {
   const all = here.flat();
   const choices = all.flatMap((violation) => (violation.kind === 'choice' ? violation.choices : []));
   const types = new Set(all.flatMap((violation) => (violation.kind === 'type' ? violation.types : [])));
-  const objection: Objection = choices.length > 0 ? { kind: 'choice', choices } : { kind: 'type', types: [...types] };
+  const objection: SchemaProblem = choices.length > 0 ? { kind: 'choice', choices } : { kind: 'type', types: [...types] };
   return [{ ...objection, path, value: all[0]?.value }];
 }
 
@@ -74,7 +74,7 @@ class Validation implements Verdict {
     return this;
   }
 
-  private object(objection: Objection | undefined, path: Path, value?: Value): void {
+  private object(objection: SchemaProblem | undefined, path: Path, value?: Value): void {
     if (objection !== undefined) this.violations.push({ ...objection, path, value });
   }
 

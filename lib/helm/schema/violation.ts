@@ -2,7 +2,7 @@ import type { Path } from '../../core/path';
 import type { Value } from '../../core/value';
 
 /** What a schema has against a value. */
-export type Objection =
+export type SchemaProblem =
   | { readonly kind: 'type'; readonly types: readonly string[] }
   | { readonly kind: 'choice'; readonly choices: readonly Value[] }
   | { readonly kind: 'unknown-key'; readonly known: readonly string[] }
@@ -10,7 +10,7 @@ export type Objection =
   /** `wanted` completes "The chart's schema wants". */
   | { readonly kind: 'range' | 'format' | 'combination'; readonly wanted: string };
 
-export type Violation = Objection & { readonly path: Path; readonly value?: Value };
+export type Violation = SchemaProblem & { readonly path: Path; readonly value?: Value };
 
 /** With no violation and no doubt, the value is valid. With a violation it is invalid, whatever the tokens yield. */
 export interface Verdict {

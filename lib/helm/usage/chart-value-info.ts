@@ -1,13 +1,13 @@
 import { isMap, own, type Value } from '../../core/value';
 import type { Schema } from '../../schema/schema';
 import type { Chart } from '../chart';
-import { ChartFault } from '../chart/chart-error';
+import { ChartError } from '../chart/chart-error';
 import type { ValuesSchema } from '../schema/compile';
 import { schemaForItem, schemasForKey } from '../schema/validate';
 import { shapesBelow, shapesByCustom } from './shapes';
 import { subchartsOf } from '../chart/subcharts';
 import type { Usage, Use } from './flow';
-import { Survey } from './template-usage';
+import { TemplateUsage } from './template-usage';
 
 interface Sources {
   /** A parent's come before a subchart's. */
@@ -33,8 +33,8 @@ function joined(all: readonly Sources[]): Sources {
   };
 }
 
-function sourcesOf(chart: Chart, survey: Survey): Sources {
-  const schemas = chart.schema === undefined || chart.schema instanceof ChartFault ? [] : [chart.schema];
+function sourcesOf(chart: Chart, survey: TemplateUsage): Sources {
+  const schemas = chart.schema === undefined || chart.schema instanceof ChartError ? [] : [chart.schema];
   return { defaults: [chart.defaults], usages: [survey.usageIn(chart)], schemas: withAlternatives(schemas) };
 }
 
@@ -59,11 +59,11 @@ function descendants(chart: Chart): (Chart | undefined)[] {
 }
 
 /** All that a chart and its subcharts say about one path of the values, whether or not they are enabled. */
-export class Place {
+export class ChartValueInfo {
   private constructor(
-    readonly survey: Survey,
+    readonly survey: TemplateUsage,
     private readonly sources: Sources,
-    readonly parent: Place | undefined,
+    readonly parent: ChartValueInfo | undefined,
     /** A subchart that the copy lacks may read it, so that nothing is certain. */
     readonly isUncharted: boolean,
     /** The Kubernetes types that it may have, where it is copied into a pod. */
@@ -72,12 +72,12 @@ export class Place {
     readonly chart?: Chart,
   ) {}
 
-  static top(chart: Chart): Place {
-    const survey = Survey.of(chart);
-    return new Place(survey, sourcesOf(chart, survey), undefined, false, [], chart);
+  static top(chart: Chart): ChartValueInfo {
+    const survey = TemplateUsage.of(chart);
+    return new ChartValueInfo(survey, sourcesOf(chart, survey), undefined, false, [], chart);
   }
 
-  child(key: string | number): Place {
+  child(key: string | number): ChartValueInfo {
     const { chart, survey } = this;
     const inherited = below(this.sources, key);
     const sub = chart && subchartsOf(chart).find((candidate) => candidate.key === key);
@@ -86,7 +86,7 @@ export class Place {
     const sources = joined([inherited, ...(sub ? added : added.map((top) => below(top, key)))]);
     const isCopied = this.shapes.length === 0 && sources.usages.some(({ uses }) => uses.has('copied'));
     const shapes = isCopied ? shapesByCustom(String(key)) : shapesBelow(this.shapes, key);
-    return new Place(survey, sources, this, this.isUncharted || readers.includes(undefined), shapes, sub?.chart);
+    return new ChartValueInfo(survey, sources, this, this.isUncharted || readers.includes(undefined), shapes, sub?.chart);
   }
 
   get defaults(): readonly Value[] {

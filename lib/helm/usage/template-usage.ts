@@ -13,17 +13,17 @@ const topContext = (usage: Usage, subcharts?: string[]): ReturnType<typeof conte
   contextOver({ ...NOTHING, values: [usage] }, subcharts);
 
 /** What the templates of a chart and of its subcharts say about values. */
-export class Survey {
+export class TemplateUsage {
   private readonly templates = new Map<Chart, Map<string, Template | undefined>>();
   private readonly usages = new Map<Chart, Usage>();
   /** One namespace for the whole release, in which a parent's name wins. */
   private readonly defines = new Map<string, readonly Action[]>();
 
-  private static readonly made = new WeakMap<Chart, Survey>();
+  private static readonly made = new WeakMap<Chart, TemplateUsage>();
 
-  static of(chart: Chart): Survey {
-    const survey = Survey.made.get(chart) ?? new Survey(chart);
-    Survey.made.set(chart, survey);
+  static of(chart: Chart): TemplateUsage {
+    const survey = TemplateUsage.made.get(chart) ?? new TemplateUsage(chart);
+    TemplateUsage.made.set(chart, survey);
     return survey;
   }
 

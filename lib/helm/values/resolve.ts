@@ -15,7 +15,7 @@ export interface Installed extends Defaults {
   readonly undecided: ReadonlyMap<string, 'missing' | 'token'>;
 }
 
-export interface Installation extends Coalesced {
+export interface ResolvedValues extends Coalesced {
   /** The chart itself, then its subcharts at any depth. */
   readonly charts: readonly Installed[];
 }
@@ -107,7 +107,7 @@ function overlay(under: ValueMap, over: ValueMap): ValueMap {
 }
 
 /** Later layers win. */
-export function install(chart: Chart, layers: readonly ValueMap[]): Installation {
+export function resolveValues(chart: Chart, layers: readonly ValueMap[]): ResolvedValues {
   const supplied = layers.reduce(overlay, {});
   const early: Path[] = [];
   const root = select(chart.name, chart, supplied, [], early);

@@ -6,7 +6,7 @@ export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const REVISION_COUNTERS = ['deployment.kubernetes.io/revision', 'deprecated.daemonset.template.generation'];
 
 /** Leaves out the annotations that `kubectl get -o yaml` brings along, and that nobody wrote. */
-export function withoutBookkeeping(object: ValueMap): ValueMap {
+export function withoutExportAnnotations(object: ValueMap): ValueMap {
   const { metadata } = object;
   if (!isMap(metadata) || !isMap(metadata.annotations)) return object;
   const isExport = (metadata.uid ?? metadata.resourceVersion) !== undefined;

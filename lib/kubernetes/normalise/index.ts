@@ -2,7 +2,7 @@ import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
 import { builtinType } from '../../schema/builtin';
 import { readRootSchema } from '../../schema/crd/custom-schema';
 import type { Schema } from '../../schema/schema';
-import { withoutBookkeeping } from './export-annotations';
+import { withoutExportAnnotations } from './export-annotations';
 import type { Kind } from '../kind';
 import { innerSchema } from '../../providers/kubernetes/provider-type';
 import { withoutUndeclaredFields, withoutUnknownKeywords } from './pruning';
@@ -39,7 +39,7 @@ function normaliseFields(map: ValueMap, schema: Schema | undefined, meta: Schema
 /** The object as the server will store it, less what the server owns. It takes invalid objects too. */
 export function normalise(object: ValueMap, kind: Kind, minor: number): ValueMap {
   const storesStatus = kind.origin === 'custom' && !kind.version.hasStatusSubresource;
-  let written = withoutBookkeeping(storesStatus || object.status === undefined ? object : without(object, 'status'));
+  let written = withoutExportAnnotations(storesStatus || object.status === undefined ? object : without(object, 'status'));
   if (kind.namespaced === false && valueAt(object, 'metadata', 'namespace') !== undefined) {
     written = { ...written, metadata: without(object.metadata as ValueMap, 'namespace') };
   }

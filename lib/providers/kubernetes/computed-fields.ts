@@ -75,7 +75,7 @@ function when(applies: (struct: ValueMap) => boolean, filled: Filled): Filled {
 }
 
 /** By built-in type. */
-export const FILLED_BY_OTHERS: Readonly<Record<string, Filled>> = {
+export const COMPUTED_FIELDS: Readonly<Record<string, Filled>> = {
   'admissionregistration.v1.WebhookClientConfig': caBundle,
   'apiextensions.v1.WebhookClientConfig': caBundle,
   'apiregistration.v1.APIServiceSpec': caBundle,

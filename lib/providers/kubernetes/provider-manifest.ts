@@ -5,7 +5,7 @@ import type { Schema } from '../../schema/schema';
 import { withCrdDefaults } from './crd-defaults';
 import { DEPENDENT_DEFAULTS } from './dependent-defaults';
 import { gatedOffFields } from '../../kubernetes/normalise/feature-gates';
-import { FILLED_BY_OTHERS } from './computed-fields';
+import { COMPUTED_FIELDS } from './computed-fields';
 import type { Kind } from '../../kubernetes/kind';
 import { innerSchema, isOpen, providerSchema, providerType } from './provider-type';
 import { immutablePart } from './replacement';
@@ -13,9 +13,9 @@ import { rewriteEntries, rewriteItems, withDefaults, without } from '../../core/
 import { storageOf } from '../../kubernetes/normalise/storage';
 import { OBJECT_META } from '../../kubernetes/normalise/stored-form';
 import {
-  hasLateKey,
+  hasKeyUnknownAtPlan,
   isCollection,
-  isLate,
+  isUnknownAtPlan,
   looseToken,
   mayBeRewritten,
   scalarToken,
@@ -23,7 +23,7 @@ import {
 } from './tokens-in-manifest';
 
 /** What `kubernetes_manifest` must be given so that an object applies, settles and survives the next edit. */
-export interface Settled {
+export interface ProviderManifest {
   readonly manifest: ValueMap;
   /** Beside the provider's default ones and the user's own. */
   readonly computedFields: readonly string[];
@@ -38,7 +38,7 @@ const IDENTIFIER = /^[A-Za-z_][\w-]*$/;
 const LONG_NUMBER = 1e10;
 
 /** One walk over one object, along the type that the provider gives it. */
-class Settler {
+class ManifestBuilder {
   readonly computed = new Set<string>();
   readonly gatedOff: Path[] = [];
   private readonly path: (string | number)[] = [];
@@ -106,17 +106,17 @@ class Settler {
       return isUnknownKind ? this.at(step, item, undefined) : this.loose(item, false);
     };
     if (Array.isArray(value)) return rewriteItems(value, inner);
-    if (isUnknownKind && Object.values(value).some(isLate)) this.computeIfSmall(value);
+    if (isUnknownKind && Object.values(value).some(isUnknownAtPlan)) this.computeIfSmall(value);
     return rewriteEntries(value, inner);
   }
 
   private collection(value: Value[] | ValueMap, schema: Schema): Value {
     const isList = Array.isArray(value);
     const element = innerSchema(schema, isList ? 0 : '');
-    const settleElement = (item: Value, step: string | number): Value | undefined =>
+    const buildElement = (item: Value, step: string | number): Value | undefined =>
       typeof item === 'string' ? item : this.at(step, item, element);
     this.around.push(isList ? schema : undefined);
-    const settled = isList ? rewriteItems(value, settleElement) : rewriteEntries(value, settleElement);
+    const settled = isList ? rewriteItems(value, buildElement) : rewriteEntries(value, buildElement);
     this.around.pop();
     if (!isList) this.finishMap(value, element);
     if (!this.holdsUntyped || this.isInTyped) return settled;
@@ -133,9 +133,9 @@ class Settler {
     const tokens = unknownsIn(map);
     const innermost = providerType(element) === 'list' ? innerSchema(element, 0) : element;
     const isRespelled = tokens.length > 0 && element?.builtin && element.format === 'quantity';
-    const isPartlyLate = tokens.some(isLate);
+    const isPartlyLate = tokens.some(isUnknownAtPlan);
     if (isPartlyLate || isRespelled || providerType(innermost) === 'struct') this.compute();
-    if (isPartlyLate) this.holdsUntyped ||= isOpen(element) || (this.isInTyped && hasLateKey(map));
+    if (isPartlyLate) this.holdsUntyped ||= isOpen(element) || (this.isInTyped && hasKeyUnknownAtPlan(map));
   }
 
   private struct(written: ValueMap, schema: Schema): ValueMap {
@@ -164,12 +164,12 @@ class Settler {
       return this.at(key, constants && isMap(value) ? withDefaults(value, constants) : value, inner);
     });
     if (holdsLate && name !== OBJECT_META) this.computeIfSmall(spelled);
-    return FILLED_BY_OTHERS[name]?.(settled, this.compute) ?? settled;
+    return COMPUTED_FIELDS[name]?.(settled, this.compute) ?? settled;
   }
 
   private tokenKey(key: string): void {
     this.compute();
-    if (isLate(keyValue(key))) this.holdsUntyped ||= this.isInTyped;
+    if (isUnknownAtPlan(keyValue(key))) this.holdsUntyped ||= this.isInTyped;
   }
 
   /**
@@ -182,13 +182,13 @@ class Settler {
   }
 }
 
-export function settle(normalised: ValueMap, kind: Kind, minor: number): Settled {
+export function toProviderManifest(normalised: ValueMap, kind: Kind, minor: number): ProviderManifest {
   const typeName = kind.origin === 'builtin' ? kind.schema.name : undefined;
-  const settler = new Settler(typeName, minor);
+  const builder = new ManifestBuilder(typeName, minor);
   const object = normalised.status === undefined ? normalised : without(normalised, 'status');
-  const manifest = settler.value(object, providerSchema(kind, minor)) as ValueMap;
+  const manifest = builder.value(object, providerSchema(kind, minor)) as ValueMap;
   // Any controller may add its own.
-  if (valueAt(manifest, 'metadata', 'finalizers') !== undefined) settler.computed.add('metadata.finalizers');
-  const { computed, gatedOff } = settler;
+  if (valueAt(manifest, 'metadata', 'finalizers') !== undefined) builder.computed.add('metadata.finalizers');
+  const { computed, gatedOff } = builder;
   return { manifest, computedFields: [...computed], gatedOff, replaceOn: immutablePart(normalised, typeName) };
 }

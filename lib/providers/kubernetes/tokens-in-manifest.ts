@@ -7,10 +7,10 @@ import type { ProviderType } from './provider-type';
 import { storageOf } from '../../kubernetes/normalise/storage';
 import { OBJECT_META } from '../../kubernetes/normalise/stored-form';
 
-export const isLate = (value: Value | undefined): value is Unknown => value instanceof Unknown && !value.knownAtPlan;
+export const isUnknownAtPlan = (value: Value | undefined): value is Unknown => value instanceof Unknown && !value.knownAtPlan;
 
 /** Such a key makes the whole map an unknown of no type. */
-export const hasLateKey = (map: ValueMap): boolean => Object.keys(map).some((key) => isLate(keyValue(key)));
+export const hasKeyUnknownAtPlan = (map: ValueMap): boolean => Object.keys(map).some((key) => isUnknownAtPlan(keyValue(key)));
 
 /**
  * Through JSON, lists and maps become the tuples and objects that the provider expects. `try` makes a value that is

@@ -6,7 +6,7 @@ import { Unknown } from '../../core/unknown';
 import { isMap, own, quote, type Value } from '../../core/value';
 import { meantAsDecimal, octalMode, symbolicMode } from '../../kubernetes/formats/file-mode';
 import { decimalFileMode, fileMode } from '../builtin/pod/file-modes';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 
 const unescapedTemplate: RuleInfo = {
   id: 'unescaped-template',
@@ -60,7 +60,7 @@ function findRepairs(written: Value, stored: Value | undefined, path: Path, repa
 }
 
 /** Reports what a SafeManifest would have repaired. Under a computed field the provider lets all but a null pass. */
-export function checkRepairs({ object, normalised, context }: Subject, computedFields: readonly string[]): void {
+export function checkRepairs({ object, normalised, context }: CheckedObject, computedFields: readonly string[]): void {
   const { status, ...stored } = normalised;
   findRepairs(object, stored, [], (path, written, repaired) => {
     const isHarmless =

@@ -5,7 +5,7 @@ export const unrepresentableValue: RuleInfo = {
   id: 'unrepresentable-value',
   severity: 'error',
   summary: 'Something that JSON has no form for, such as NaN, a Map, a function or a cycle.',
-  binding: true,
+  mandatory: true,
 };
 
 export const undefinedItem: RuleInfo = {
@@ -18,14 +18,14 @@ export const misusedToken: RuleInfo = {
   id: 'misused-token',
   severity: 'error',
   summary: 'A token that was spread, appended to, passed through JSON.stringify, or that fails to resolve.',
-  binding: true,
+  mandatory: true,
 };
 
 export const valueTooLarge: RuleInfo = {
   id: 'value-too-large',
   severity: 'error',
   summary: 'An object or set of values that is nested deeper, or holds more, than the stated limits.',
-  binding: true,
+  mandatory: true,
 };
 
 export const notAnObject: RuleInfo = {
@@ -38,14 +38,14 @@ export const duplicateAddress: RuleInfo = {
   id: 'duplicate-address',
   severity: 'error',
   summary: 'Two constructs whose ids collapse to one Terraform address, which cdktf would merge.',
-  binding: true,
+  mandatory: true,
 };
 
 export const unusedAcknowledgement: RuleInfo = {
   id: 'unused-acknowledgement',
   severity: 'warning',
   summary: 'An acknowledgement that matches no finding.',
-  binding: true,
+  mandatory: true,
 };
 
 export const ruleFailed: RuleInfo = {
@@ -58,7 +58,7 @@ export const checkFailed: RuleInfo = {
   id: 'check-failed',
   severity: 'error',
   summary: 'From `inspect`, in place of an exception that synth would throw.',
-  binding: true,
+  mandatory: true,
 };
 
 export const noCrdFound: RuleInfo = {
@@ -71,7 +71,7 @@ export const invalidVolume: RuleInfo = {
   id: 'invalid-volume',
   severity: 'error',
   summary: "A ConfigMapVolume's or SecretVolume's mode, path or directory that can't be used, or a file that it lacks.",
-  binding: true,
+  mandatory: true,
 };
 
 export const helmSetGrammar: RuleInfo = {

@@ -1,7 +1,7 @@
 import { Unknown } from '../../core/unknown';
 import { leastEstimatedCost, mostInRequest } from '../../cel/cost';
 import { compile, type Program } from '../../cel/program';
-import { Failure } from '../../cel/values';
+import { CelError } from '../../cel/values';
 import type { CustomSchema } from '../../schema/crd/custom-schema';
 import type { Field } from '../../schema/field';
 import { resolveFieldPath } from '../../schema/crd/field-path';
@@ -10,7 +10,7 @@ import { invalidExpression } from '../builtin/admission/expression';
 import { demand, forbidSet } from '../builtin/dsl/relations';
 import { oneOf } from '../builtin/dsl/values';
 import { kubernetesLibrary } from '../../cel/functions';
-import type { Place } from './schema-position';
+import type { SchemaPosition } from './schema-position';
 
 /** An expression, and the least that the server estimates it to cost for one object. */
 export interface Priced {
@@ -50,7 +50,7 @@ function compileField(field: Field, gives: 'bool' | 'string', schema: CustomSche
     gives,
     optionalOldSelf: flag.boolean,
   });
-  if (!(program instanceof Failure)) return program;
+  if (!(program instanceof CelError)) return program;
   if (program.undecided) field.unchecked(`The expression was not compiled, since ${program.reason}.`);
   else
     field.report(invalidExpression, `The expression does not compile: ${program.reason}.`, 'correct it or the schema.');
@@ -58,7 +58,7 @@ function compileField(field: Field, gives: 'bool' | 'string', schema: CustomSche
 }
 
 /** Checks one entry of `x-kubernetes-validations`. `schema` is the node that has it. */
-export function checkValidation(entry: Field, schema: CustomSchema, place: Place): Priced[] {
+export function checkValidation(entry: Field, schema: CustomSchema, place: SchemaPosition): Priced[] {
   checkWording(entry, schema);
   const [rule, wording, flag] = [entry.get('rule'), entry.get('messageExpression'), entry.get('optionalOldSelf')];
   const program = compileField(rule, 'bool', schema, flag);

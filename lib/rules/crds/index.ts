@@ -10,7 +10,7 @@ import { atMost, demand, distinctBy, forbidSet, maxBytes, requiredForm, required
 import { requiredOneOf, whenSet } from '../builtin/dsl/relations';
 import { type Check, conflictingFields, each, fields, forbid, form, invalidName, named } from '../builtin/dsl/values';
 import { oneOf, present, required, unlessEmpty } from '../builtin/dsl/values';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import { KIND_NAME } from '../custom-resources/embedded';
 import { checkRequestSize } from '../custom-resources/request-size';
 import { checkSchema } from './schema-pass';
@@ -143,7 +143,7 @@ function checkIdentity(root: Field): void {
 }
 
 /** Checks a CustomResourceDefinition, all but its top-level `metadata`'s own form. */
-export function checkCrd(subject: Subject): void {
+export function checkCrd(subject: CheckedObject): void {
   const root = Field.root(subject.object, undefined, subject.context);
   checkRequestSize(subject);
   checkIdentity(root);

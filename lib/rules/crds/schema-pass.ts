@@ -11,7 +11,7 @@ import { checkValue } from '../custom-resources/values';
 import type { Priced } from './expressions';
 import { checkKeyword, decodeKeyword, isOrdinary } from './keywords';
 import { checkMerging, LIST_TYPE, MAP_KEYS, MAP_TYPE } from './list-types';
-import { has, literalNode, type Place, type Report } from './schema-position';
+import { has, literalNode, type SchemaPosition, type Report } from './schema-position';
 import { BRANCH_LISTS, checkBranch, checkRoot, checkShape, EMBEDDED } from './structure';
 
 const RULES = 'x-kubernetes-validations';
@@ -48,7 +48,7 @@ class SchemaPass {
     celDefinitions().checkCosts(this.root, this.priced);
   }
 
-  private descend(key: string | number, node: Value | undefined, place: Place, typed = false): void {
+  private descend(key: string | number, node: Value | undefined, place: SchemaPosition, typed = false): void {
     this.path.push(key);
     if (isMap(node) || node === null) this.visit(node ?? {}, place, typed);
     else if (!(node instanceof Unknown))
@@ -57,7 +57,7 @@ class SchemaPass {
   }
 
   /** `typed` is for the branches that spell out int-or-string, and for the first of `allOf`, which may hold them. */
-  private visit(node: ValueMap, place: Place, typed = false): void {
+  private visit(node: ValueMap, place: SchemaPosition, typed = false): void {
     let isSound = true;
     let hasToken = false;
     for (const keyword in node) {
@@ -83,7 +83,7 @@ class SchemaPass {
     if (node.allOf ?? node.anyOf ?? node.oneOf ?? node.not) this.visitBranches(node, place, typed);
   }
 
-  private visitChildren(node: ValueMap, place: Place, isRoot: boolean): void {
+  private visitChildren(node: ValueMap, place: SchemaPosition, isRoot: boolean): void {
     const { properties, items, additionalProperties } = node;
     if (isMap(properties)) {
       const isResource = isRoot || node[EMBEDDED] === true;
@@ -115,7 +115,7 @@ class SchemaPass {
     }
   }
 
-  private visitBranches(node: ValueMap, place: Place, typed: boolean): void {
+  private visitBranches(node: ValueMap, place: SchemaPosition, typed: boolean): void {
     const inside = { ...place, root: false, branch: true };
     for (const keyword of BRANCH_LISTS) {
       const branches = node[keyword];
@@ -131,11 +131,11 @@ class SchemaPass {
     if (isMap(node.not)) this.descend('not', node.not, inside);
   }
 
-  private read(node: ValueMap, place: Place): CustomSchema {
+  private read(node: ValueMap, place: SchemaPosition): CustomSchema {
     return place.root ? readRootSchema(node) : readInnerSchema(node);
   }
 
-  private checkDefault(node: ValueMap, value: Value, place: Place): void {
+  private checkDefault(node: ValueMap, value: Value, place: SchemaPosition): void {
     if (value instanceof Unknown) return;
     if (place.meta === 'root') {
       const message = "The server takes no default for an object's own apiVersion, kind or metadata.";
@@ -151,7 +151,7 @@ class SchemaPass {
     checkValue(value, this.read(node, place), context, { isDefault: true });
   }
 
-  private checkRules(node: ValueMap, place: Place): void {
+  private checkRules(node: ValueMap, place: SchemaPosition): void {
     const list = Field.root(node[RULES] ?? null, undefined, below(this.root.context, [...this.path, RULES]));
     const schema = this.read(node, place);
     for (const entry of list.items) {

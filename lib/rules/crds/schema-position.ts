@@ -4,7 +4,7 @@ import { isUnknownKey, Unknown } from '../../core/unknown';
 import { isMap, type Value, type ValueMap } from '../../core/value';
 
 /** Where in a CRD's schema a node stands. */
-export interface Place {
+export interface SchemaPosition {
   readonly root?: boolean;
   /** Inside `allOf`, `anyOf`, `oneOf` or `not`, where only constraints may stand. */
   readonly branch?: boolean;

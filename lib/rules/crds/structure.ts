@@ -6,7 +6,7 @@ import { isMap, own, quote, type ValueMap } from '../../core/value';
 import { PRESERVE, SCHEMA_TYPES } from '../../schema/crd/custom-schema';
 import { requiredField, unsupportedValue } from '../../schema/rules';
 import { invalidSchema } from '../custom-resources/rules';
-import { has, literalNode, type Place, type Report } from './schema-position';
+import { has, literalNode, type SchemaPosition, type Report } from './schema-position';
 
 export const EMBEDDED = 'x-kubernetes-embedded-resource';
 const INT_OR_STRING = 'x-kubernetes-int-or-string';
@@ -83,7 +83,7 @@ export function checkRoot(node: ValueMap, hasStatus: boolean, report: Report): v
   }
 }
 
-function checkResource(node: ValueMap, place: Place, report: Report): void {
+function checkResource(node: ValueMap, place: SchemaPosition, report: Report): void {
   for (const [key, type] of Object.entries(META_TYPES)) {
     const property = isMap(node.properties) ? literalNode(node.properties[key]) : undefined;
     if (property !== undefined) requireType(property, type, ['properties', key], `for an object's ${key}`, report);
@@ -97,7 +97,7 @@ function checkResource(node: ValueMap, place: Place, report: Report): void {
 }
 
 /** For a node outside any branch. */
-export function checkShape(node: ValueMap, place: Place, report: Report): void {
+export function checkShape(node: ValueMap, place: SchemaPosition, report: Report): void {
   if (node.type) {
     checkChoice(node, 'type', SCHEMA_TYPES, report);
   } else if (node[INT_OR_STRING] !== true && node[PRESERVE] !== true) {

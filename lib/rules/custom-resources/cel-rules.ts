@@ -1,7 +1,7 @@
 import type { Budget } from '../../cel/evaluate';
 import { toCel } from '../../cel/input';
 import { compile, type Program, run } from '../../cel/program';
-import { type CelValue, Failure, Optional } from '../../cel/values';
+import { type CelValue, CelError, Optional } from '../../cel/values';
 import type { CustomSchema } from '../../schema/crd/custom-schema';
 import type { CheckContext, Field } from '../../schema/field';
 import { resolveFieldPath } from '../../schema/crd/field-path';
@@ -13,10 +13,10 @@ import { validationRule } from './rules';
 const STEPS_FOR_AN_OBJECT = 1_000_000;
 const LONGEST_RULE_SHOWN = 300;
 
-const programs = new WeakMap<CelRule, Map<string, Program | Failure>>();
+const programs = new WeakMap<CelRule, Map<string, Program | CelError>>();
 
-function programOf(rule: CelRule, gives: 'bool' | 'string', schema: CustomSchema, minor: number): Program | Failure {
-  const compiled = programs.get(rule) ?? new Map<string, Program | Failure>();
+function programOf(rule: CelRule, gives: 'bool' | 'string', schema: CustomSchema, minor: number): Program | CelError {
+  const compiled = programs.get(rule) ?? new Map<string, Program | CelError>();
   const source = gives === 'bool' ? rule.rule : (rule.messageExpression ?? '');
   const options = { library: kubernetesLibrary(), minor, schema, gives, optionalOldSelf: rule.optionalOldSelf };
   const program = compiled.get(gives + minor) ?? compile(source, options);
@@ -40,7 +40,7 @@ function checkRule(field: Field, rule: CelRule, context: CheckContext, budget: B
   const schema = field.schema as CustomSchema;
   const skip = (why: string): void => reporter.unchecked(field.path, `${why}: ${oneLine(rule.rule)}`);
   const program = programOf(rule, 'bool', schema, minor);
-  if (program instanceof Failure) return skip(`The CRD's rule does not compile, since ${program.reason}`);
+  if (program instanceof CelError) return skip(`The CRD's rule does not compile, since ${program.reason}`);
   if (program.usesOldSelf && !options.isDefault) {
     // On creation there is no old value. Before 1.30 the server skips such a rule even where that is optional.
     if (!rule.optionalOldSelf || minor < 30) return;
@@ -53,7 +53,7 @@ function checkRule(field: Field, rule: CelRule, context: CheckContext, budget: B
 
   const fix = `make the CRD's rule hold: ${oneLine(rule.rule)}`;
   const stated = rule.message?.trim();
-  if (result instanceof Failure) {
+  if (result instanceof CelError) {
     if (result.undecided) return skip(`The CRD's rule was not evaluated, since ${result.reason}`);
     if (options.hasFaults) return;
     const message = `The CRD's rule${stated ? ` "${stated}"` : ''} fails, since ${result.reason}.`;
@@ -61,7 +61,7 @@ function checkRule(field: Field, rule: CelRule, context: CheckContext, budget: B
   }
   if (result !== false) return skip("The CRD's rule does not give true or false");
   const wording = rule.messageExpression === undefined ? undefined : programOf(rule, 'string', schema, minor);
-  const computed = wording === undefined || wording instanceof Failure ? undefined : evaluate(wording);
+  const computed = wording === undefined || wording instanceof CelError ? undefined : evaluate(wording);
   const message = (typeof computed === 'string' && oneLine(computed)) || stated || 'This breaks a rule of the CRD.';
   const { keys = [] } = resolveFieldPath(rule.fieldPath ?? '', schema) ?? {};
   reporter.report(validationRule, [...field.path, ...keys], message, fix);

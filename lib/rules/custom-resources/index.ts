@@ -1,6 +1,6 @@
 import type { RuleInfo } from '../../core/finding';
 import type { CrdVersion } from '../../schema/crd';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import { definitions, resources } from './lazy';
 import {
   droppedField,
@@ -20,7 +20,7 @@ export const CUSTOM_RULES: readonly RuleInfo[] = [
   requestTooLarge,
 ];
 
-export const checkCustomResource = (subject: Subject, version: CrdVersion): void =>
+export const checkCustomResource = (subject: CheckedObject, version: CrdVersion): void =>
   resources().checkCustomResource(subject, version);
 
-export const checkCrd = (subject: Subject): void => definitions().checkCrd(subject);
+export const checkCrd = (subject: CheckedObject): void => definitions().checkCrd(subject);

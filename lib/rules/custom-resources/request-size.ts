@@ -1,5 +1,5 @@
 import { isMap, type Value } from '../../core/value';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import { requestTooLarge } from './rules';
 
 const MOST_BYTES = 3 * 1024 * 1024;
@@ -13,7 +13,7 @@ function leastBytes(value: Value | undefined): number {
   return bytes;
 }
 
-export function checkRequestSize({ normalised, context }: Subject): void {
+export function checkRequestSize({ normalised, context }: CheckedObject): void {
   const bytes = leastBytes(normalised);
   if (bytes <= MOST_BYTES) return;
   const message = `As JSON this is at least ${bytes} bytes, and the server takes ${MOST_BYTES} (3 MiB).`;

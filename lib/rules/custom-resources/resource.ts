@@ -8,7 +8,7 @@ import { type CheckContext, Field } from '../../schema/field';
 import { wrongType } from '../../schema/rules';
 import { walk } from '../../schema/walk';
 import { range } from '../builtin/dsl/values';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import { VIA_HELM } from '../providers/way-out';
 import { filtered, watch } from './contexts';
 import { checkRequestSize } from './request-size';
@@ -63,7 +63,7 @@ function withoutNulls(value: Value): Value | undefined {
 }
 
 /** `kubernetes_manifest` sends no null and no status, and an object that is valid as written may need them. */
-function validateAsSent({ object, context }: Subject, schema: CustomSchema, version: CrdVersion): void {
+function validateAsSent({ object, context }: CheckedObject, schema: CustomSchema, version: CrdVersion): void {
   const written = withNamesOnly(version.hasStatusSubresource ? without(object, 'status') : object, context);
   const sent = withoutNulls(without(written, 'status')) as ValueMap;
   if (sent === written) return;
@@ -79,7 +79,7 @@ function validateAsSent({ object, context }: Subject, schema: CustomSchema, vers
 }
 
 /** Checks a custom resource against its CRD. Its top-level `metadata` is checked elsewhere. */
-export function checkCustomResource(subject: Subject, version: CrdVersion): void {
+export function checkCustomResource(subject: CheckedObject, version: CrdVersion): void {
   const { object, context, delivery } = subject;
   checkRequestSize(subject);
   const schema = version.schema && readRootSchema(version.schema);

@@ -1,7 +1,7 @@
 /** Compares the kind of a value with what the chart's defaults and templates expect. */
 import type { Path } from '../../core/path';
 import { isMap, kindOf, type Value } from '../../core/value';
-import type { Place } from '../../helm/usage/chart-value-info';
+import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import { wrongType } from '../../schema/rules';
 import { dotted, type Suspicion, suspectByLooks } from './as-string';
 import { booleanIn, type Structure, STRUCTURES } from './stringified-values';
@@ -12,11 +12,11 @@ function structureOf(value: Value | undefined): Structure | undefined {
 }
 
 /** The items of a default list are examples, and say nothing certain about others. */
-function defaultAt(place: Place, path: Path): Value | undefined {
+function defaultAt(place: ChartValueInfo, path: Path): Value | undefined {
   return path.some((step) => typeof step === 'number') ? undefined : place.defaults.find((value) => value !== null);
 }
 
-function takesText(place: Place, path: Path): boolean {
+function takesText(place: ChartValueInfo, path: Path): boolean {
   const hasTextDefault =
     path.every((step) => typeof step === 'string') &&
     place.defaults.some((value) => typeof value === 'string' && value !== '');
@@ -24,7 +24,7 @@ function takesText(place: Place, path: Path): boolean {
 }
 
 /** Whether the string may do no harm, although the default is something else. */
-function mayBeMeant(text: string, structure: Structure, place: Place): boolean {
+function mayBeMeant(text: string, structure: Structure, place: ChartValueInfo): boolean {
   if (text === '' || place.is('lost') || place.isUncharted) return true;
   const isPassedOn = place.isWithin('printed', 'copied');
   // A placeholder for the chart's `tpl`, or for the program that reads the result.
@@ -40,7 +40,7 @@ function mayBeMeant(text: string, structure: Structure, place: Place): boolean {
 }
 
 /** Where there is no default, the templates may still leave no doubt. */
-function suspectByUse(text: string, place: Place): Suspicion | undefined {
+function suspectByUse(text: string, place: ChartValueInfo): Suspicion | undefined {
   if (place.isWithin('lost') || place.is('printed', 'copied', 'type-tested')) return undefined;
   if (place.is('tested') && /^false$/i.test(text) && !place.isWithin('copied')) {
     return {
@@ -55,7 +55,7 @@ function suspectByUse(text: string, place: Place): Suspicion | undefined {
   return undefined;
 }
 
-export function suspectByChart(text: string, path: Path, place: Place): Suspicion | undefined {
+export function suspectByChart(text: string, path: Path, place: ChartValueInfo): Suspicion | undefined {
   if (place.is('switch') && !place.is('text') && booleanIn(text) !== undefined) {
     return { structure: 'boolean', severity: 'error', because: 'Helm switches a subchart only by a boolean' };
   }
@@ -76,7 +76,7 @@ export function suspectByChart(text: string, path: Path, place: Place): Suspicio
 }
 
 /** Defaults are often an empty map where a list goes, or the other way round, so this is never sure. */
-export function checkKind(value: Value, path: Path, place: Place, values: SuppliedValues): void {
+export function checkKind(value: Value, path: Path, place: ChartValueInfo, values: SuppliedValues): void {
   const fallback = defaultAt(place, path);
   const isFilled = typeof fallback === 'object' && fallback !== null && Object.keys(fallback).length > 0;
   if (!isFilled || value === null || structureOf(value) === structureOf(fallback)) return;

@@ -1,8 +1,8 @@
 import type { Path } from '../../core/path';
 import { nearest } from '../../core/suggest';
 import { fingerprint, kindOf, quote, type Value, valueAt } from '../../core/value';
-import { ChartFault } from '../../helm/chart/chart-error';
-import type { Installation } from '../../helm/values/resolve';
+import { ChartError } from '../../helm/chart/chart-error';
+import type { ResolvedValues } from '../../helm/values/resolve';
 import { validate } from '../../helm/schema/validate';
 import type { Violation } from '../../helm/schema/violation';
 import {
@@ -105,7 +105,7 @@ function reportViolation(violation: Violation, values: SuppliedValues): void {
 }
 
 /** Checks each installed chart's section against that chart's values.schema.json, as the provider does at apply. */
-export function checkAgainstSchemas({ charts, mismatches, values: all }: Installation, values: SuppliedValues): void {
+export function checkAgainstSchemas({ charts, mismatches, values: all }: ResolvedValues, values: SuppliedValues): void {
   for (const path of mismatches) {
     const fix = 'write a map. To leave the subchart out, set its condition, such as enabled: false, inside that map.';
     values.report(
@@ -118,7 +118,7 @@ export function checkAgainstSchemas({ charts, mismatches, values: all }: Install
   for (const { chart, path, undecided } of charts) {
     for (const [key, why] of undecided) values.unchecked([...path, key], UNDECIDED[why]);
     const section = valueAt(all, ...path);
-    if (chart.schema === undefined || chart.schema instanceof ChartFault || section === undefined) continue;
+    if (chart.schema === undefined || chart.schema instanceof ChartError || section === undefined) continue;
     const { violations, doubts } = validate(chart.schema, section, path);
     for (const violation of violations) reportViolation(violation, values);
     // Each token is listed as unchecked where it is read.

@@ -1,6 +1,6 @@
 import type { RuleInfo } from '../../core/finding';
 import { type Chart, loadChart } from '../../helm/chart';
-import { ChartFault } from '../../helm/chart/chart-error';
+import { ChartError } from '../../helm/chart/chart-error';
 import type { ReleaseSpec } from '../../helm/release';
 import { subchartsOf } from '../../helm/chart/subcharts';
 import { isExactVersion, isSameVersion } from '../../helm/chart/version';
@@ -20,13 +20,13 @@ export const wrongChartCopy: RuleInfo = {
   summary: 'A chartCopy whose name or version is not that of the chart that the release installs.',
 };
 
-export function reportFault(field: Field, { message, fix, source }: ChartFault): void {
+export function reportChartError(field: Field, { message, fix, source }: ChartError): void {
   field.report(invalidChart, message, fix, { source });
 }
 
 function open(field: Field, location: string): Chart | undefined {
   const chart = loadChart(location);
-  if (chart instanceof ChartFault) reportFault(field, chart);
+  if (chart instanceof ChartError) reportChartError(field, chart);
   else if (!chart.isLibrary) return chart;
   else
     field.report(

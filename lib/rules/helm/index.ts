@@ -8,7 +8,7 @@ import { setRetyped, setSyntax } from '../audit/set-entry';
 import { chartSource, chartUnknownAtPlan, chartVersion } from './source';
 import { secretInNotes, templateInValue } from './templated';
 
-export { checkAcrossReleases, checkRelease, type ReleaseSubject } from './release';
+export { checkAcrossReleases, checkRelease, type CheckedRelease } from './release';
 export { checkName } from './props';
 export { checkSetEntries } from '../audit/set-entries';
 export type { SetEntry } from '../audit/set-entry';

@@ -4,7 +4,7 @@ import type { Path } from '../../core/path';
 import { editDistance, nearest } from '../../core/suggest';
 import { isUnknownKey } from '../../core/unknown';
 import type { ValueMap } from '../../core/value';
-import type { Place } from '../../helm/usage/chart-value-info';
+import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import { dotted } from './as-string';
 import type { SuppliedValues } from './supplied-values';
 
@@ -53,7 +53,7 @@ function isGapInLongWord(key: string, meant: string): boolean {
 }
 
 /** How sure it is that the key is a slip. Undefined where there is no ground to think so. */
-function certainty(key: string, meant: string, path: Path, place: Place): Severity | undefined {
+function certainty(key: string, meant: string, path: Path, place: ChartValueInfo): Severity | undefined {
   const isNamed = place.keysRead.has(meant);
   const isOpen = place.takesAnyKey || place.isWithin('copied', 'printed', 'lost');
   if (place.isUncharted && !place.child(meant).is('switch')) {
@@ -68,7 +68,7 @@ function certainty(key: string, meant: string, path: Path, place: Place): Severi
   return isLoose && !isNamed ? 'warning' : 'error';
 }
 
-function checkTopKey(key: string, path: Path, place: Place, values: SuppliedValues): void {
+function checkTopKey(key: string, path: Path, place: ChartValueInfo, values: SuppliedValues): void {
   const aliases =
     place.chart?.dependencies?.filter(({ name }) => name === key).map((dependency) => dependency.key) ?? [];
   const at = [...path, key];
@@ -85,7 +85,7 @@ function checkTopKey(key: string, path: Path, place: Place, values: SuppliedValu
   }
 }
 
-export function checkKeys(map: ValueMap, path: Path, place: Place, values: SuppliedValues): void {
+export function checkKeys(map: ValueMap, path: Path, place: ChartValueInfo, values: SuppliedValues): void {
   const known = place.keysKnown;
   for (const key of Object.keys(map)) {
     if (known.has(key) || isUnknownKey(key) || SCRATCH_KEY.test(key) || values.readsItself(key)) continue;

@@ -1,12 +1,12 @@
 import type { Reporter, RuleInfo } from '../../core/finding';
 import { fingerprint } from '../../core/value';
-import { ChartFault } from '../../helm/chart/chart-error';
-import { install } from '../../helm/values/resolve';
-import { Place } from '../../helm/usage/chart-value-info';
+import { ChartError } from '../../helm/chart/chart-error';
+import { resolveValues } from '../../helm/values/resolve';
+import { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import type { ReleaseSpec } from '../../helm/release';
 import { Field } from '../../schema/field';
 import { checkAgainstSchemas } from './against-schema';
-import { findChart, reportFault } from './find-chart';
+import { findChart, reportChartError } from './find-chart';
 import { checkProps } from './props';
 import { SuppliedValues } from './supplied-values';
 import { checkAgainstTemplates, checkWithoutChart } from './values';
@@ -17,7 +17,7 @@ export const duplicateRelease: RuleInfo = {
   summary: 'Two Helm releases with the same name in the same namespace.',
 };
 
-export interface ReleaseSubject extends ReleaseSpec {
+export interface CheckedRelease extends ReleaseSpec {
   /** Releases can clash only where this is the same: it stands for their provider. */
   readonly cluster: string;
   /** It has `count` or `forEach`, so it may not exist at all. */
@@ -28,7 +28,7 @@ export interface ReleaseSubject extends ReleaseSpec {
 }
 
 /** Checks a release's props and values, against its chart where that is at hand. */
-export function checkRelease(release: ReleaseSubject): void {
+export function checkRelease(release: CheckedRelease): void {
   const { reporter } = release;
   // No check of a release depends on the version of Kubernetes.
   const props = Field.root(release.props, undefined, { reporter, minor: Infinity, confidential: false });
@@ -39,20 +39,20 @@ export function checkRelease(release: ReleaseSubject): void {
     reporter.unchecked([], 'The chart is not at hand, so the values are not checked against it. Give chartCopy.');
     return checkWithoutChart(values);
   }
-  const installation = install(
+  const installation = resolveValues(
     chart,
     release.layers.map((layer) => layer.values),
   );
   for (const { schema } of installation.charts.map((installed) => installed.chart)) {
-    if (schema instanceof ChartFault) reportFault(props.get(release.localChart ? 'chart' : 'chartCopy'), schema);
+    if (schema instanceof ChartError) reportChartError(props.get(release.localChart ? 'chart' : 'chartCopy'), schema);
   }
   checkAgainstSchemas(installation, values);
-  checkAgainstTemplates(Place.top(chart), values, props.get('renderSubchartNotes').boolean !== false);
+  checkAgainstTemplates(ChartValueInfo.top(chart), values, props.get('renderSubchartNotes').boolean !== false);
 }
 
 /** Takes all releases of one stack. */
-export function checkAcrossReleases(releases: readonly ReleaseSubject[]): void {
-  const first = new Map<string, ReleaseSubject>();
+export function checkAcrossReleases(releases: readonly CheckedRelease[]): void {
+  const first = new Map<string, CheckedRelease>();
   for (const release of releases) {
     const { name, namespace } = release.props;
     if (release.conditional || !name) continue;

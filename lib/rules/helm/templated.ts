@@ -1,7 +1,7 @@
 /** What a chart's templates do to a value on its way: render it as a template, or print it in the notes. */
 import type { RuleInfo } from '../../core/finding';
 import type { Path } from '../../core/path';
-import type { Place } from '../../helm/usage/chart-value-info';
+import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import type { Lack } from '../../helm/usage/trace';
 import type { SuppliedValues } from './supplied-values';
 
@@ -23,7 +23,7 @@ function outcome(lack: Lack | 'malformed', mayShow: boolean): string {
   return `${name} does not exist there, so ${lack.kind === 'field' ? 'it would vanish or fail' : 'the apply would fail'}`;
 }
 
-export function checkTemplated(text: string, path: Path, place: Place, values: SuppliedValues): void {
+export function checkTemplated(text: string, path: Path, place: ChartValueInfo, values: SuppliedValues): void {
   if (!text.includes('{{') || !place.isWithin('templated')) return;
   const lack = place.survey.tryAsTemplate(text);
   if (lack === undefined) return;

@@ -2,7 +2,7 @@ import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { isMap, type Value } from '../../core/value';
 import { forEachLeaf } from '../../helm/leaves';
-import type { Place } from '../../helm/usage/chart-value-info';
+import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import { checkKind, suspectByChart } from './against-defaults';
 import { reportAsString, suspectByLooks } from './as-string';
 import { checkKeys } from './keys';
@@ -18,8 +18,8 @@ export function checkWithoutChart(values: SuppliedValues): void {
 }
 
 /** Walks the values beside the chart's defaults and templates. */
-export function checkAgainstTemplates(top: Place, values: SuppliedValues, rendersSubchartNotes: boolean): void {
-  const visit = (value: Value, path: Path, place: Place): void => {
+export function checkAgainstTemplates(top: ChartValueInfo, values: SuppliedValues, rendersSubchartNotes: boolean): void {
+  const visit = (value: Value, path: Path, place: ChartValueInfo): void => {
     if (typeof value === 'string') {
       const suspicion = suspectByChart(value, path, place);
       if (suspicion !== undefined) reportAsString(values, path, value, suspicion);

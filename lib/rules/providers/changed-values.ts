@@ -6,8 +6,8 @@ import { holdsNullOrUnknown, isMap, quote, type Value } from '../../core/value';
 import { innerSchema, providerSchema } from '../../providers/kubernetes/provider-type';
 import { zeroOf } from '../../kubernetes/normalise/stored-form';
 import type { Schema } from '../../schema/schema';
-import type { Subject } from '../checked-object';
-import { checkLateList } from './plan-time';
+import type { CheckedObject } from '../checked-object';
+import { checkListUnknownAtPlan } from './plan-time';
 import { VIA_HELM } from './way-out';
 
 const nullValue: RuleInfo = {
@@ -39,7 +39,7 @@ function isBareKey(schema: Schema | undefined): boolean {
 class ValueChecker {
   private readonly path: (string | number)[] = [];
 
-  constructor(private readonly subject: Subject) {}
+  constructor(private readonly subject: CheckedObject) {}
 
   visit(value: Value, schema: Schema | undefined): void {
     if (Array.isArray(value)) {
@@ -58,7 +58,7 @@ class ValueChecker {
     if (schema?.builtin && !holdsNullOrUnknown(value)) return;
     this.path.push(step);
     if (value === null) this.checkNull(step, schema, owner);
-    else if (value instanceof Unknown) checkLateList(value, schema, this.path, this.subject.context.reporter);
+    else if (value instanceof Unknown) checkListUnknownAtPlan(value, schema, this.path, this.subject.context.reporter);
     else if (typeof value !== 'string') this.visit(value, schema);
     else if (schema?.['x-kubernetes-int-or-string']) this.checkDigits(value, schema);
     this.path.pop();
@@ -99,7 +99,7 @@ class ValueChecker {
   }
 }
 
-export function checkChangedValues(subject: Subject, gatedOff: readonly Path[]): void {
+export function checkChangedValues(subject: CheckedObject, gatedOff: readonly Path[]): void {
   const { object, kind, context } = subject;
   for (const path of gatedOff) {
     const message = `Kubernetes 1.${context.minor} drops this field unless its feature gate has been switched on.`;

@@ -3,7 +3,7 @@ import { formatPath, isWithin } from '../../core/path';
 import { valueAt } from '../../core/value';
 import { providerSchema } from '../../providers/kubernetes/provider-type';
 import type { Field } from '../../schema/field';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import { follow, parseFieldPath, PATH_SYNTAX } from './field-path';
 
 export const invalidComputedField: RuleInfo = {
@@ -15,7 +15,7 @@ export const invalidComputedField: RuleInfo = {
 
 const ALWAYS_COMPUTED = ['metadata.labels', 'metadata.annotations'];
 
-function checkComputedField(field: Field, text: string, listed: readonly string[], subject: Subject): void {
+function checkComputedField(field: Field, text: string, listed: readonly string[], subject: CheckedObject): void {
   const { normalised, kind, context } = subject;
   const steps = parseFieldPath(text);
   if (steps === undefined) {
@@ -41,7 +41,7 @@ function checkComputedField(field: Field, text: string, listed: readonly string[
   });
 }
 
-export function checkComputedFields({ items }: Field, subject: Subject, ours: readonly string[]): void {
+export function checkComputedFields({ items }: Field, subject: CheckedObject, ours: readonly string[]): void {
   const listed = [...ours, ...items.flatMap(({ text }) => text || [])];
   for (const item of items) if (item.text !== undefined) checkComputedField(item, item.text, listed, subject);
 }

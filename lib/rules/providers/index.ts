@@ -1,8 +1,8 @@
 import type { RuleInfo } from '../../core/finding';
 import type { ValueMap } from '../../core/value';
-import type { Settled } from '../../providers/kubernetes/provider-manifest';
+import type { ProviderManifest } from '../../providers/kubernetes/provider-manifest';
 import { Field } from '../../schema/field';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import { CHANGED_VALUE_RULES, checkChangedValues } from './changed-values';
 import { checkComputedFields, invalidComputedField } from './computed-fields';
 import { checkLifetime, LIFETIME_RULES } from './lifetime';
@@ -25,7 +25,7 @@ export const PROVIDER_RULES: readonly RuleInfo[] = [
  * Checks what `kubernetes_manifest` can't do with a valid object.
  * `options` holds the resource's `wait`, `waitFor`, `timeouts`, `computedFields` and `fieldManager`, named as its props.
  */
-export function checkProviderLimits(subject: Subject, settled: Settled, options: ValueMap): void {
+export function checkProviderLimits(subject: CheckedObject, settled: ProviderManifest, options: ValueMap): void {
   checkShapes(subject);
   checkKnownAtPlan(subject);
   checkChangedValues(subject, settled.gatedOff);

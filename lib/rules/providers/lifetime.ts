@@ -2,7 +2,7 @@
 import type { RuleInfo } from '../../core/finding';
 import { valueAt } from '../../core/value';
 import { isKind } from '../../kubernetes/identity';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import { VIA_HELM } from './way-out';
 
 const neverSettles: RuleInfo = {
@@ -13,7 +13,7 @@ const neverSettles: RuleInfo = {
 
 export const LIFETIME_RULES: readonly RuleInfo[] = [neverSettles];
 
-export function checkLifetime({ identity, normalised: { spec }, context: { reporter } }: Subject): void {
+export function checkLifetime({ identity, normalised: { spec }, context: { reporter } }: CheckedObject): void {
   if (isKind(identity, 'batch', 'Job') && typeof valueAt(spec, 'ttlSecondsAfterFinished') === 'number') {
     const message = 'The cluster deletes this Job once it has finished, and the next apply then runs it again.';
     reporter.report(

@@ -7,10 +7,10 @@ import { fingerprint } from '../../core/value';
 import { describeObject, isKind } from '../../kubernetes/identity';
 import { innerSchema, isOpen, isSchemaless, propertiesOf, providerType } from '../../providers/kubernetes/provider-type';
 import { OBJECT_META } from '../../kubernetes/normalise/stored-form';
-import { isLate } from '../../providers/kubernetes/tokens-in-manifest';
+import { isUnknownAtPlan } from '../../providers/kubernetes/tokens-in-manifest';
 import { readCrd } from '../../schema/crd';
 import type { Schema } from '../../schema/schema';
-import type { Creator, Subject } from '../checked-object';
+import type { Prerequisite, CheckedObject } from '../checked-object';
 import { VIA_HELM } from './way-out';
 
 const crdInSameStack: RuleInfo = {
@@ -57,7 +57,7 @@ function holdsOpenList(schema: Schema | undefined): boolean {
 }
 
 /** The provider plans an unknown open list as a tuple of one, and Terraform holds it to that. */
-export function checkLateList(token: Unknown, schema: Schema | undefined, path: Path, reporter: Reporter): void {
+export function checkListUnknownAtPlan(token: Unknown, schema: Schema | undefined, path: Path, reporter: Reporter): void {
   if (token.knownAtPlan || !holdsOpenList(schema)) return;
   const message =
     `${late(token)}, and the provider plans for exactly one item in each list here whose items have a free-form ` +
@@ -66,8 +66,8 @@ export function checkLateList(token: Unknown, schema: Schema | undefined, path: 
   reporter.report(unknownAtPlan, [...path], message, fix, { severity: 'warning' });
 }
 
-export function checkKnownAtPlan({ normalised, kind, context: { reporter } }: Subject): void {
-  if (isLate(normalised.metadata)) {
+export function checkKnownAtPlan({ normalised, kind, context: { reporter } }: CheckedObject): void {
+  if (isUnknownAtPlan(normalised.metadata)) {
     const message = `${late(normalised.metadata)}, and the provider needs the keys of metadata to plan.`;
     reporter.report(unknownAtPlan, ['metadata'], message, `use a token for each field of it, or ${VIA_HELM}.`);
   }
@@ -75,14 +75,14 @@ export function checkKnownAtPlan({ normalised, kind, context: { reporter } }: Su
   const replaced = 'Its CRD declares no properties, so kubernetes_manifest deletes and recreates it at every edit.';
   reporter.report(schemalessKind, ['kind'], replaced, `${VIA_HELM}.`);
   visitLeaves(normalised, (leaf, path) => {
-    if (!isLate(leaf) || leaf === normalised.metadata) return;
+    if (!isUnknownAtPlan(leaf) || leaf === normalised.metadata) return;
     const message = `${late(leaf)}, and the provider can't plan an unknown value for a kind whose CRD has no properties.`;
     reporter.report(unknownAtPlan, path, message, orEarlierStack('its source'));
   });
 }
 
-function indexCreators(subjects: readonly Creator[]): Map<string, Creator> {
-  const creators = new Map<string, Creator>();
+function indexCreators(subjects: readonly Prerequisite[]): Map<string, Prerequisite> {
+  const creators = new Map<string, Prerequisite>();
   for (const subject of subjects) {
     const { identity, cluster } = subject;
     const crd = isKind(identity, 'apiextensions.k8s.io', 'CustomResourceDefinition') && readCrd(subject.normalised);
@@ -93,12 +93,12 @@ function indexCreators(subjects: readonly Creator[]): Map<string, Creator> {
 }
 
 /** Checks what the provider can't plan because the same stack creates it. Takes all objects of one stack. */
-export function checkPlanOrder(subjects: readonly Subject[], raw: readonly Creator[]): void {
+export function checkPlanOrder(subjects: readonly CheckedObject[], raw: readonly Prerequisite[]): void {
   const creators = indexCreators([...raw, ...subjects]);
   for (const { identity, kind, delivery, cluster, conditional, context } of subjects) {
     if (delivery !== 'manifest' || kind.origin === 'builtin') continue;
     // With count or forEach, the two may never be planned together.
-    const certainty = (creator: Creator): { severity: 'warning' } | undefined =>
+    const certainty = (creator: Prerequisite): { severity: 'warning' } | undefined =>
       conditional || creator.conditional ? { severity: 'warning' } : undefined;
 
     const crd = creators.get(`${cluster} ${identity.group}/${identity.kind}`);

@@ -5,7 +5,7 @@ import { isUnknownKey, Unknown } from '../../core/unknown';
 import { isMap, kindOf, unknownsIn, type Value, valueAt } from '../../core/value';
 import { innerSchema, isOpen, providerSchema, providerType } from '../../providers/kubernetes/provider-type';
 import type { Schema } from '../../schema/schema';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import { VIA_HELM } from './way-out';
 
 const nestedOpenList: RuleInfo = {
@@ -42,7 +42,7 @@ interface Surroundings {
 const sent = (list: readonly Value[]): Value[] => list.filter((item) => item !== null);
 
 /** `length` is undefined for a token. */
-function reportNestedList(subject: Subject, path: Path, length: number | undefined, pinnedBy: Path): void {
+function reportNestedList(subject: CheckedObject, path: Path, length: number | undefined, pinnedBy: Path): void {
   const holder = Array.isArray(valueAt(subject.normalised, ...pinnedBy)) ? 'the one-item list' : 'the map';
   const count = length === undefined ? 'a token may yield any number of them' : `it has ${length} of them`;
   const otherwise =
@@ -75,7 +75,7 @@ function shapeOf(value: Value, schema: Schema | undefined): string {
     : '';
 }
 
-function checkMapShapes(subject: Subject, entries: [string, Value][], element: Schema | undefined, path: Path): void {
+function checkMapShapes(subject: CheckedObject, entries: [string, Value][], element: Schema | undefined, path: Path): void {
   const [first, ...others] = entries.filter(([, value]) => value !== null && unknownsIn(value).length === 0);
   if (first === undefined) return;
   const shape = shapeOf(first[1], element);
@@ -91,7 +91,7 @@ function checkMapShapes(subject: Subject, entries: [string, Value][], element: S
 }
 
 function checkShape(
-  subject: Subject,
+  subject: CheckedObject,
   value: Value,
   schema: Schema | undefined,
   path: Path,
@@ -127,7 +127,7 @@ function checkShape(
 }
 
 /** What the server does not keep either is an unknown field, and has been reported as one. */
-function checkUndeclared(subject: Subject, owner: Schema, key: string, path: Path): void {
+function checkUndeclared(subject: CheckedObject, owner: Schema, key: string, path: Path): void {
   const isImplied = owner['x-kubernetes-embedded-resource'] && ['apiVersion', 'kind', 'metadata'].includes(key);
   const isKept = isImplied || owner['x-kubernetes-preserve-unknown-fields'] || owner.additionalProperties === true;
   if (!isKept || isUnknownKey(key)) return;
@@ -146,7 +146,7 @@ const KNATIVE_POD_SPECS = new Map([
 ]);
 
 /** In every release of Knative Serving, `env` is an open list, so this much needs no CRD. */
-function checkKnativeEnv(subject: Subject): void {
+function checkKnativeEnv(subject: CheckedObject): void {
   const { apiVersion, kind = '' } = subject.identity;
   const podSpec = apiVersion === 'serving.knative.dev/v1' ? KNATIVE_POD_SPECS.get(kind) : undefined;
   if (podSpec === undefined) return;
@@ -159,7 +159,7 @@ function checkKnativeEnv(subject: Subject): void {
   if (env instanceof Unknown || (length ?? 1) !== 1) reportNestedList(subject, [...path, index, 'env'], length, path);
 }
 
-export function checkShapes(subject: Subject): void {
+export function checkShapes(subject: CheckedObject): void {
   const { kind, normalised, context } = subject;
   if (kind.origin === 'unknown') checkKnativeEnv(subject);
   const schema = kind.origin === 'custom' ? providerSchema(kind, context.minor) : undefined;

@@ -9,7 +9,7 @@ const unsupportedCharacter: RuleInfo = {
   id: 'unsupported-character',
   severity: 'error',
   summary: 'A character, or for Helm an overlong key, that the provider refuses or changes.',
-  binding: true,
+  mandatory: true,
 };
 
 const textNotNfc: RuleInfo = {
@@ -22,13 +22,13 @@ const numberTooLarge: RuleInfo = {
   id: 'number-too-large',
   severity: 'error',
   summary: 'An integer beyond 64 bits, which the provider refuses or rounds.',
-  binding: true,
+  mandatory: true,
 };
 
 export const CARRYING_RULES: readonly RuleInfo[] = [unsupportedCharacter, textNotNfc, numberTooLarge];
 
 /** One way that values take to the cluster. */
-export interface Channel {
+export interface Transport {
   readonly name: string;
   readonly refusedInValue: RegExp;
   readonly refusedInKey: RegExp;
@@ -41,7 +41,7 @@ export interface Channel {
 const LONE_SURROGATE = /\p{Cs}/u;
 const CONTROLS = /[\u007f-\u009f\ufffe\uffff\p{Cs}]/u;
 
-export const MANIFEST_CHANNEL: Channel = {
+export const MANIFEST_TRANSPORT: Transport = {
   name: 'kubernetes_manifest',
   refusedInValue: CONTROLS,
   refusedInKey: CONTROLS,
@@ -49,7 +49,7 @@ export const MANIFEST_CHANNEL: Channel = {
   keepsHugeFloats: false,
 };
 
-export const ATTRIBUTE_CHANNEL: Channel = {
+export const ATTRIBUTE_TRANSPORT: Transport = {
   name: 'Terraform',
   refusedInValue: LONE_SURROGATE,
   refusedInKey: LONE_SURROGATE,
@@ -57,7 +57,7 @@ export const ATTRIBUTE_CHANNEL: Channel = {
   keepsHugeFloats: false,
 };
 
-export const HELM_CHANNEL: Channel = {
+export const HELM_TRANSPORT: Transport = {
   name: 'The Helm provider',
   refusedInValue: /[\u007f-\u0084\u0086-\u009f\ufffe\uffff\p{Cs}]/u,
   refusedInKey: CONTROLS,
@@ -70,7 +70,7 @@ export const HELM_CHANNEL: Channel = {
 const BEYOND_PRINTABLE_ASCII = /[\u007f-\uffff]/;
 const AS_A_FILE = 'a file goes byte for byte in a ConfigMapVolume or SecretVolume, or as base64 in binaryData';
 
-function checkText(text: string, path: Path, isKey: boolean, channel: Channel, reporter: Reporter): void {
+function checkText(text: string, path: Path, isKey: boolean, channel: Transport, reporter: Reporter): void {
   if (!BEYOND_PRINTABLE_ASCII.test(text)) return;
   const refused = (isKey ? channel.refusedInKey : channel.refusedInValue).exec(text)?.[0];
   if (refused !== undefined) {
@@ -88,7 +88,7 @@ function encodedLength(key: string): number {
   return [...JSON.stringify(key).replace(/[<>&\u2028\u2029]/g, '\\u0000')].length - 2;
 }
 
-export function checkCarried(leaf: Value, path: Path, isKey: boolean, channel: Channel, reporter: Reporter): void {
+export function checkLeafTransport(leaf: Value, path: Path, isKey: boolean, channel: Transport, reporter: Reporter): void {
   if (typeof leaf === 'string') {
     checkText(leaf, path, isKey, channel, reporter);
     if (isKey && channel.longestKey !== undefined && encodedLength(leaf) > channel.longestKey) {
@@ -104,6 +104,6 @@ export function checkCarried(leaf: Value, path: Path, isKey: boolean, channel: C
   }
 }
 
-export function checkAllCarried(value: Value, channel: Channel, reporter: Reporter): void {
-  visitOddLeaves(value, (leaf, path, isKey) => checkCarried(leaf, path, isKey, channel, reporter));
+export function checkTransportLimits(value: Value, channel: Transport, reporter: Reporter): void {
+  visitOddLeaves(value, (leaf, path, isKey) => checkLeafTransport(leaf, path, isKey, channel, reporter));
 }

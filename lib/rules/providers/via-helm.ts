@@ -3,7 +3,7 @@ import { once } from '../../core/once';
 import { fingerprint, type ValueMap } from '../../core/value';
 import { Field } from '../../schema/field';
 import { helmChecks } from '../helm/lazy';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 
 const releaseTooLarge: RuleInfo = {
   id: 'release-too-large',
@@ -23,14 +23,14 @@ const RECORD_LIMIT = 1024 * 1024;
 const zlib = once(() => require('node:zlib') as typeof import('node:zlib'));
 
 /** Helm keeps a release in one Secret: the values and the rendered objects, gzipped and then in base64. */
-function recordSize(subjects: readonly Subject[]): number {
+function recordSize(subjects: readonly CheckedObject[]): number {
   const values = subjects.map(({ normalised }) => fingerprint(normalised)).join('\n');
   const record = Buffer.from(values + JSON.stringify(values));
   const bytes = record.length < RECORD_LIMIT / 2 ? record.length : zlib().gzipSync(record).length;
   return Math.ceil((bytes * 4) / 3);
 }
 
-function checkHelmMetadata({ object, context }: Subject): void {
+function checkHelmMetadata({ object, context }: CheckedObject): void {
   const metadata = Field.root(object, undefined, context).get('metadata');
   const managedBy = metadata.at('labels', 'app.kubernetes.io/managed-by');
   if (managedBy.text !== undefined && managedBy.text !== 'Helm') {
@@ -46,7 +46,7 @@ function checkHelmMetadata({ object, context }: Subject): void {
 /** Checks the objects of one release that viaHelm makes. */
 export function checkViaHelm(
   { name = null, namespace = null }: ValueMap,
-  subjects: readonly Subject[],
+  subjects: readonly CheckedObject[],
   reporter: Reporter,
 ): void {
   const inProp = mapPaths(reporter, (path) => ['viaHelm', ...path]);

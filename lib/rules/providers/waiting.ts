@@ -7,7 +7,7 @@ import { NEWEST_MINOR } from '../../schema/builtin';
 import type { Field } from '../../schema/field';
 import { compilePattern } from '../../schema/formats/pattern';
 import type { Schema } from '../../schema/schema';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import { follow, parseFieldPath, PATH_SYNTAX } from './field-path';
 
 const invalidWait: RuleInfo = {
@@ -28,12 +28,12 @@ const ROLLED_OUT = ['Deployment', 'DaemonSet', 'StatefulSet'];
 const DURATION = /^(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[nu\u00b5\u03bcm]?s|m|h))+)$/;
 
 /** A wait sees the status too, and a custom resource's metadata only as its CRD declares it. */
-function schemaOf({ kind }: Subject): Schema | undefined {
+function schemaOf({ kind }: CheckedObject): Schema | undefined {
   if (kind.origin === 'unknown') return undefined;
   return kind.origin === 'builtin' ? kind.schema : kind.version.schema;
 }
 
-function checkRollout(rollout: Field, { identity: { group, kind }, normalised }: Subject): void {
+function checkRollout(rollout: Field, { identity: { group, kind }, normalised }: CheckedObject): void {
   if (rollout.boolean !== true || group === undefined || kind === undefined) return;
   if (group !== 'apps' || !ROLLED_OUT.includes(kind)) {
     const message = `Only a Deployment, a DaemonSet or a StatefulSet has a rollout to wait for, and this is a ${kind}.`;
@@ -43,13 +43,13 @@ function checkRollout(rollout: Field, { identity: { group, kind }, normalised }:
   }
 }
 
-function checkConditions(condition: Field, { kind }: Subject): void {
+function checkConditions(condition: Field, { kind }: CheckedObject): void {
   if (kind.origin !== 'builtin' || !condition.isFilled) return;
   if (innerSchema(innerSchema(kind.schema, 'status'), 'conditions') !== undefined) return;
   condition.report(invalidWait, 'This kind has no conditions, so the wait would never end.', 'wait for fields.');
 }
 
-function checkFields(fields: Field, subject: Subject): void {
+function checkFields(fields: Field, subject: CheckedObject): void {
   const severity = subject.kind.origin === 'builtin' && subject.context.minor > NEWEST_MINOR ? 'warning' : 'error';
   for (const entry of fields.entries) {
     const { name, text } = entry;
@@ -70,7 +70,7 @@ function checkFields(fields: Field, subject: Subject): void {
 }
 
 /** Takes `wait`, or the older `waitFor`. */
-export function checkWait(wait: Field, subject: Subject): void {
+export function checkWait(wait: Field, subject: CheckedObject): void {
   const [rollout, fields, condition] = [wait.get('rollout'), wait.get('fields'), wait.get('condition')];
   const modes = [rollout, fields].filter((mode) => mode.isSet).concat(condition.isFilled ? condition : []);
   if (modes.length > 1) {

@@ -3,7 +3,7 @@ import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { isMap, unknownsIn, type Value } from '../../core/value';
 import { Field } from '../../schema/field';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 
 const secretInManifest: RuleInfo = {
   id: 'secret-in-manifest',
@@ -52,7 +52,7 @@ export function checkLiteralSecrets(value: Value | undefined, path: Path, report
 }
 
 /** Checks the route that a Secret takes. */
-export function checkSecret({ object, delivery, context }: Subject): void {
+export function checkSecret({ object, delivery, context }: CheckedObject): void {
   const root = Field.root(object, undefined, context);
   for (const field of DATA_FIELDS.map((key) => root.get(key))) {
     if (delivery !== 'manifest') {
@@ -76,7 +76,7 @@ export function reportSensitive(path: Path, consequence: string, reporter: Repor
 }
 
 /** Reports a sensitive token anywhere but in a Secret's data. */
-export function checkSensitive(leaf: Unknown, path: Path, { context, delivery }: Subject): void {
+export function checkSensitive(leaf: Unknown, path: Path, { context, delivery }: CheckedObject): void {
   if (!leaf.sensitive || (context.confidential && DATA_FIELDS.includes(String(path[0])))) return;
   const consequence = delivery === 'manifest' ? 'plans would print it' : 'whoever may read this object would see it';
   reportSensitive(path, consequence, context.reporter);

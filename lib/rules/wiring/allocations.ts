@@ -1,7 +1,7 @@
 import type { RuleInfo } from '../../core/finding';
 import { describeObject, identityKey, isKind } from '../../kubernetes/identity';
 import type { Field } from '../../schema/field';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import { rootOf } from './pods';
 
 export const alreadyTaken: RuleInfo = {
@@ -26,15 +26,15 @@ function claimsOfService(spec: Field): Claim[] {
   return claims;
 }
 
-function claimsOf(subject: Subject): Claim[] {
+function claimsOf(subject: CheckedObject): Claim[] {
   if (isKind(subject.identity, '', 'Service')) return claimsOfService(rootOf(subject).get('spec'));
   if (!isKind(subject.identity, 'scheduling.k8s.io', 'PriorityClass')) return [];
   const isDefault = rootOf(subject).get('globalDefault');
   return isDefault.boolean ? [[isDefault, 'the place of the default priority']] : [];
 }
 
-export function checkAllocations(subjects: readonly Subject[]): void {
-  const holders = new Map<string, Subject>();
+export function checkAllocations(subjects: readonly CheckedObject[]): void {
+  const holders = new Map<string, CheckedObject>();
   for (const subject of subjects) {
     for (const [field, what] of subject.conditional ? [] : claimsOf(subject)) {
       const key = JSON.stringify([subject.cluster, what]);

@@ -1,6 +1,6 @@
 import type { RuleInfo } from '../../core/finding';
 import { describeObject, identityKey } from '../../kubernetes/identity';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 
 export const duplicateObject: RuleInfo = {
   id: 'duplicate-object',
@@ -8,8 +8,8 @@ export const duplicateObject: RuleInfo = {
   summary: 'The same object twice for one provider. The second create fails, or the two overwrite each other.',
 };
 
-export function checkDuplicates(subjects: readonly Subject[]): void {
-  const seen = new Map<string, Subject>();
+export function checkDuplicates(subjects: readonly CheckedObject[]): void {
+  const seen = new Map<string, CheckedObject>();
   for (const subject of subjects) {
     const { identity, cluster, conditional, context } = subject;
     if (conditional || identity.kind === undefined || identity.name === undefined) continue;

@@ -4,7 +4,7 @@ import { checkDuplicates, duplicateObject } from './duplicates';
 import { checkKeyReferences, missingKey } from './missing-keys';
 import { podsOf } from './pods';
 import { checkTargetPorts, unmatchedTargetPort } from './target-ports';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 
 export const ACROSS_OBJECT_RULES: readonly RuleInfo[] = [
   duplicateObject,
@@ -14,7 +14,7 @@ export const ACROSS_OBJECT_RULES: readonly RuleInfo[] = [
 ];
 
 /** Takes all objects of one stack. One that the stack doesn't hold is never presumed missing. */
-export function checkAcrossObjects(subjects: readonly Subject[]): void {
+export function checkAcrossObjects(subjects: readonly CheckedObject[]): void {
   const pods = podsOf(subjects);
   checkDuplicates(subjects);
   checkAllocations(subjects);

@@ -3,7 +3,7 @@ import { isMap, type Value, valueAt } from '../../core/value';
 import { suggestOneOf } from '../../core/suggest';
 import type { Field } from '../../schema/field';
 import { allContainers } from '../builtin/pod/pod-spec';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import type { PodSource } from './pods';
 import { type Store, type StoreKind, Stores } from './stores';
 
@@ -122,7 +122,7 @@ function hasSubPath(spec: Value | undefined, key: string): boolean {
   return false;
 }
 
-export function checkKeyReferences(subjects: readonly Subject[], pods: readonly PodSource[]): void {
+export function checkKeyReferences(subjects: readonly CheckedObject[], pods: readonly PodSource[]): void {
   const stores = new Stores(subjects);
   for (const { subject, template } of pods) {
     const spec = template.get('spec');

@@ -1,10 +1,10 @@
 import { fingerprint } from '../../core/value';
 import { Field } from '../../schema/field';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 
 /** A Pod, or the template of a workload. */
 export interface PodSource {
-  readonly subject: Subject;
+  readonly subject: CheckedObject;
   readonly template: Field;
 }
 
@@ -22,16 +22,16 @@ const TEMPLATE_PATHS = new Map([
   ['CronJob', ['spec', 'jobTemplate', ...IN_SPEC]],
 ]);
 
-export function rootOf({ object, context }: Subject): Field {
+export function rootOf({ object, context }: CheckedObject): Field {
   return Field.root(object, undefined, context);
 }
 
 /** The same for objects that can refer to one another by name or label. */
-export function neighbourhoodOf({ cluster, identity }: Subject): string {
+export function neighbourhoodOf({ cluster, identity }: CheckedObject): string {
   return `${JSON.stringify(cluster)}/${fingerprint(identity.namespace)}`;
 }
 
-export function podsOf(subjects: readonly Subject[]): PodSource[] {
+export function podsOf(subjects: readonly CheckedObject[]): PodSource[] {
   return subjects.flatMap((subject) => {
     const path = subject.kind.origin === 'builtin' ? TEMPLATE_PATHS.get(subject.identity.kind ?? '') : undefined;
     return path ? [{ subject, template: rootOf(subject).at(...path) }] : [];

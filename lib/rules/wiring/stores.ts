@@ -1,7 +1,7 @@
 import { fingerprint, isMap } from '../../core/value';
 import { describeObject } from '../../kubernetes/identity';
 import type { Field } from '../../schema/field';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import { neighbourhoodOf, rootOf } from './pods';
 
 export type StoreKind = 'ConfigMap' | 'Secret';
@@ -24,7 +24,7 @@ function isFilledElsewhere(root: Field, entries: readonly Field[]): boolean {
   return marks.some(({ name = '' }) => FILLED_BY_CONTROLLER.test(name));
 }
 
-function storeOf(subject: Subject): Store | undefined {
+function storeOf(subject: CheckedObject): Store | undefined {
   const root = rootOf(subject);
   const maps = ['data', 'binaryData', 'stringData'].map((key) => root.get(key));
   if (subject.conditional || maps.some((map) => map.hasUnknownKey || !(map.isAbsent || isMap(map.value)))) {
@@ -38,7 +38,7 @@ function storeOf(subject: Subject): Store | undefined {
 export class Stores {
   private readonly byName = new Map<string, Store | undefined>();
 
-  constructor(subjects: readonly Subject[]) {
+  constructor(subjects: readonly CheckedObject[]) {
     for (const subject of subjects) {
       const { group, kind, name } = subject.identity;
       if (group !== '' || (kind !== 'ConfigMap' && kind !== 'Secret') || name === undefined) continue;
@@ -53,7 +53,7 @@ export class Stores {
   }
 
   /** The store that `user` means by this name. */
-  find(user: Subject, kind: StoreKind, name: Field): Store | undefined {
+  find(user: CheckedObject, kind: StoreKind, name: Field): Store | undefined {
     return this.byName.get(`${neighbourhoodOf(user)}/${kind}/${fingerprint(name.value)}`);
   }
 }

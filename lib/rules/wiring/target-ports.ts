@@ -3,7 +3,7 @@ import { fingerprint } from '../../core/value';
 import { isKind } from '../../kubernetes/identity';
 import type { Field } from '../../schema/field';
 import { containerLists } from '../builtin/pod/pod-spec';
-import type { Subject } from '../checked-object';
+import type { CheckedObject } from '../checked-object';
 import { neighbourhoodOf, type PodSource, rootOf } from './pods';
 
 export const unmatchedTargetPort: RuleInfo = {
@@ -36,7 +36,7 @@ function portsOf(pods: readonly PodSource[]): Ports | undefined {
   return result;
 }
 
-function labelIds(subject: Subject, labels: Field): string[] {
+function labelIds(subject: CheckedObject, labels: Field): string[] {
   const neighbourhood = neighbourhoodOf(subject);
   return labels.entries.map(({ key, value }) => `${neighbourhood}/${key}=${fingerprint(value)}`);
 }
@@ -55,7 +55,7 @@ class PodIndex {
   }
 
   /** Undefined where no pod of the stack is selected. */
-  portsSelectedBy(service: Subject, selector: Field): Ports | undefined {
+  portsSelectedBy(service: CheckedObject, selector: Field): Ports | undefined {
     const ids = labelIds(service, selector).sort();
     const key = JSON.stringify(ids);
     if (!this.bySelector.has(key)) {
@@ -79,7 +79,7 @@ function checkPort(port: Field, { declared, anyNumber }: Ports): void {
   target.report(unmatchedTargetPort, `No pod that the Service selects declares the port ${id}/${protocol}.`, fix);
 }
 
-export function checkTargetPorts(subjects: readonly Subject[], pods: readonly PodSource[]): void {
+export function checkTargetPorts(subjects: readonly CheckedObject[], pods: readonly PodSource[]): void {
   let index: PodIndex | undefined;
   for (const subject of subjects) {
     if (!isKind(subject.identity, '', 'Service')) continue;

@@ -1,17 +1,17 @@
 import type { TerraformResource } from 'cdktf';
 import { mapPaths, type Reporter } from '../../core/finding';
 import { isMap, type Value, type ValueMap } from '../../core/value';
-import { settle } from '../../providers/kubernetes/provider-manifest';
+import { toProviderManifest } from '../../providers/kubernetes/provider-manifest';
 import { checkProviderLimits } from '../../rules/providers';
 import { checkRepairs, checkTypedModes } from '../../rules/audit/raw-resources';
 import { allBuiltinKinds, NEWEST_MINOR } from '../../schema/builtin';
 import type { Declaration } from '../safe-resource';
 import { asProps, camelCase, DEFAULT_COMPUTED_FIELDS } from '../../providers/attribute-names';
-import type { RawReading } from './raw-reader';
+import type { RawReader } from './raw-reader';
 
 export const NOTHING_EMITTED = { attributes: {} };
 
-export function declareRawManifest(reading: RawReading): Declaration {
+export function declareRawManifest(reading: RawReader): Declaration {
   const { place } = reading;
   const { manifest: object, ...options } = reading.attributes({ paths: { manifest: [] } });
   return {
@@ -21,7 +21,7 @@ export function declareRawManifest(reading: RawReading): Declaration {
         ? options.computed_fields.map(String)
         : DEFAULT_COMPUTED_FIELDS;
       if (subject === undefined) return NOTHING_EMITTED;
-      checkProviderLimits(subject, settle(subject.normalised, subject.kind, subject.context.minor), asProps(options));
+      checkProviderLimits(subject, toProviderManifest(subject.normalised, subject.kind, subject.context.minor), asProps(options));
       checkRepairs(subject, computed);
       return NOTHING_EMITTED;
     },
@@ -52,7 +52,7 @@ function onlyIn(fields: readonly string[], reporter: Reporter): Reporter {
 }
 
 /** A typed resource: its file modes, its metadata, and all of a ConfigMap. */
-export function declareTypedResource(reading: RawReading): Declaration {
+export function declareTypedResource(reading: RawReader): Declaration {
   const { place, resource } = reading;
   const attributes = reading.attributes();
   const finish: Declaration['finish'] = () => {

@@ -2,12 +2,12 @@ import type { Reporter } from '../../core/finding';
 import type { Path } from '../../core/path';
 import type { Value } from '../../core/value';
 import { checkTemplates } from '../../rules/audit/raw-resources';
-import { Reader } from '../../terraform/tokens/token-reader';
+import { TokenReader } from '../../terraform/tokens/token-reader';
 import { resolveIn } from '../../terraform/tokens/references';
-import { Reading } from '../read/resource-reader';
+import { ResourceReader } from '../read/resource-reader';
 
 /** Reads a raw resource as cdktf and Terraform will: every string in it is a template. */
-export class RawReading extends Reading {
+export class RawReader extends ResourceReader {
   override read(input: unknown, path: Path = [], reporter: Reporter = this.place): Value | undefined {
     // First for what cdktf would drop or mangle without a word, such as NaN or a Map.
     const asWritten = super.read(input, path, reporter);
@@ -18,7 +18,7 @@ export class RawReading extends Reading {
       // Synth will fail on this with cdktf's own message.
       return asWritten;
     }
-    const value = new Reader(this.scope, reporter).readResolved(resolved, path);
+    const value = new TokenReader(this.scope, reporter).readResolved(resolved, path);
     if (value !== undefined) checkTemplates(value, path, reporter);
     return value;
   }

@@ -9,7 +9,7 @@ import { locateChart } from '../read/chart-location';
 import type { Declaration } from '../safe-resource';
 import { asProps } from '../../providers/attribute-names';
 import { NOTHING_EMITTED } from './raw-manifest';
-import type { RawReading } from './raw-reader';
+import type { RawReader } from './raw-reader';
 
 const SET_PROPS = ['set', 'setList', 'setSensitive'];
 
@@ -22,7 +22,7 @@ function encodedArgument(document: string): unknown {
 }
 
 /** `read` is the document as Terraform sees it, and `written` as the user gave it. */
-function valuesOf(read: Value, written: unknown, reading: RawReading): Value | undefined {
+function valuesOf(read: Value, written: unknown, reading: RawReader): Value | undefined {
   if (typeof read !== 'string' && (!(read instanceof Unknown) || typeof written !== 'string')) return read;
   const argument = typeof read === 'string' ? undefined : encodedArgument(written as string);
   if (argument !== undefined) return reading.readData(argument);
@@ -48,7 +48,7 @@ function setEntries(props: ValueMap): SetEntry[] {
 }
 
 /** A relative path may lead to what only Terraform's folder will hold. */
-function withChart(props: ValueMap, reading: RawReading): Pick<ReleaseSpec, 'props' | 'localChart'> {
+function withChart(props: ValueMap, reading: RawReader): Pick<ReleaseSpec, 'props' | 'localChart'> {
   const { chart, repository } = props;
   if (typeof chart !== 'string' || repository || chart.includes('://')) return { props };
   const localChart = locateChart(chart, reading.resource.cdktfStack);
@@ -61,7 +61,7 @@ function withChart(props: ValueMap, reading: RawReading): Pick<ReleaseSpec, 'pro
   };
 }
 
-export function declareRawRelease(reading: RawReading): Declaration {
+export function declareRawRelease(reading: RawReader): Declaration {
   const { values: documents, ...props } = asProps(reading.attributes());
   const written = [(reading.resource as { valuesInput?: unknown }).valuesInput].flat();
   const layers = [documents ?? []].flat().flatMap((document, index) => {

@@ -2,12 +2,12 @@ import { TerraformResource } from 'cdktf';
 import { unknownsIn } from '../../core/value';
 import { namespaceKeys, prerequisiteKeys, providedKey } from '../../kubernetes/ordering';
 import { reversedDependency } from '../../rules/constructs/rules';
-import type { Creator } from '../../rules/checked-object';
+import type { Prerequisite } from '../../rules/checked-object';
 import { resolveIn } from '../../terraform/tokens/references';
 import { addressOf } from './resource-address';
 import type { ExaminedResource } from '../safe-resource';
 import { overriddenMeta } from '../../terraform/internals/meta-arguments';
-import type { RawCreator } from '../read/raw-prerequisites';
+import type { RawPrerequisite } from '../read/raw-prerequisites';
 import { constructsOf } from '../stack-tree';
 
 const PREREQUISITE_KINDS =
@@ -53,9 +53,9 @@ class Dependencies {
 }
 
 /** With `count` or `forEach`, several may stand for one object. */
-function indexCreators(examined: readonly ExaminedResource[], raw: readonly RawCreator[]): Map<string, RawCreator[]> {
-  const creators = new Map<string, RawCreator[]>();
-  const add = (creator: Creator, resource: TerraformResource): void => {
+function indexCreators(examined: readonly ExaminedResource[], raw: readonly RawPrerequisite[]): Map<string, RawPrerequisite[]> {
+  const creators = new Map<string, RawPrerequisite[]>();
+  const add = (creator: Prerequisite, resource: TerraformResource): void => {
     const key = `${creator.cluster} ${providedKey(creator.normalised, creator.identity)}`;
     creators.set(key, [...(creators.get(key) ?? []), { ...creator, resource }]);
   };
@@ -68,7 +68,7 @@ function indexCreators(examined: readonly ExaminedResource[], raw: readonly RawC
 }
 
 /** Makes each resource wait for those of its stack that create what it needs, such as its Namespace. */
-export function orderResources(examined: readonly ExaminedResource[], raw: readonly RawCreator[]): void {
+export function orderResources(examined: readonly ExaminedResource[], raw: readonly RawPrerequisite[]): void {
   const creators = indexCreators(examined, raw);
   if (creators.size === 0) return;
   const dependencies = new Dependencies(examined);

@@ -1,14 +1,14 @@
 import { TerraformResource, TerraformStack } from 'cdktf';
 import { GUARD, type Guard, type Noted, NOTES } from '../safe-resource';
 import type { Format, Fragment } from './write-resource';
-import { Gate } from './stack-hook';
+import { StackHook } from './stack-hook';
 import { isBare } from '../../terraform/internals/resources';
-import type { Note, Origin } from '../../check/finding-collector';
+import type { DeferredFinding, Origin } from '../../check/finding-collector';
 
 function completing(method: 'toTerraform' | 'toHclTerraform', format: Format): (this: TerraformResource) => Fragment {
   return function (this: TerraformResource): Fragment {
     const inherited = (Object.getPrototypeOf(this) as TerraformResource)[method];
-    const gate = Gate.of(this.cdktfStack);
+    const gate = StackHook.of(this.cdktfStack);
     const shortcut = inherited === TerraformResource.prototype.toTerraform ? gate.bareFragment(this) : undefined;
     return shortcut ?? gate.complete(inherited.call(this) as Fragment, this, format);
   };
@@ -32,15 +32,15 @@ const GUARDED_METHODS = {
 };
 
 /** Has the gate read, check and encode all of a resource's attributes in cdktf's place. */
-export function guardResource(resource: TerraformResource, guard: Guard): void {
+export function registerSafeResource(resource: TerraformResource, guard: Guard): void {
   Object.assign(resource, GUARDED_METHODS, { [GUARD]: guard });
-  Gate.of(resource.cdktfStack);
+  StackHook.of(resource.cdktfStack);
 }
 
 /** Keeps a finding for synth, which reports all of them at once. */
-export function addNote(origin: Origin, note: Note): void {
+export function deferFinding(origin: Origin, note: DeferredFinding): void {
   const owner: Noted = origin.owner;
   (owner[NOTES] ??= []).push({ origin, note });
   const stack = owner.node.scopes.findLast(TerraformStack.isStack);
-  if (stack) Gate.of(stack);
+  if (stack) StackHook.of(stack);
 }

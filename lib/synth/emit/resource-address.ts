@@ -1,15 +1,15 @@
 import { TerraformResource } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { duplicateAddress } from '../../rules/constructs/rules';
-import type { Reading } from '../read/resource-reader';
+import type { ResourceReader } from '../read/resource-reader';
 
 export function addressOf(resource: TerraformResource): string {
   return `${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
 }
 
 /** Reports each of these resources that shares its address with another resource of the stack. */
-export function checkAddresses(constructs: readonly IConstruct[], readings: readonly Reading[]): void {
-  const places = new Map<IConstruct, Reading>(readings.map((reading) => [reading.resource, reading]));
+export function checkAddresses(constructs: readonly IConstruct[], readings: readonly ResourceReader[]): void {
+  const places = new Map<IConstruct, ResourceReader>(readings.map((reading) => [reading.resource, reading]));
   const holders = new Map<string, TerraformResource>();
   for (const resource of constructs.filter(TerraformResource.isTerraformResource)) {
     const address = addressOf(resource);

@@ -26,14 +26,14 @@ const NOTHING: Completion = { attributes: {} };
  * cdktf's own hooks won't do: validations and annotations are skipped by Testing.synth or skipValidation,
  * and an error thrown from a token comes wrapped in resolution noise and misses the stack's overrides.
  */
-export class Gate {
+export class StackHook {
   private linked = false;
   private readonly warned = new Set<string>();
   /** Set while the stack is being prepared or emitted. */
   private completions?: ReadonlyMap<TerraformResource, Completion>;
 
-  static of(stack: TerraformStack & { [GATE]?: Gate }): Gate {
-    return (stack[GATE] ??= new Gate(stack));
+  static of(stack: TerraformStack & { [GATE]?: StackHook }): StackHook {
+    return (stack[GATE] ??= new StackHook(stack));
   }
 
   private constructor(private readonly stack: TerraformStack) {

@@ -3,22 +3,22 @@ import type { IConstruct } from 'constructs';
 import { SILENT } from '../../core/finding';
 import { isMap } from '../../core/value';
 import { type Crd, readCrd } from '../../schema/crd';
-import { Reader } from '../../terraform/tokens/token-reader';
+import { TokenReader } from '../../terraform/tokens/token-reader';
 import { TokenScope } from '../../terraform/tokens/token-scope';
-import { GUARD, isGuarded } from '../safe-resource';
+import { GUARD, isSafeResource } from '../safe-resource';
 import { constructsOf, stacksIn } from '../stack-tree';
 
 function objectsOf(construct: IConstruct): readonly unknown[] {
   if (!TerraformResource.isTerraformResource(construct)) return [];
   if ('manifestInput' in construct) return [construct.manifestInput];
-  return isGuarded(construct) ? (construct[GUARD].objects?.() ?? []) : [];
+  return isSafeResource(construct) ? (construct[GUARD].objects?.() ?? []) : [];
 }
 
 /** The CRDs among objects as users give them. */
 export function readCrds(objects: readonly unknown[], stack: TerraformStack): Crd[] {
   return objects.flatMap((object) => {
     if ((object as { kind?: unknown } | undefined)?.kind !== 'CustomResourceDefinition') return [];
-    const value = new Reader(new TokenScope(stack, 'final'), SILENT).read(object);
+    const value = new TokenReader(new TokenScope(stack, 'final'), SILENT).read(object);
     return (isMap(value) ? readCrd(value) : undefined) ?? [];
   });
 }

@@ -3,14 +3,14 @@ import type { IConstruct } from 'constructs';
 import { SILENT } from '../../core/finding';
 import { isMap } from '../../core/value';
 import { identify } from '../../kubernetes/identity';
-import type { Creator } from '../../rules/checked-object';
-import { Reader } from '../../terraform/tokens/token-reader';
+import type { Prerequisite } from '../../rules/checked-object';
+import { TokenReader } from '../../terraform/tokens/token-reader';
 import { TokenScope } from '../../terraform/tokens/token-scope';
-import { isGuarded } from '../safe-resource';
+import { isSafeResource } from '../safe-resource';
 import { providerAliasOf, repetitionOf } from '../../terraform/internals/meta-arguments';
 
 /** A raw resource that makes a Namespace or a CRD. */
-export interface RawCreator extends Creator {
+export interface RawPrerequisite extends Prerequisite {
   readonly resource: TerraformResource;
 }
 
@@ -28,11 +28,11 @@ function createdBy(resource: TerraformResource & Inputs): unknown {
 }
 
 /** Safe resources depend on what these create, whether or not an audit covers them. */
-export function rawCreators(constructs: readonly IConstruct[]): RawCreator[] {
+export function rawPrerequisites(constructs: readonly IConstruct[]): RawPrerequisite[] {
   return constructs.flatMap((resource) => {
-    if (isGuarded(resource) || !TerraformResource.isTerraformResource(resource)) return [];
+    if (isSafeResource(resource) || !TerraformResource.isTerraformResource(resource)) return [];
     const input = createdBy(resource);
-    const normalised = input ? new Reader(new TokenScope(resource.cdktfStack, 'final'), SILENT).read(input) : null;
+    const normalised = input ? new TokenReader(new TokenScope(resource.cdktfStack, 'final'), SILENT).read(input) : null;
     if (!isMap(normalised)) return [];
     const where = {
       cluster: providerAliasOf(resource),

@@ -8,20 +8,20 @@ import { describeObject } from '../../kubernetes/identity';
 import { checkObject } from '../../check/check-object';
 import { helmChecks } from '../../rules/helm/lazy';
 import { type Crd, readCrd } from '../../schema/crd';
-import { Reader } from '../../terraform/tokens/token-reader';
+import { TokenReader } from '../../terraform/tokens/token-reader';
 import { type Phase, TokenScope } from '../../terraform/tokens/token-scope';
 import { crdsInApp } from './app-crds';
 import { runCustomRules } from '../../check/custom-rule';
-import { type DeclaredResource, type ExaminedResource, GUARD, isGuarded } from '../safe-resource';
-import { Ledger } from '../../check/finding-collector';
+import { type DeclaredResource, type ExaminedResource, GUARD, isSafeResource } from '../safe-resource';
+import { FindingCollector } from '../../check/finding-collector';
 import { providerAliasOf, repetitionOf } from '../../terraform/internals/meta-arguments';
-import { Reading } from './resource-reader';
+import { ResourceReader } from './resource-reader';
 import { SettingsTree } from '../settings';
 
 /** Takes resources one at a time through read, normalise and check. It changes nothing. */
 export class Examiner {
   readonly settings = new SettingsTree();
-  readonly ledger = new Ledger(this.settings);
+  readonly ledger = new FindingCollector(this.settings);
   readonly scope: TokenScope;
 
   constructor(stack: TerraformStack, phase: Phase) {
@@ -30,9 +30,9 @@ export class Examiner {
 
   /** Reads the safe resources among these constructs, and so resolves their tokens. */
   declare(constructs: readonly IConstruct[]): DeclaredResource[] {
-    return constructs.filter(isGuarded).map((resource) => {
+    return constructs.filter(isSafeResource).map((resource) => {
       const { origin, declare, cluster } = resource[GUARD];
-      const reading = new Reading(resource, origin, this.scopeFor(resource), this.ledger);
+      const reading = new ResourceReader(resource, origin, this.scopeFor(resource), this.ledger);
       return { reading, cluster, declaration: declare(reading) };
     });
   }
@@ -50,7 +50,7 @@ export class Examiner {
   private scopeFor({ forEach }: TerraformResource): TokenScope {
     if (forEach === undefined) return this.scope;
     const iterated = (forEach as unknown as { _getForEachExpression(): unknown })._getForEachExpression();
-    return this.scope.iterating(new Reader(this.scope, SILENT).read(iterated));
+    return this.scope.iterating(new TokenReader(this.scope, SILENT).read(iterated));
   }
 
   private checkResource(declared: DeclaredResource, crds: () => Crd[]): ExaminedResource {

@@ -4,10 +4,10 @@ import type { Path } from '../../core/path';
 import { own, type Value, type ValueMap } from '../../core/value';
 import { applyOverride, META_ARGUMENTS, type Overrides } from '../../terraform/overrides';
 import { copyPlainData, isPlainData } from '../../terraform/tokens/plain-data';
-import { Reader } from '../../terraform/tokens/token-reader';
+import { TokenReader } from '../../terraform/tokens/token-reader';
 import type { TokenScope } from '../../terraform/tokens/token-scope';
 import { internalsOf, stackOverridesOf } from '../../terraform/internals/resources';
-import type { Ledger, Origin, Place } from '../../check/finding-collector';
+import type { FindingCollector, Origin, ScopedReporter } from '../../check/finding-collector';
 import { camelCase } from '../../providers/attribute-names';
 
 export interface AttributeOptions {
@@ -18,8 +18,8 @@ export interface AttributeOptions {
 }
 
 /** Reads one resource. */
-export class Reading {
-  readonly place: Place;
+export class ResourceReader {
+  readonly place: ScopedReporter;
   /** The resources that must exist before this one. */
   readonly after = new Set<TerraformResource>();
 
@@ -27,18 +27,18 @@ export class Reading {
     readonly resource: TerraformResource,
     origin: Origin,
     protected readonly scope: TokenScope,
-    private readonly ledger: Ledger,
+    private readonly ledger: FindingCollector,
   ) {
     this.place = ledger.place(resource, origin);
   }
 
   /** A place for one of several objects that the resource holds. */
-  placeOf(origin: Origin): Place {
+  placeOf(origin: Origin): ScopedReporter {
     return this.ledger.place(this.resource, origin);
   }
 
   read(input: unknown, path: Path = [], reporter: Reporter = this.place): Value | undefined {
-    if (!isPlainData(input)) return new Reader(this.scope, reporter, this.after).read(input, path);
+    if (!isPlainData(input)) return new TokenReader(this.scope, reporter, this.after).read(input, path);
     // While the stack is prepared, only the tokens matter, and nothing that is read is kept.
     return this.scope.phase === 'preparing' ? (input as Value) : copyPlainData(input);
   }

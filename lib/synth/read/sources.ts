@@ -6,7 +6,7 @@ import { invalidProp, notAnObject } from '../../rules/constructs/rules';
 import { fromFile, parseYamlWithTokens } from '../../terraform/tokens/yaml-text';
 import type { Parsed } from '../../yaml';
 import { yamlReader } from '../../yaml/lazy';
-import { addNote } from '../emit/register';
+import { deferFinding } from '../emit/register';
 import type { Origin } from '../../check/finding-collector';
 
 /** A file, a folder (recursive), YAML or JSON text, or an object. Any may hold many documents, or a List. */
@@ -58,7 +58,7 @@ function unwrapLists(object: unknown, origin: Origin, enclosing: readonly unknow
     }
   }
   const message = `A Kubernetes object is a map, and this is ${kindOf(object as Value)}.`;
-  addNote(origin, {
+  deferFinding(origin, {
     rule: notAnObject,
     message,
     fix: 'give { path }, { yaml }, or an object with apiVersion and kind.',
@@ -73,7 +73,7 @@ function isList({ kind, items, metadata }: Record<string, unknown>): boolean {
 }
 
 function unwrapParsed({ documents, problems }: Parsed, origin: Origin, copy: (value: Value) => Value): SourcedObject[] {
-  for (const problem of problems) addNote(origin, problem);
+  for (const problem of problems) deferFinding(origin, problem);
   return documents.flatMap(({ value, locate }) => unwrapLists(copy(value), { ...origin, locate }));
 }
 
@@ -83,7 +83,7 @@ export function loadSources(sources: readonly ManifestSource[], origin: Origin):
     if (!isRecord(source) || 'kind' in source) return unwrapLists(source, origin);
     if (source.path !== undefined && source.yaml !== undefined) {
       const message = 'This source has both a path and yaml.';
-      addNote(origin, { rule: invalidProp, path: ['sources', index], message, fix: 'make it two sources.' });
+      deferFinding(origin, { rule: invalidProp, path: ['sources', index], message, fix: 'make it two sources.' });
     }
     if (typeof source.path === 'string') {
       return unwrapParsed(yamlReader().readManifestFiles(resolvePath(origin.owner, source.path)), origin, fromFile);

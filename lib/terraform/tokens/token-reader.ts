@@ -13,7 +13,7 @@ import type { TokenScope } from './token-scope';
 export const EVALUATE = Symbol.for('cdktf-safe-k8s.evaluate');
 
 export interface Evaluable {
-  readonly [EVALUATE]: (reader: Reader) => Value;
+  readonly [EVALUATE]: (reader: TokenReader) => Value;
 }
 
 /** Stands where something was refused, so that no rule reports the place again. */
@@ -21,7 +21,7 @@ const REFUSED = new Unknown([{ hcl: 'null', sensitive: false, knownAtPlan: true 
 const STRINGIFIED_TOKEN = /"<unresolved-(token|lazy)>"/;
 
 /** Reads what a user wrote into a Value: tokens become Unknowns, a Lazy its result, and the rest stays literal. */
-export class Reader {
+export class TokenReader {
   private path: (string | number)[] = [];
   /** The objects and tokens that are being read, outermost first. */
   private readonly open: object[] = [];

@@ -1,7 +1,7 @@
 import * as path from 'node:path';
 import { isMap } from '../../../lib/core/value';
 import { normalise } from '../../../lib/kubernetes/normalise';
-import { settle } from '../../../lib/providers/kubernetes/provider-manifest';
+import { toProviderManifest } from '../../../lib/providers/kubernetes/provider-manifest';
 import { builtinKind } from '../../../lib/schema/builtin';
 import { childSchema } from '../../../lib/schema/schema';
 import { ROOT } from '../../../scripts/cluster/tools';
@@ -40,7 +40,7 @@ async function expectSameAsStored(objects) {
       if (!expected) return undefined;
       const kind = builtinKindOf(object);
       const normal = normalise(object, kind, 34);
-      const { manifest, computedFields } = settle(normal, kind, 34);
+      const { manifest, computedFields } = toProviderManifest(normal, kind, 34);
       const [fromNormal, fromSettled] = [await stored(normal), await stored(manifest)];
       const isComputed = (fault) =>
         computedFields.some((field) => fault.startsWith(`.${field.replace(/\[(\d+)\]/g, '.$1')}`));

@@ -4,11 +4,11 @@ import { Unknown } from '../../../lib/core/unknown';
 import { fingerprint } from '../../../lib/core/value';
 import { digest } from '../../../lib/core/digest';
 import { normalise } from '../../../lib/kubernetes/normalise';
-import { settle } from '../../../lib/providers/kubernetes/provider-manifest';
+import { toProviderManifest } from '../../../lib/providers/kubernetes/provider-manifest';
 import { parseFieldPath } from '../../../lib/rules/providers/field-path';
 import { builtinKindOf, builtinObjects, token } from '../../support/arbitrary-objects';
 
-const through = (object, kind = builtinKindOf(object)) => settle(normalise(object, kind, 34), kind, 34);
+const through = (object, kind = builtinKindOf(object)) => toProviderManifest(normalise(object, kind, 34), kind, 34);
 const deployment = (container) =>
   through({ apiVersion: 'apps/v1', kind: 'Deployment', spec: { template: { spec: { containers: [container] } } } });
 const containerOf = (container) => deployment(container).manifest.spec.template.spec.containers[0];

@@ -5,7 +5,7 @@ import { LAZY } from '../../../cel/operators';
 import { parse } from '../../../cel/parser';
 import type { Expr } from '../../../cel/syntax';
 import { type CelType, celType, describeType, DYN } from '../../../cel/types';
-import { Failure } from '../../../cel/values';
+import { CelError } from '../../../cel/values';
 import { newKubernetesLibrary } from '../../../cel/functions';
 
 /** Each is anything at all, or an object with these fields. */
@@ -45,19 +45,19 @@ function readsUntyped(expr: Expr): boolean {
 }
 
 /** Why the server would refuse an expression, or why there is no telling. */
-export function compileFailure(source: string, environment: Environment, minor: number): Failure | undefined {
+export function compileFailure(source: string, environment: Environment, minor: number): CelError | undefined {
   const { variables, gives, ofDevices } = environment;
-  if (ofDevices && source.includes('cel.bind')) return new Failure('it uses cel.bind', true);
+  if (ofDevices && source.includes('cel.bind')) return new CelError('it uses cel.bind', true);
   try {
     const expr = parse(source, (name) => library.has(name));
     const scope = new Map(Object.entries(variables).map(([name, fields]) => [name, typeOf(fields)]));
     const type = new Checker(library, ofDevices ? Math.max(minor, NEWEST_MINOR) : minor).check(expr, scope);
     if (gives === undefined || gives.includes(type.name)) return undefined;
-    if (type.name !== 'dyn') return new Failure(`it gives ${describeType(type)}, not ${gives[0]}`);
-    return readsUntyped(expr) ? new Failure(`the field has no known type, so put ${gives[0]}() around it`) : undefined;
+    if (type.name !== 'dyn') return new CelError(`it gives ${describeType(type)}, not ${gives[0]}`);
+    return readsUntyped(expr) ? new CelError(`the field has no known type, so put ${gives[0]}() around it`) : undefined;
   } catch (thrown) {
-    if (thrown instanceof CompileError) return new Failure(thrown.reason);
-    if (thrown instanceof Failure) return thrown;
+    if (thrown instanceof CompileError) return new CelError(thrown.reason);
+    if (thrown instanceof CelError) return thrown;
     throw thrown;
   }
 }

@@ -24,7 +24,7 @@ export const generatedName: RuleInfo = {
   id: 'generated-name',
   severity: 'error',
   summary: 'A `generateName` without a name. Terraform applies an object by its name.',
-  binding: true,
+  mandatory: true,
 };
 
 export const METADATA_RULES: readonly RuleInfo[] = [generatedName, invalidLabel];
