@@ -3,7 +3,23 @@ import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 /** Each folder of lib/ imports only from those before it. */
-const LAYERS = ['core', 'yaml', 'schema', 'kubernetes', 'helm', 'rules', 'terraform', 'synth', 'constructs', 'testing'];
+const LAYERS = [
+  'core',
+  'yaml',
+  'schema',
+  'kubernetes',
+  'cel',
+  'helm',
+  'providers',
+  'rules',
+  'check',
+  'report',
+  'terraform',
+  'synth',
+  'constructs',
+  'testing',
+  'cli',
+];
 
 const providerRoots = {
   regex: '^@cdktf/provider-[a-z]+$',
@@ -38,10 +54,7 @@ export default defineConfig(
     // These load on first use, which synchronous code can only do with require.
     files: ['lib/**/*.ts'],
     rules: {
-      '@typescript-eslint/no-require-imports': [
-        'error',
-        { allow: ['^(yaml|re2js|tar|@bufbuild/[a-z]+)(/|$)', '^node:', '^\\.'] },
-      ],
+      '@typescript-eslint/no-require-imports': ['error', { allow: ['^(?!cdktf$|constructs$)'] }],
     },
   },
   ...layerRules,

@@ -12,7 +12,7 @@ export type {
   VolumeMount,
 } from './constructs/volumes/file-volume';
 export type { VolumeFile } from './constructs/volumes/files';
-export type { Finding, Severity, SourceLocation, Unchecked } from './core/finding';
+export type { AcknowledgedFinding, Finding, Severity, SourceLocation, Unchecked } from './core/finding';
 export { UnsafeConfigError } from './report/unsafe-config-error';
 export { escapeTpl } from './helm/values/escape-tpl';
 export type { FileMode } from './kubernetes/formats/file-mode';

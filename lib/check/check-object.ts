@@ -1,53 +1,44 @@
-import type { Reporter, RuleInfo } from '../core/finding';
+import type { Reporter } from '../core/finding';
 import { visitOddLeaves } from '../core/leaves';
+import type { Target } from '../core/target';
 import { isUnknownKey, Unknown } from '../core/unknown';
-import { isMap, type Value, type ValueMap } from '../core/value';
+import { isMap, type ValueMap } from '../core/value';
 import { identify, isKind } from '../kubernetes/identity';
 import type { Kind } from '../kubernetes/kind';
 import { normalise } from '../kubernetes/normalise';
-import { type CheckContext, Field } from '../schema/field';
 import { checkBuiltin, checkCustomMetadata } from '../rules/builtin';
-import { checkEmbeddedModes } from '../rules/builtin/pod';
-import { type Transport, checkLeafTransport, HELM_TRANSPORT, MANIFEST_TRANSPORT } from '../rules/providers/transport-limits';
-import { checkCrd, checkCustomResource } from '../rules/custom-resources';
 import { type KnownCrds, lookUpKind } from '../rules/builtin/kinds';
+import { checkEmbeddedModes } from '../rules/builtin/pod';
+import { namespaceMissing } from '../rules/builtin/rules';
+import type { CheckedObject, Delivery } from '../rules/checked-object';
+import { checkCrd, checkCustomResource } from '../rules/custom-resources';
+import {
+  type Transport,
+  checkLeafTransport,
+  HELM_TRANSPORT,
+  MANIFEST_TRANSPORT,
+} from '../rules/providers/transport-limits';
 import { checkSecret, checkSensitive } from '../rules/secrets';
-import type { CheckedObject } from '../rules/checked-object';
-
-const namespaceMissing: RuleInfo = {
-  id: 'namespace-missing',
-  severity: 'error',
-  summary: 'An object of a namespaced kind that names no namespace. The provider has no default.',
-};
-
-export const OBJECT_RULES: readonly RuleInfo[] = [namespaceMissing];
-
-/** An object as a construct holds it. */
-export interface DeclaredObject {
-  readonly object: ValueMap;
-  readonly delivery: CheckedObject['delivery'];
-  /** For a namespaced object that names none. */
-  readonly defaultNamespace?: Value;
-  readonly reporter: Reporter;
-}
+import { type CheckContext, Field } from '../schema/field';
+import type { InputObject } from './input';
 
 export interface ObjectContext extends Pick<CheckedObject, 'cluster' | 'conditional' | 'construct'> {
-  readonly minor: number;
+  readonly target: Target;
   readonly knownCrds: KnownCrds;
 }
 
 // The typed resources check their own attributes, after they have moved what text can't carry to base64.
-const CHANNELS: Partial<Record<CheckedObject['delivery'], Transport>> = { manifest: MANIFEST_TRANSPORT, helm: HELM_TRANSPORT };
+const TRANSPORTS: Partial<Record<Delivery, Transport>> = { manifest: MANIFEST_TRANSPORT, viaHelm: HELM_TRANSPORT };
 
 /** By convention, and only asked of a kind whose CRD is unknown. */
 const CLUSTER_SCOPED_NAME = /^Cluster[A-Z]|[a-z]Class$/;
 
-function withNamespace({ object, defaultNamespace, reporter, delivery }: DeclaredObject, kind: Kind): ValueMap {
+function withNamespace({ object, defaultNamespace, delivery }: InputObject, kind: Kind, reporter: Reporter): ValueMap {
   const { metadata } = object;
   if (kind.namespaced === false || !isMap(metadata) || (metadata.namespace ?? '') !== '') return object;
   const path = ['metadata', 'namespace'];
   // Helm finds the scope itself, and ignores a namespace where there is none.
-  if (kind.namespaced === undefined && defaultNamespace !== undefined && delivery !== 'helm') {
+  if (kind.namespaced === undefined && defaultNamespace !== undefined && delivery !== 'viaHelm') {
     const assumed = CLUSTER_SCOPED_NAME.test(String(object.kind)) ? 'cluster-scoped' : 'namespaced';
     reporter.unchecked(path, `Without its CRD the kind is taken to be ${assumed}, going by its name.`);
     if (assumed === 'cluster-scoped') return object;
@@ -66,9 +57,9 @@ function withNamespace({ object, defaultNamespace, reporter, delivery }: Declare
 }
 
 function checkLeaves(subject: CheckedObject): void {
-  const channel = CHANNELS[subject.delivery];
+  const transport = TRANSPORTS[subject.delivery];
   visitOddLeaves(subject.normalised, (leaf, path, isKey) => {
-    if (channel !== undefined) checkLeafTransport(leaf, path, isKey, channel, subject.context.reporter);
+    if (transport !== undefined) checkLeafTransport(leaf, path, isKey, transport, subject.context.reporter);
     if (leaf instanceof Unknown) checkSensitive(leaf, path, subject);
   });
 }
@@ -88,19 +79,28 @@ function checkAgainstKind(subject: CheckedObject): void {
 }
 
 /** Normalises an object and runs every check that needs no other object. */
-export function checkObject(declared: DeclaredObject, surroundings: ObjectContext): CheckedObject {
-  const { minor, knownCrds, cluster, conditional, construct } = surroundings;
-  const { reporter, delivery } = declared;
-  const confidential =
-    /^secret$/i.test(String(declared.object.kind)) && !String(declared.object.apiVersion).includes('.');
-  const context: CheckContext = { reporter, minor, confidential };
-  const kind = lookUpKind(declared.object, knownCrds, context);
-  const object = withNamespace(declared, kind);
-  const normalised = normalise(object, kind, minor);
+export function checkObject(input: InputObject, reporter: Reporter, around: ObjectContext): CheckedObject {
+  const { target, knownCrds, cluster, conditional, construct } = around;
+  const { delivery } = input;
+  const confidential = /^secret$/i.test(String(input.object.kind)) && !String(input.object.apiVersion).includes('.');
+  const context: CheckContext = { reporter, target, confidential };
+  const kind = lookUpKind(input.object, knownCrds, context);
+  const object = withNamespace(input, kind, reporter);
+  const normalised = normalise(object, kind, target.kubernetes);
   const identity = identify(normalised);
-  const subject: CheckedObject = { object, normalised, identity, kind, delivery, cluster, conditional, construct, context };
+  const subject: CheckedObject = {
+    object,
+    normalised,
+    identity,
+    kind,
+    delivery,
+    cluster,
+    conditional,
+    construct,
+    context,
+  };
   checkAgainstKind(subject);
   checkLeaves(subject);
-  if (confidential) checkSecret(subject);
+  if (confidential && delivery !== 'kubectl') checkSecret(subject);
   return subject;
 }

@@ -1,8 +1,8 @@
 import type { Reporter, Severity } from '../core/finding';
-import type { Path } from '../core/path';
+import { parsePath } from '../core/path';
 import { Unknown } from '../core/unknown';
 import type { ValueMap } from '../core/value';
-import { ruleFailed } from '../rules/constructs/rules';
+import { ruleFailed } from '../rules/props/rules';
 
 /** Plain data, in which each token is an opaque object: see {@link RuleContext.isToken}. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
@@ -28,13 +28,6 @@ export interface Rule {
   check?(object: RuleInput, context: RuleContext): void;
   /** Called for each Helm release, with its props and its merged `values`, less the sensitive ones. */
   checkRelease?(release: RuleInput, context: RuleContext): void;
-}
-
-function parsePath(path: string): Path {
-  return [...path.matchAll(/\[([^\]]*)\]|[^.[]+/g)].map(([step, bracketed]) => {
-    if (bracketed === undefined) return step;
-    return /^\d+$/.test(bracketed) ? Number(bracketed) : bracketed;
-  });
 }
 
 export function runCustomRules(

@@ -1,108 +1,86 @@
-import type { IConstruct } from 'constructs';
-import type { Finding, Locator, Reporter, ReportOptions, RuleInfo, SourceLocation, Unchecked } from '../core/finding';
+import type { AcknowledgedFinding, Finding, Reporter, ReportOptions, RuleInfo, Unchecked } from '../core/finding';
 import { formatPath, isWithin, type Path } from '../core/path';
-import type { CallSite } from '../synth/call-site';
-import type { Acknowledgement, SettingsTree } from '../synth/settings';
+import type { Acknowledgement, Origin } from './input';
 
-/** Where something was written. */
-export interface Origin {
-  /** The construct that findings name: the one that the user made. */
-  readonly owner: IConstruct;
-  /** Absent for a raw resource, whose making we don't see. */
-  readonly callSite?: CallSite;
-  /** For what came from a file. */
-  readonly locate?: Locator;
+export interface Findings {
+  readonly findings: Finding[];
+  /** The findings that an acknowledgement accepts, each with its reason. */
+  readonly acknowledged: AcknowledgedFinding[];
+  readonly unchecked: Unchecked[];
 }
 
-/** A finding that a construct makes when it is built, and that waits for synth. */
-export interface DeferredFinding {
+interface Entry extends ReportOptions {
+  readonly reporter: ScopedReporter;
   readonly rule: RuleInfo;
-  readonly path?: Path;
+  readonly path: Path;
   readonly message: string;
   readonly fix: string;
-  readonly source?: SourceLocation;
-}
-
-interface Entry extends DeferredFinding, ReportOptions {
-  readonly path: Path;
-  readonly place: ScopedReporter;
 }
 
 /** The reporter for one object, release or construct. */
 export class ScopedReporter implements Reporter {
-  /** What findings here are about, once that has been read. */
+  /** What the findings are about, such as `Deployment shop/web`, once the engine has read that. */
   subject?: () => string;
-  /** For an audit, which by default only warns. */
-  warnOnly = false;
 
   constructor(
-    private readonly ledger: FindingCollector,
-    /** The construct whose acknowledgements apply. */
-    readonly scope: IConstruct,
+    private readonly collector: FindingCollector,
     readonly origin: Origin,
   ) {}
 
   report(rule: RuleInfo, path: Path, message: string, fix: string, options?: ReportOptions): void {
-    this.ledger.entries.push({ place: this, rule, path: [...path], message, fix, ...options });
-  }
-
-  note({ rule, path = [], message, fix, source }: DeferredFinding): void {
-    this.report(rule, path, message, fix, { source });
+    this.collector.pending.push({ reporter: this, rule, path: [...path], message, fix, ...options });
   }
 
   unchecked(path: Path, reason: string): void {
-    this.ledger.unchecked.push({ construct: this.origin.owner.node.path, path: formatPath(path), reason });
+    this.collector.collected.unchecked.push({ construct: this.origin.owner, path: formatPath(path), reason });
   }
 }
 
-/** Collects what the checks of one stack find. */
+/** Collects what the checks find, drops repeats, and applies acknowledgements. */
 export class FindingCollector {
-  readonly entries: Entry[] = [];
-  readonly unchecked: Unchecked[] = [];
+  readonly pending: Entry[] = [];
+  readonly collected: Findings = { findings: [], acknowledged: [], unchecked: [] };
   /** The acknowledgements that have matched a finding. */
   readonly used = new Set<Acknowledgement>();
+  private readonly reporters = new Map<Origin, ScopedReporter>();
+  private readonly seen = new Map<ScopedReporter, Set<string>>();
 
-  constructor(private readonly settings: SettingsTree) {}
-
-  place(scope: IConstruct, origin: Origin): ScopedReporter {
-    return new ScopedReporter(this, scope, origin);
+  reporterFor(origin: Origin): ScopedReporter {
+    let reporter = this.reporters.get(origin);
+    if (reporter === undefined) this.reporters.set(origin, (reporter = new ScopedReporter(this, origin)));
+    return reporter;
   }
 
-  /** Takes out what was reported so far: each finding once, and none that is acknowledged. */
-  drain(): Finding[] {
-    const findings: Finding[] = [];
-    const seen = new Map<ScopedReporter, Set<string>>();
-    for (const entry of this.entries.splice(0)) {
-      const { place, rule, message, fix } = entry;
-      const path = formatPath(entry.path);
-      const ofPlace = seen.get(place) ?? new Set();
-      const wording = path === '' || rule.repeats ? message + fix : '';
-      const key = `${rule.id} ${path} ${entry.source?.file}:${entry.source?.line} ${wording}`;
-      if (ofPlace.has(key) || this.isAcknowledged(entry, path)) continue;
-      seen.set(place, ofPlace.add(key));
-      const { owner, locate, callSite } = place.origin;
-      const severity = place.warnOnly ? 'warning' : (entry.severity ?? rule.severity);
-      const source = entry.source ?? locate?.(entry.path) ?? callSite?.location;
-      const subject = place.subject?.();
-      const finding = { rule: rule.id, severity, construct: owner.node.path, path, message, fix };
-      findings.push({ ...finding, ...(source && { source }), ...(subject && { subject }) });
-    }
-    return findings;
+  /** All that has been reported so far. */
+  results(): Findings {
+    for (const entry of this.pending.splice(0)) this.collect(entry);
+    return this.collected;
   }
 
-  private isAcknowledged({ place, rule }: Entry, path: string): boolean {
-    if (rule.mandatory) return false;
-    const matching = this.settings
-      .of(place.scope)
-      .acknowledgements.filter(
-        (given) => given.rule === rule.id && isWithin(bracketless(path), bracketless(given.path)),
-      );
+  private collect(entry: Entry): void {
+    const { reporter, rule, message, fix } = entry;
+    const path = formatPath(entry.path);
+    const seen = this.seen.get(reporter) ?? new Set();
+    const wording = path === '' || rule.repeats ? message + fix : '';
+    const key = `${rule.id} ${path} ${entry.source?.file}:${entry.source?.line} ${wording}`;
+    if (seen.has(key)) return;
+    this.seen.set(reporter, seen.add(key));
+
+    const { owner, locate, warnOnly, settings } = reporter.origin;
+    const severity = warnOnly ? 'warning' : (entry.severity ?? rule.severity);
+    const source = entry.source ?? locate?.(entry.path);
+    const subject = reporter.subject?.();
+    const where = { ...(source && { source }), ...(subject && { subject }) };
+    const finding = { rule: rule.id, severity, construct: owner, path, message, fix, ...where };
+    const matching = rule.mandatory ? [] : settings.acknowledgements.filter((given) => accepts(given, finding));
     for (const given of matching) this.used.add(given);
-    return matching.length > 0;
+    if (matching[0] === undefined) this.collected.findings.push(finding);
+    else this.collected.acknowledged.push({ ...finding, reason: matching[0].reason });
   }
 }
 
-/** So that `data.a.conf` in an acknowledgement matches `data[a.conf]`. */
-function bracketless(path = ''): string {
-  return path.replaceAll('[', '.').replaceAll(']', '');
+/** Brackets count as dots, so that `data.a.conf` in an acknowledgement matches `data[a.conf]`. */
+function accepts({ rule, path = '' }: Acknowledgement, finding: Finding): boolean {
+  const dotted = (text: string): string => text.replaceAll('[', '.').replaceAll(']', '');
+  return rule === finding.rule && isWithin(dotted(finding.path), dotted(path));
 }

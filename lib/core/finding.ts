@@ -25,6 +25,11 @@ export interface Finding {
   readonly subject?: string;
 }
 
+/** A finding that the user has accepted with `Checks.acknowledge`. */
+export interface AcknowledgedFinding extends Finding {
+  readonly reason: string;
+}
+
 /** Something that synth could not check, such as a token's value or a kind with no schema. */
 export interface Unchecked {
   readonly construct: string;
@@ -59,16 +64,32 @@ export interface Reporter {
   unchecked(path: Path, reason: string): void;
 }
 
+/** A finding that is made before there is a reporter, as in a constructor or while a file is parsed. */
+export interface DeferredFinding {
+  readonly rule: RuleInfo;
+  readonly path?: Path;
+  readonly message: string;
+  readonly fix: string;
+  readonly source?: SourceLocation;
+}
+
+export function reportDeferred(reporter: Reporter, { rule, path = [], message, fix, source }: DeferredFinding): void {
+  reporter.report(rule, path, message, fix, { source });
+}
+
 /** The line on which the value at a path was written, or else its nearest ancestor. */
 export type Locator = (path: Path) => SourceLocation | undefined;
 
 /** For reading something again whose findings are reported elsewhere. */
 export const SILENT: Reporter = { report: () => undefined, unchecked: () => undefined };
 
-/** A reporter that changes each path before it passes it on. */
-export function mapPaths(reporter: Reporter, change: (path: Path) => Path): Reporter {
+/** A reporter that changes each path before it passes it on. It drops a finding for which `change` gives no path. */
+export function mapPaths(reporter: Reporter, change: (path: Path) => Path | undefined): Reporter {
   return {
-    report: (rule, path, ...rest) => reporter.report(rule, change(path), ...rest),
-    unchecked: (path, reason) => reporter.unchecked(change(path), reason),
+    report(rule, path, ...rest) {
+      const changed = change(path);
+      if (changed) reporter.report(rule, changed, ...rest);
+    },
+    unchecked: (path, reason) => reporter.unchecked(change(path) ?? path, reason),
   };
 }

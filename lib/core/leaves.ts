@@ -26,3 +26,8 @@ export function visitLeaves(value: Value, visit: LeafVisitor, path: (string | nu
 export function visitOddLeaves(value: Value, visit: LeafVisitor): void {
   visitFrom(value, visit, [], true);
 }
+
+/** Visits each scalar and token, and no key. */
+export function visitValues(value: Value, visit: (leaf: Value, path: Path) => void): void {
+  visitLeaves(value, (leaf, path, isKey) => void (isKey || visit(leaf, [...path])));
+}

@@ -16,6 +16,14 @@ export function formatPath(path: Path): string {
   return text;
 }
 
+/** The reverse of `formatPath`. */
+export function parsePath(path: string): Path {
+  return [...path.matchAll(/\[([^\]]*)\]|[^.[]+/g)].map(([step, bracketed]) => {
+    if (bracketed === undefined) return step;
+    return /^\d+$/.test(bracketed) ? Number(bracketed) : bracketed;
+  });
+}
+
 /** Whether a formatted path is `ancestor` or lies below it. */
 export function isWithin(path: string, ancestor: string): boolean {
   if (!path.startsWith(ancestor)) return false;

@@ -48,3 +48,7 @@ export function withDefaults(struct: ValueMap, defaults: ValueMap): ValueMap {
   // A token for a key may supply the field.
   return copy === undefined || Object.keys(struct).some(isUnknownKey) ? struct : copy;
 }
+
+export function withoutNulls(map: Readonly<Record<string, Value | undefined>>): ValueMap {
+  return Object.fromEntries(Object.entries(map).filter(([, value]) => (value ?? null) !== null)) as ValueMap;
+}

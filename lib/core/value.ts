@@ -95,3 +95,17 @@ export function quote(value: Value | undefined): string {
   }
   return typeof value === 'object' || value === undefined ? kindOf(value) : String(value);
 }
+
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** `isMap` for what a user gave, before it is read. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}

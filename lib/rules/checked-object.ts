@@ -3,7 +3,18 @@ import type { Identity } from '../kubernetes/identity';
 import type { Kind } from '../kubernetes/kind';
 import type { CheckContext } from '../schema/field';
 
-/** One Kubernetes object of a stack, as the rules see it. */
+/** How an object reaches the cluster, which picks its rules. */
+export type Delivery =
+  /** In a `kubernetes_manifest`. */
+  | 'manifest'
+  /** In a typed resource, such as `kubernetes_secret_v1`. */
+  | 'typed'
+  /** In the Helm release of a set with `viaHelm`. */
+  | 'viaHelm'
+  /** With no Terraform, so that only the API server's rules apply. */
+  | 'kubectl';
+
+/** One Kubernetes object, as the rules see it. */
 export interface CheckedObject {
   /** As the user wrote it. */
   readonly object: ValueMap;
@@ -12,8 +23,7 @@ export interface CheckedObject {
   /** Of the normalised object, so with no namespace where the kind has none. */
   readonly identity: Identity;
   readonly kind: Kind;
-  /** In a `kubernetes_manifest`, in a typed resource such as `kubernetes_secret_v1`, or in a Helm release. */
-  readonly delivery: 'manifest' | 'typed' | 'helm';
+  readonly delivery: Delivery;
   /** Objects can be related only where this is the same: it stands for their provider. */
   readonly cluster: string;
   /** It has `count` or `forEach`, so it may not exist at all. */

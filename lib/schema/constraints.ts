@@ -1,8 +1,8 @@
 import { quote, isMap } from '../core/value';
 import type { Field } from './field';
 import { compilePattern } from './formats/pattern';
-import type { Schema } from './schema';
 import { invalidFormat, outOfRange, requiredField, wrongType } from './rules';
+import type { Schema } from './schema';
 
 /** Go counts a string in code points. */
 export function runeCount(text: string): number {

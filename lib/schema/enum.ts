@@ -2,8 +2,8 @@ import { suggestOneOf } from '../core/suggest';
 import { fingerprint, unknownsIn, type Value } from '../core/value';
 import { type Correction, correctionFor } from './builtin/corrections';
 import type { Field } from './field';
-import type { Schema } from './schema';
 import { unsupportedValue } from './rules';
+import type { Schema } from './schema';
 
 function correctionOf(field: Field): Correction | undefined {
   const holder = typeof field.key === 'number' ? field.parent : field;

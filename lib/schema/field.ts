@@ -1,5 +1,6 @@
 import type { Reporter, ReportOptions, RuleInfo } from '../core/finding';
 import type { Path } from '../core/path';
+import type { Target } from '../core/target';
 import { isUnknownKey, Unknown } from '../core/unknown';
 import { isMap, own, quote, type Value, type ValueMap } from '../core/value';
 import { childSchema, type Schema } from './schema';
@@ -7,8 +8,7 @@ import { childSchema, type Schema } from './schema';
 /** What every check of one object shares. */
 export interface CheckContext {
   readonly reporter: Reporter;
-  /** The targeted Kubernetes 1.x. It may lie outside the bundled versions. */
-  readonly minor: number;
+  readonly target: Target;
   /** The object is a Secret: no finding may show what is outside its metadata. */
   readonly confidential: boolean;
 }

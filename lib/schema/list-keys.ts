@@ -1,7 +1,7 @@
 import { fingerprint, isMap, quote, unknownsIn, type Value } from '../core/value';
 import type { Field } from './field';
-import type { Schema } from './schema';
 import { duplicateItem, requiredField, wrongType } from './rules';
+import type { Schema } from './schema';
 
 /** Server-side apply merges such a list item by item, so each item needs an identity of its own. */
 export function isMerged(list: Schema | undefined): boolean {

@@ -41,13 +41,3 @@ export const invalidFormat: RuleInfo = {
   severity: 'error',
   summary: 'Text that is not in the form that its field takes, such as a timestamp, an address or base64.',
 };
-
-export const STRUCTURE_RULES: readonly RuleInfo[] = [
-  unknownField,
-  wrongType,
-  unsupportedValue,
-  duplicateItem,
-  requiredField,
-  outOfRange,
-  invalidFormat,
-];

@@ -1,7 +1,7 @@
 import { isMap, kindOf, type Value } from '../core/value';
 import type { Field } from './field';
-import type { Schema } from './schema';
 import { outOfRange, wrongType } from './rules';
+import type { Schema } from './schema';
 
 const isInteger = (value: Value): boolean => typeof value === 'bigint' || Number.isInteger(value);
 const isNumber = (value: Value): boolean => typeof value === 'bigint' || typeof value === 'number';

@@ -5,10 +5,10 @@ import { minorsWithField, NEWEST_MINOR } from './builtin';
 import { correctionFor, correctionsOf } from './builtin/corrections';
 import { checkEnum } from './enum';
 import type { Field } from './field';
-import { checkListKeys, isMerged } from './list-keys';
 import { checkScalarFormat } from './formats/scalar-formats';
-import { childSchema, CRD_SCHEMA, type Schema } from './schema';
+import { checkListKeys, isMerged } from './list-keys';
 import { unknownField } from './rules';
+import { childSchema, CRD_SCHEMA, type Schema } from './schema';
 import { checkType } from './value-type';
 
 /**
@@ -65,7 +65,7 @@ function checkUndeclared(entry: Field, owner: Schema): void {
 
 /** False for a field that the server drops, or keeps without a look inside. */
 export function isValidated({ parent, key, context }: Field): boolean {
-  return context.minor > (correctionFor(parent?.schema, key)?.unvalidatedUntil ?? 0);
+  return context.target.kubernetes > (correctionFor(parent?.schema, key)?.unvalidatedUntil ?? 0);
 }
 
 function visitNull(field: Field, schema: Schema, visit: Visitor): void {
@@ -78,7 +78,7 @@ function visitNull(field: Field, schema: Schema, visit: Visitor): void {
 function reportUnknownField(field: Field, key: string, owner: Schema): void {
   // The status is left out, so an empty one is harmless even on a kind that has none.
   if (key === 'status' && field.isEmpty && field.path.length === 1) return;
-  const { minor } = field.context;
+  const minor = field.context.target.kubernetes;
   const typeName = owner.name?.slice(owner.name.lastIndexOf('.') + 1) ?? 'The schema';
   const meant = nearest(key, Object.keys(owner.properties ?? {}));
   const fix = meant === undefined ? 'remove it, or move it to where it belongs.' : `did you mean ${meant}?`;

@@ -1,9 +1,10 @@
 import type { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
+import type { Acknowledgement } from '../check/input';
 import { nearest } from '../core/suggest';
-import { unusedAcknowledgement } from '../rules/constructs/rules';
-import type { FindingCollector } from '../check/finding-collector';
-import { type Acknowledgement, ownSettings } from './settings';
+import { unusedAcknowledgement } from '../rules/props/rules';
+import type { StackReader } from './read/stack-reader';
+import { type OwnSettings, ownSettings } from './settings';
 import { stacksIn } from './stack-tree';
 
 function fixFor({ rule }: Acknowledgement): string {
@@ -21,13 +22,13 @@ function fixFor({ rule }: Acknowledgement): string {
  * so the last stack below it looks through the others.
  */
 export function reportUnusedAcknowledgements(
-  stack: TerraformStack,
+  reader: StackReader,
   constructs: readonly IConstruct[],
-  ledger: FindingCollector,
   usedIn: (other: TerraformStack) => ReadonlySet<Acknowledgement>,
 ): void {
-  const unusedAt = (scope: IConstruct): Acknowledgement[] =>
-    ownSettings(scope)?.acknowledgements.filter((given) => !ledger.used.has(given)) ?? [];
+  const { stack } = reader.scope;
+  const unusedAt = (scope: IConstruct): OwnSettings['acknowledgements'] =>
+    ownSettings(scope)?.acknowledgements.filter((given) => !reader.collector.used.has(given)) ?? [];
   const unused = constructs.flatMap(unusedAt);
   for (const scope of stack.node.scopes.slice(0, -1)) {
     let candidates = unusedAt(scope);
@@ -41,8 +42,8 @@ export function reportUnusedAcknowledgements(
     unused.push(...candidates);
   }
   for (const given of unused) {
-    const { scope, callSite, rule, path } = given;
+    const { origin, rule, path } = given;
     const message = `The acknowledgement of ${rule}${path === undefined ? '' : ` at ${path}`} matches no finding.`;
-    ledger.place(scope, { owner: scope, callSite }).report(unusedAcknowledgement, [], message, fixFor(given));
+    reader.reporterFor(origin).report(unusedAcknowledgement, [], message, fixFor(given));
   }
 }

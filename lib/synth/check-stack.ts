@@ -1,95 +1,93 @@
-import type { TerraformStack } from 'cdktf';
+import type { TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { type Finding, mapPaths, SILENT, type Unchecked } from '../core/finding';
-import { checkAcrossObjects } from '../rules/wiring';
-import type { CheckedRelease } from '../rules/helm';
-import { helmChecks } from '../rules/helm/lazy';
-import { checkPlanOrder } from '../rules/providers';
-import { type Phase, TokenScope } from '../terraform/tokens/token-scope';
+import { check } from '../check';
+import type { Findings } from '../check/finding-collector';
+import type { Acknowledgement } from '../check/input';
+import { reportDeferred } from '../core/finding';
+import { hasForeignSymbol } from '../core/shared-symbol';
+import type { Phase } from '../terraform/tokens/token-scope';
 import { reportUnusedAcknowledgements } from './acknowledgements';
+import type { CheckedResource } from './checked-resource';
+import { type Order, orderResources } from './emit/order';
 import { checkAddresses } from './emit/resource-address';
-import { type ExaminedResource, type Noted, NOTES } from './safe-resource';
-import { Examiner } from './read/read-resources';
-import { providerAliasOf } from '../terraform/internals/meta-arguments';
-import { orderResources } from './emit/order';
-import { type RawPrerequisite, rawPrerequisites } from './read/raw-prerequisites';
+import { crdsInApp } from './read/app-crds';
+import { rawPrerequisites } from './read/raw-prerequisites';
+import { type ReadResource, StackReader } from './read/stack-reader';
+import { DEFERRED, type WithDeferred } from './safe-resource';
 import { ownSettings } from './settings';
 import { constructsOf } from './stack-tree';
 
-export type { ExaminedResource } from './safe-resource';
-
-export interface Examination {
-  readonly findings: Finding[];
-  readonly unchecked: Unchecked[];
+export interface StackResult extends Findings {
   /** The safe resources, in the order of the tree. */
-  readonly resources: readonly ExaminedResource[];
+  readonly resources: readonly CheckedResource[];
+  readonly order: Order;
 }
 
-/** The release behind viaHelm, as far as it can clash with another. */
-function releaseOfObjects({ reading: { resource, place }, emission }: ExaminedResource): CheckedRelease | never[] {
-  if (resource.terraformResourceType !== 'helm_release') return [];
-  const where = { cluster: providerAliasOf(resource), conditional: false, construct: place.origin.owner.node.path };
-  return {
-    ...where,
-    props: emission.attributes,
-    layers: [],
-    reporter: mapPaths(place, (path) => ['viaHelm', ...path]),
-  };
-}
-
-function checkTogether(resources: readonly ExaminedResource[], raw: readonly RawPrerequisite[]): void {
-  const subjects = resources.flatMap((resource) => resource.subjects);
-  checkAcrossObjects(subjects);
-  checkPlanOrder(subjects, raw);
-  const releases = resources.flatMap((resource) => resource.release ?? releaseOfObjects(resource));
-  if (releases.length > 1) helmChecks().checkAcrossReleases(releases);
-}
-
-/** For others to be checked against, with nothing more reported of it. */
-function silenced(resource: ExaminedResource): ExaminedResource {
-  return {
-    ...resource,
-    subjects: resource.subjects.map((subject) => ({ ...subject, context: { ...subject.context, reporter: SILENT } })),
-    release: resource.release && { ...resource.release, reporter: SILENT },
-  };
-}
-
-function checkStack(examiner: Examiner, constructs: readonly IConstruct[]): ExaminedResource[] {
-  const { ledger, settings, scope } = examiner;
-  const noted: Noted[] = [...scope.stack.node.scopes.slice(0, -1), ...constructs];
-  for (const construct of noted) {
-    for (const { origin, note } of construct[NOTES] ?? []) ledger.place(construct, origin).note(note);
-  }
-  const resources = examiner.check(examiner.declare(constructs));
-  const raw = resources.length > 0 ? rawPrerequisites(constructs) : [];
-  checkTogether(resources, raw);
-  orderResources(resources, raw);
-  checkAddresses(
-    constructs,
-    resources.map((resource) => resource.reading),
+/** Gives resources to the engine, and encodes the safe ones. */
+function checkResources(
+  reader: StackReader,
+  safe: readonly ReadResource[],
+  audited: readonly ReadResource[] = [],
+  prerequisites: ReturnType<typeof rawPrerequisites> = [],
+): CheckedResource[] {
+  const { inputs } = check(
+    [...safe, ...audited].map(({ input }) => input),
+    {
+      collector: reader.collector,
+      otherCrds: () => crdsInApp(reader.scope.stack, new Set(safe.map(({ resource }) => resource))),
+      prerequisites,
+    },
   );
+  return safe.flatMap(({ resource, input, encode, after }, index) => {
+    const checked = inputs[index];
+    if (checked === undefined) return [];
+    const output = encode?.(checked) ?? { attributes: input.resource?.attributes ?? {} };
+    return { ...checked, resource, after, output };
+  });
+}
 
-  if (noted.every((construct) => ownSettings(construct)?.audit === undefined)) return resources;
+/** One safe resource, with none of the checks across its stack. */
+export function checkAlone(resource: TerraformResource): CheckedResource | undefined {
+  const reader = new StackReader(resource.cdktfStack, 'final');
+  return checkResources(reader, reader.readResources([resource]))[0];
+}
 
-  const { declareAudited } = require('./audit') as typeof import('./audit');
-  // An audit must leave the output as it is: it links no stacks, and raises no error in a safe resource.
-  const audited = declareAudited(constructs, new TokenScope(scope.stack, 'final'), settings, ledger);
-  if (audited.length > 0) checkTogether([...resources.map(silenced), ...examiner.check(audited)], []);
-  return resources;
+function readAndCheck(reader: StackReader, constructs: readonly IConstruct[]): Omit<StackResult, keyof Findings> {
+  const { scopes } = reader.scope.stack.node;
+  if (scopes.some(hasForeignSymbol)) {
+    throw new Error(
+      'This App uses two versions of cdktf-safe-k8s that cannot check a stack together. ' +
+        'Find them with "npm ls cdktf-safe-k8s", and upgrade the older one.',
+    );
+  }
+  const inAndAbove: WithDeferred[] = [...scopes.slice(0, -1), ...constructs];
+  for (const construct of inAndAbove) {
+    for (const { origin, finding } of construct[DEFERRED] ?? []) reportDeferred(reader.reporterFor(origin), finding);
+  }
+  const safe = reader.readResources(constructs);
+  const audited = inAndAbove.some((construct) => ownSettings(construct)?.audit !== undefined)
+    ? (require('./audit') as typeof import('./audit')).readAudited(constructs, reader)
+    : [];
+  const prerequisites = safe.length > 0 ? rawPrerequisites(constructs) : [];
+  const resources = checkResources(reader, safe, audited, prerequisites);
+  const order = orderResources(resources, prerequisites);
+  checkAddresses(constructs, resources);
+  return { resources, order };
+}
+
+function acknowledgementsUsedIn(stack: TerraformStack): ReadonlySet<Acknowledgement> {
+  const reader = new StackReader(stack, 'final');
+  readAndCheck(reader, constructsOf(stack));
+  reader.collector.results();
+  return reader.collector.used;
 }
 
 /** Reads and checks a stack as it stands, without running its Aspects. */
-export function examine(stack: TerraformStack, phase: Phase = 'final'): Examination {
-  const examiner = new Examiner(stack, phase);
-  const { ledger } = examiner;
+export function checkStack(stack: TerraformStack, phase: Phase = 'final'): StackResult {
+  const reader = new StackReader(stack, phase);
   const constructs = constructsOf(stack);
-  const resources = checkStack(examiner, constructs);
-  const findings = ledger.drain();
-  reportUnusedAcknowledgements(stack, constructs, ledger, (otherStack) => {
-    const other = new Examiner(otherStack, 'final');
-    checkStack(other, constructsOf(otherStack));
-    other.ledger.drain();
-    return other.ledger.used;
-  });
-  return { findings: [...findings, ...ledger.drain()], unchecked: ledger.unchecked, resources };
+  const checked = readAndCheck(reader, constructs);
+  reader.collector.results();
+  reportUnusedAcknowledgements(reader, constructs, acknowledgementsUsedIn);
+  return { ...reader.collector.results(), ...checked };
 }

@@ -1,13 +1,13 @@
 import type { IConstruct } from 'constructs';
+import type { Rule } from '../check/custom-rule';
 import type { ValueMap } from '../core/value';
-import { noCrdFound } from '../rules/constructs/rules';
+import { noCrdFound } from '../rules/props/rules';
 import { readCrd } from '../schema/crd';
 import { CallSite } from './call-site';
-import type { Rule } from '../check/custom-rule';
 import { deferFinding } from './emit/register';
-import { editSettings, type Settings } from './settings';
-import { loadSources, type ManifestSource } from './read/sources';
 import { hookStacksAround } from './emit/watch-stacks';
+import { loadSources, type ManifestSource } from './read/sources';
+import { editSettings, type OwnSettings } from './settings';
 
 /** Settings for everything below an App, a stack or any construct. Their order among the constructs doesn't matter. */
 export class Checks {
@@ -17,7 +17,7 @@ export class Checks {
 
   private constructor(private readonly scope: IConstruct) {}
 
-  private get settings(): Settings {
+  private get settings(): OwnSettings {
     return editSettings(this.scope);
   }
 
@@ -39,7 +39,7 @@ export class Checks {
     const minor = typeof version === 'string' ? /^v?1\.(\d+)([.+-]|$)/.exec(version)?.[1] : undefined;
     if (minor === undefined)
       throw new Error(`targetKubernetes takes a version such as '1.31', not ${String(version)}.`);
-    this.settings.minor = Number(minor);
+    this.settings.kubernetes = Number(minor);
     return this;
   }
 
@@ -47,12 +47,9 @@ export class Checks {
   acknowledge(what: { rule: string; path?: string; reason: string }): this {
     if (!what?.rule) throw new Error('An acknowledgement needs a rule and a reason.');
     if (!what.reason?.trim()) throw new Error(`The acknowledgement of ${what.rule} needs a reason.`);
-    this.settings.acknowledgements.push({
-      rule: what.rule,
-      path: what.path,
-      scope: this.scope,
-      callSite: new CallSite(),
-    });
+    const { rule, path, reason } = what;
+    const origin = { owner: this.scope, callSite: new CallSite() };
+    this.settings.acknowledgements.push({ rule, path, reason, origin });
     return this;
   }
 

@@ -1,11 +1,13 @@
 import type { TerraformStack } from 'cdktf';
-import type { Finding, Unchecked } from '../core/finding';
-import { checkFailed } from '../rules/constructs/rules';
-import { examine } from './check-stack';
+import type { AcknowledgedFinding, Finding, Unchecked } from '../core/finding';
+import { checkFailed } from '../rules/props/rules';
+import { checkStack } from './check-stack';
 
 /** What {@link inspect} returns. */
 export interface Inspection {
   readonly findings: Finding[];
+  /** The findings that an acknowledgement accepts, each with its reason. */
+  readonly acknowledged: AcknowledgedFinding[];
   readonly unchecked: Unchecked[];
 }
 
@@ -15,12 +17,16 @@ export interface Inspection {
  */
 export function inspect(stack: TerraformStack): Inspection {
   try {
-    const { findings, unchecked } = examine(stack);
-    return { findings, unchecked };
+    const { findings, acknowledged, unchecked } = checkStack(stack);
+    return { findings, acknowledged, unchecked };
   } catch (error) {
     const { id: rule, severity } = checkFailed;
     const message = `Checking this stack threw ${String(error)}`;
     const fix = 'synthesize the stack to see where.';
-    return { findings: [{ rule, severity, construct: stack.node.path, path: '', message, fix }], unchecked: [] };
+    return {
+      findings: [{ rule, severity, construct: stack.node.path, path: '', message, fix }],
+      acknowledged: [],
+      unchecked: [],
+    };
   }
 }

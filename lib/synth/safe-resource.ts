@@ -1,60 +1,38 @@
 import type { TerraformResource } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import type { Value, ValueMap } from '../core/value';
-import type { ReleaseSpec } from '../helm/release';
-import type { DeclaredObject } from '../check/check-object';
-import type { CheckedRelease } from '../rules/helm';
-import type { CheckedObject } from '../rules/checked-object';
-import type { DeferredFinding, Origin, ScopedReporter } from '../check/finding-collector';
+import type { CheckedInput } from '../check/check-resource';
+import type { Input } from '../check/input';
+import type { DeferredFinding } from '../core/finding';
+import { sharedSymbol } from '../core/shared-symbol';
+import type { ValueMap } from '../core/value';
+import type { ResourceOutput } from '../providers/resource-output';
+import type { ConstructOrigin } from './construct-origin';
 import type { ResourceReader } from './read/resource-reader';
 
-/** What a resource emits. */
-export interface Emission {
-  /** The provider's attributes, by their Terraform names. */
-  readonly attributes: ValueMap;
-  /** The resource is replaced when this changes. */
-  readonly replaceOn?: Value;
-}
-
 /** What a resource holds, read into plain data. */
-export interface Declaration {
-  readonly objects?: readonly (DeclaredObject & { readonly place: ScopedReporter })[];
-  readonly release?: ReleaseSpec;
-  /** Runs the resource's own checks on its checked objects, and says what to emit. It must cope with invalid ones. */
-  finish(subjects: readonly CheckedObject[]): Emission;
+export interface ResourceInput extends Pick<Input, 'objects' | 'release'> {
+  readonly attributes: ValueMap;
+  /** It reports nothing, and must cope with invalid objects. Without it, the attributes are written as they are. */
+  readonly encode?: (checked: CheckedInput) => ResourceOutput;
 }
 
-/** How the gate gets at a safe resource. */
-export interface Guard {
-  readonly origin: Origin;
-  readonly declare: (reading: ResourceReader) => Declaration;
+/** How synth reads a safe resource. */
+export interface SafeResource {
+  readonly origin: ConstructOrigin;
+  readonly read: (reader: ResourceReader) => ResourceInput;
   /** Its objects as the user gave them, for other stacks to find CRDs among. */
   readonly objects?: () => readonly unknown[];
   /** The alias of the Kubernetes provider for its cluster, where its own provider is not that one. */
   readonly cluster?: string;
 }
 
-export interface DeclaredResource {
-  readonly reading: ResourceReader;
-  readonly declaration: Declaration;
-  readonly cluster?: string;
-}
+export const SAFE_RESOURCE: unique symbol = sharedSymbol('resource') as never;
+export const DEFERRED: unique symbol = sharedSymbol('deferred') as never;
 
-/** One resource, read and checked. */
-export interface ExaminedResource {
-  readonly reading: ResourceReader;
-  readonly cluster: string;
-  readonly subjects: readonly CheckedObject[];
-  readonly release?: CheckedRelease;
-  readonly emission: Emission;
-}
+export type WithDeferred = IConstruct & { [DEFERRED]?: { origin: ConstructOrigin; finding: DeferredFinding }[] };
 
-export const GUARD = Symbol.for('cdktf-safe-k8s.guard');
-export const NOTES = Symbol.for('cdktf-safe-k8s.notes');
-
-export type Guarded = TerraformResource & { [GUARD]: Guard };
-export type Noted = IConstruct & { [NOTES]?: { origin: Origin; note: DeferredFinding }[] };
-
-export function isSafeResource(construct: IConstruct): construct is Guarded {
-  return GUARD in construct;
+export function isSafeResource(
+  construct: IConstruct,
+): construct is TerraformResource & { [SAFE_RESOURCE]: SafeResource } {
+  return SAFE_RESOURCE in construct;
 }

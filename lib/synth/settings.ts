@@ -1,45 +1,40 @@
 import type { IConstruct } from 'constructs';
-import type { Crd } from '../schema/crd';
-import { NEWEST_MINOR } from '../schema/builtin';
-import type { CallSite } from './call-site';
 import type { Rule } from '../check/custom-rule';
-
-export interface Acknowledgement {
-  readonly rule: string;
-  readonly path?: string;
-  readonly scope: IConstruct;
-  readonly callSite: CallSite;
-}
+import type { Acknowledgement, Origin, Settings } from '../check/input';
+import { sharedSymbol } from '../core/shared-symbol';
+import { DEFAULT_TARGET } from '../providers/versions';
+import type { Crd } from '../schema/crd';
+import type { ConstructOrigin } from './construct-origin';
 
 /** What `Checks.of(construct)` was told. */
-export interface Settings {
+export interface OwnSettings {
   readonly crds: Crd[];
-  readonly acknowledgements: Acknowledgement[];
+  readonly acknowledgements: (Acknowledgement & { readonly origin: ConstructOrigin })[];
   readonly rules: Rule[];
-  minor?: number;
+  kubernetes?: number;
   audit?: { readonly failOnError: boolean };
 }
 
-const SETTINGS = Symbol.for('cdktf-safe-k8s.settings');
-type Holder = IConstruct & { [SETTINGS]?: Settings };
+type InheritedSettings = Settings & Pick<OwnSettings, 'audit'>;
 
-const blank = (): Settings => ({ crds: [], acknowledgements: [], rules: [] });
+const SETTINGS: unique symbol = sharedSymbol('settings') as never;
+type Holder = IConstruct & { [SETTINGS]?: OwnSettings };
 
-export function ownSettings(construct: Holder): Settings | undefined {
+const blank = (): OwnSettings => ({ crds: [], acknowledgements: [], rules: [] });
+
+export function ownSettings(construct: Holder): OwnSettings | undefined {
   return construct[SETTINGS];
 }
 
-export function editSettings(construct: Holder): Settings {
+export function editSettings(construct: Holder): OwnSettings {
   return (construct[SETTINGS] ??= blank());
 }
 
-export type EffectiveSettings = Readonly<Settings & { minor: number }>;
-
 /** Each construct's settings with all that it inherits: lists add up, and otherwise the nearest wins. */
 export class SettingsTree {
-  private readonly ofScopes = new Map<IConstruct, EffectiveSettings>();
+  private readonly ofScopes = new Map<IConstruct, InheritedSettings>();
 
-  of(construct: IConstruct): EffectiveSettings {
+  of(construct: IConstruct): InheritedSettings {
     const inherited = this.inheritedFrom(construct.node.scope);
     const own = ownSettings(construct);
     if (own === undefined) return inherited;
@@ -47,13 +42,18 @@ export class SettingsTree {
       crds: [...own.crds, ...inherited.crds],
       acknowledgements: [...own.acknowledgements, ...inherited.acknowledgements],
       rules: [...inherited.rules, ...own.rules],
-      minor: own.minor ?? inherited.minor,
+      target: { ...inherited.target, kubernetes: own.kubernetes ?? inherited.target.kubernetes },
       audit: own.audit ?? inherited.audit,
     };
   }
 
-  private inheritedFrom(scope: IConstruct | undefined): EffectiveSettings {
-    if (scope === undefined) return { ...blank(), minor: NEWEST_MINOR };
+  /** An origin for the engine, with the settings of `scope`. */
+  originIn(scope: IConstruct, { owner, callSite, locate }: ConstructOrigin): Origin {
+    return { owner: owner.node.path, locate: (path) => locate?.(path) ?? callSite?.location, settings: this.of(scope) };
+  }
+
+  private inheritedFrom(scope: IConstruct | undefined): InheritedSettings {
+    if (scope === undefined) return { ...blank(), target: DEFAULT_TARGET };
     let settings = this.ofScopes.get(scope);
     if (settings === undefined) this.ofScopes.set(scope, (settings = this.of(scope)));
     return settings;

@@ -3,7 +3,7 @@ import type { Reporter } from '../core/finding';
 import type { Path } from '../core/path';
 import { Unknown, unknownKey } from '../core/unknown';
 import { isMap, own, put, type Value, type ValueMap } from '../core/value';
-import { misusedToken } from '../rules/constructs/rules';
+import { misusedToken } from '../rules/props/rules';
 import { refusalOf } from './tokens/foreign-values';
 
 /** The keys of a resource block that belong to Terraform, not to the provider. */

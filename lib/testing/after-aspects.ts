@@ -1,6 +1,6 @@
 import { TerraformStack } from 'cdktf';
-import { invokeAspects } from 'cdktf/lib/synthesize/synthesizer';
-import { type Examination, examine } from '../synth/check-stack';
+import { checkStack, type StackResult } from '../synth/check-stack';
+import { invokeAspects } from '../terraform/internals/elements';
 
 export function assertStack(received: unknown, caller: string): asserts received is TerraformStack {
   if (TerraformStack.isStack(received)) return;
@@ -8,7 +8,7 @@ export function assertStack(received: unknown, caller: string): asserts received
 }
 
 /** What synth would see: like Testing.synth, this runs the stack's Aspects first. */
-export function checkAfterAspects(stack: TerraformStack): Examination {
+export function checkAfterAspects(stack: TerraformStack): StackResult {
   invokeAspects(stack);
-  return examine(stack);
+  return checkStack(stack);
 }

@@ -1,13 +1,13 @@
 import type { TerraformStack } from 'cdktf';
 import * as path from 'node:path';
-import { UnsafeConfigError } from '../report/unsafe-config-error';
 import { Unknown } from '../core/unknown';
 import { isMap, type Value, type ValueMap } from '../core/value';
-import { mergeLayers } from '../helm/values/merge';
 import { describeRelease, type ReleaseSpec } from '../helm/release';
+import { mergeLayers } from '../helm/values/merge';
 import { describeObject } from '../kubernetes/identity';
+import { UnsafeConfigError } from '../report/unsafe-config-error';
 import type { CheckedObject } from '../rules/checked-object';
-import type { ExaminedResource } from '../synth/check-stack';
+import type { CheckedResource } from '../synth/checked-resource';
 import { writeYaml } from '../yaml/write';
 import { assertStack, checkAfterAspects } from './after-aspects';
 import { masked, readable } from './readable';
@@ -20,10 +20,10 @@ interface Entry {
 const SECRET_PROPS = new Set(['repositoryPassword', 'setSensitive', 'setWo']);
 const LEADING_PROPS = ['name', 'namespace', 'repository', 'chart', 'version'];
 
-function objectEntry({ object, identity, delivery }: CheckedObject, { emission }: ExaminedResource): Entry {
+function objectEntry({ object, identity, delivery }: CheckedObject, { output }: CheckedResource): Entry {
   const { metadata } = object;
   const { namespace } = identity;
-  const route = delivery === 'helm' ? `, in Helm release ${String(readable(emission.attributes.name ?? ''))}` : '';
+  const route = delivery === 'viaHelm' ? `, in Helm release ${String(readable(output.attributes.name ?? ''))}` : '';
   const value = isMap(metadata) && namespace ? { ...object, metadata: { ...metadata, namespace } } : object;
   return { title: describeObject(identity) + route, value };
 }
@@ -51,21 +51,21 @@ function releaseEntry(release: ReleaseSpec): Entry {
   return { title: describeRelease(release), value };
 }
 
-function entriesOf(resource: ExaminedResource): Entry[] {
-  const { release, subjects, emission } = resource;
+function entriesOf(resource: CheckedResource): Entry[] {
+  const { release, objects, output } = resource;
   if (release) return [releaseEntry(release)];
-  if (subjects.length === 0) return [{ title: 'Object', value: emission.attributes.manifest ?? null }];
-  return subjects.map((subject) => objectEntry(subject, resource));
+  if (objects.length === 0) return [{ title: 'Object', value: output.attributes.manifest ?? null }];
+  return objects.map((object) => objectEntry(object, resource));
 }
 
-function documentsOf(examined: ExaminedResource): string[] {
-  const { count, forEach } = examined.reading.resource;
+function documentsOf(checked: CheckedResource): string[] {
+  const { count, forEach } = checked.resource;
   const notes = [
-    examined.cluster && `provider ${examined.cluster}`,
+    checked.input.cluster && `provider ${checked.input.cluster}`,
     count !== undefined && 'with count',
     forEach !== undefined && 'with forEach',
   ];
-  return entriesOf(examined).map(({ title, value }) => {
+  return entriesOf(checked).map(({ title, value }) => {
     const heading = [title, ...notes].filter(Boolean).join(', ').replaceAll('\n', ' ');
     return `# ${heading}\n${writeYaml(readable(value))}`;
   });

@@ -4,7 +4,8 @@ import { isMap, put, type Value, type ValueMap } from '../core/value';
 import { readBlockScalar } from './block-scalar';
 import { yaml } from './lexer';
 import { type AliasBudget, type Size, tooDeep } from './limits';
-import { YamlError, invalidYaml } from './problems';
+import { YamlError } from './problems';
+import { invalidYaml } from './rules';
 import { keyText, numberValue, type Resolved, resolvePlain, resolveTagged, STANDARD_TAG } from './scalar';
 
 /** Where a value was written, and where its entries or items were. */

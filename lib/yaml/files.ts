@@ -5,7 +5,7 @@ import { LIMITS } from '../core/limits';
 import { withoutKustomizations } from './kustomization';
 import { tooManyBytes } from './limits';
 import { failed, joined, type Parsed, parseYaml, problemOf, type YamlDialect } from './parse';
-import { ignoredSource, unreadableSource, unrenderedTemplate } from './problems';
+import { ignoredSource, unreadableSource, unrenderedTemplate } from './rules';
 
 const MANIFEST_NAME = /\.(ya?ml|json)$|^Kustomization$/i;
 /** What macOS and Emacs leave beside a file. */

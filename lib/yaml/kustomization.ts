@@ -1,6 +1,7 @@
+import type { DeferredFinding } from '../core/finding';
 import { isMap, type Value, valueAt } from '../core/value';
 import type { Parsed, YamlDocument } from './parse';
-import { ignoredSource, type SourceProblem } from './problems';
+import { ignoredSource } from './rules';
 
 /** Flux has a real kind of this name, in another group and often in a file of this name. */
 function isKustomization(value: Value, fileName: string): boolean {
@@ -12,7 +13,7 @@ function isKustomization(value: Value, fileName: string): boolean {
 const CHANGES =
   /^(name(space|Prefix|Suffix)|common(Labels|Annotations)|labels|images|replicas|replacements|components|helmCharts|patches(StrategicMerge|Json6902)?|(configMap|secret)Generator)$/;
 
-function problemWith({ value, locate }: YamlDocument): SourceProblem {
+function problemWith({ value, locate }: YamlDocument): DeferredFinding {
   const changes = isMap(value) ? Object.keys(value).filter((key) => CHANGES.test(key)) : [];
   const lost = changes.length > 0 ? `, without its ${changes.join(', ')}` : '';
   return {

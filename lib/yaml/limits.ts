@@ -1,5 +1,6 @@
 import { LIMITS } from '../core/limits';
-import { YamlError, sourceTooLarge } from './problems';
+import { YamlError } from './problems';
+import { sourceTooLarge } from './rules';
 
 const MEBIBYTES = `${LIMITS.sourceBytes / 1024 ** 2} MiB`;
 const grouped = (count: number): string => count.toLocaleString('en-US');
@@ -16,7 +17,12 @@ export const tooManyTokens = (): YamlError =>
   );
 
 export const tooDeep = (offset: number): YamlError =>
-  new YamlError(sourceTooLarge, offset, `This is nested more than ${LIMITS.depth} levels deep.`, 'nest it less deeply.');
+  new YamlError(
+    sourceTooLarge,
+    offset,
+    `This is nested more than ${LIMITS.depth} levels deep.`,
+    'nest it less deeply.',
+  );
 
 /** How much a node holds. */
 export interface Size {

@@ -1,5 +1,6 @@
 import type { Document } from 'yaml';
 import type { Locator } from '../core/finding';
+import type { DeferredFinding } from '../core/finding';
 import { LIMITS } from '../core/limits';
 import { once } from '../core/once';
 import type { Value } from '../core/value';
@@ -8,7 +9,8 @@ import { decode } from './decode';
 import { yaml } from './lexer';
 import { AliasBudget, tooManyBytes } from './limits';
 import { lineFinder } from './lines';
-import { duplicateKey, YamlError, ignoredSource, invalidYaml, type SourceProblem, sourceTooLarge } from './problems';
+import { YamlError } from './problems';
+import { duplicateKey, ignoredSource, invalidYaml, sourceTooLarge } from './rules';
 import { type Chunk, splitDocuments } from './split';
 import { isWithinTokenLimit, parseChunk } from './syntax';
 
@@ -20,15 +22,15 @@ export interface YamlDocument {
 /** Empty and comment-only documents are left out. */
 export interface Parsed {
   readonly documents: readonly YamlDocument[];
-  readonly problems: readonly SourceProblem[];
+  readonly problems: readonly DeferredFinding[];
 }
 
 /** They differ in one thing: kubectl ends a file's last line, and so a `|` scalar there, with a line break. */
 export type YamlDialect = 'kubectl' | 'helm';
 
-export const failed = (problem: SourceProblem): Parsed => ({ documents: [], problems: [problem] });
+export const failed = (problem: DeferredFinding): Parsed => ({ documents: [], problems: [problem] });
 
-export function problemOf({ rule, message, fix }: YamlError, file: string, line = 1): SourceProblem {
+export function problemOf({ rule, message, fix }: YamlError, file: string, line = 1): DeferredFinding {
   return { rule, message, fix, source: { file, line } };
 }
 
@@ -36,7 +38,12 @@ function repeatFault({ earlier, later, byMerge }: Repeat, lineAt: (offset: numbe
   const replaced = `the key on line ${lineAt(earlier)}, whose value is lost.`;
   return byMerge
     ? new YamlError(duplicateKey, later, `This merge replaces ${replaced}`, 'move << to the top of its map.')
-    : new YamlError(duplicateKey, later, `This key repeats ${replaced}`, 'remove one of the two, or join their values.');
+    : new YamlError(
+        duplicateKey,
+        later,
+        `This key repeats ${replaced}`,
+        'remove one of the two, or join their values.',
+      );
 }
 
 function isEmpty({ contents }: Document.Parsed): boolean {
@@ -63,7 +70,7 @@ function locator(chunk: Chunk, file: string, start: number, lineAt: (offset: num
 
 function readChunk(chunk: Chunk, file: string, budget: AliasBudget): Parsed {
   const lineAt = lineFinder(chunk.text, chunk.firstLine);
-  const located = (fault: YamlError): SourceProblem => problemOf(fault, file, lineAt(fault.offset));
+  const located = (fault: YamlError): DeferredFinding => problemOf(fault, file, lineAt(fault.offset));
   try {
     const [first, ...rest] = parseChunk(chunk);
     const contents = first?.contents ?? null;

@@ -1,3 +1,4 @@
+import { isJson } from '../core/value';
 import { countBreaks } from './lines';
 
 /** The text of one document. */
@@ -24,15 +25,6 @@ function endOfObject(text: string, start: number): number {
     else if (!quoted && character === '}' && --depth === 0) return at + 1;
   }
   return text.length;
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function* splitYaml(source: string, line: number): Generator<Chunk> {

@@ -1,5 +1,6 @@
 import type { ErrorCode } from 'yaml';
-import { YamlError, invalidYaml, unrenderedTemplate } from './problems';
+import { YamlError } from './problems';
+import { invalidYaml, unrenderedTemplate } from './rules';
 
 type Wording = readonly [message: string, fix: string];
 

@@ -3,7 +3,8 @@ import { LIMITS } from '../core/limits';
 import { lex, yaml } from './lexer';
 import { tooDeep, tooManyTokens } from './limits';
 import { lineAround } from './lines';
-import { YamlError, invalidYaml } from './problems';
+import { YamlError } from './problems';
+import { invalidYaml } from './rules';
 import type { Chunk } from './split';
 import { syntaxFault, templateFault, unclosedFault } from './syntax-messages';
 
@@ -35,6 +36,10 @@ function checkPrintable(text: string): void {
   if (found === null) return;
   const code = found[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
   const fix = `remove it, or write it as \\u${code} between double quotes.`;
+  if (code === '0000') {
+    const message = 'This holds a zero byte: it is binary, in UTF-32, or in UTF-16 without a byte order mark.';
+    throw new YamlError(invalidYaml, found.index, message, 'save it as UTF-8 text.');
+  }
   throw new YamlError(invalidYaml, found.index, `YAML does not allow the control character U+${code}.`, fix);
 }
 

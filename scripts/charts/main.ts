@@ -13,6 +13,7 @@ import { isMap, valueAt, type ValueMap } from '../../lib/core/value';
 import { type Chart, loadChart } from '../../lib/helm/chart';
 import { ChartError } from '../../lib/helm/chart/chart-error';
 import { ChartValueInfo } from '../../lib/helm/usage/chart-value-info';
+import { DEFAULT_TARGET } from '../../lib/providers/versions';
 import { checkRelease } from '../../lib/rules/helm';
 import { parseYaml } from '../../lib/yaml';
 import { type Slip, SLIP_KINDS, slipsIn } from './slips';
@@ -49,7 +50,16 @@ function check(folder: string, chart: Chart, values: ValueMap): Found[] {
   };
   const props = { name: 'test', chart: chart.name, repository: 'https://charts.example', version: chart.version };
   const layers = [{ values, sensitive: false }];
-  checkRelease({ props, layers, chartCopy: folder, cluster: '', conditional: false, construct: '', reporter });
+  checkRelease({
+    props,
+    layers,
+    chartCopy: folder,
+    cluster: '',
+    conditional: false,
+    construct: '',
+    target: DEFAULT_TARGET,
+    reporter,
+  });
   return found;
 }
 
@@ -82,7 +92,9 @@ function measure(folder: string, chart: Chart): void {
       const severity = found.some((finding) => finding.severity === 'error') ? 'error' : found[0]?.severity;
       const declared =
         slip.path.every((step) => typeof step === 'string') && valueAt(chart.defaults, ...slip.path) !== undefined;
-      const uncharted = slip.path.slice(0, -1).reduce((above, key) => above.child(key), ChartValueInfo.top(chart)).isUncharted;
+      const uncharted = slip.path
+        .slice(0, -1)
+        .reduce((above, key) => above.child(key), ChartValueInfo.top(chart)).isUncharted;
       planted.push({ kind: slip.kind, declared, uncharted, severity });
       if (options.verbose && severity !== 'error') {
         console.log(`missed ${declared ? 'declared' : 'other'} ${chart.name} ${slip.kind} ${at} ${severity ?? ''}`);

@@ -1,29 +1,25 @@
-import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
-import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { App, TerraformStack } from 'cdktf';
-import { Checks, type Finding, inspect, type KubeObject, SafeManifestSet } from '../../lib';
+import { check } from '../../lib/check';
+import type { Input } from '../../lib/check/input';
+import type { Finding } from '../../lib/core/finding';
 import type { ValueMap } from '../../lib/core/value';
+import { DEFAULT_TARGET } from '../../lib/providers/versions';
+import { readCrd } from '../../lib/schema/crd';
 
 export interface LibraryOptions {
   readonly crds: readonly ValueMap[];
   /** The Kubernetes release to target. */
   readonly release: string;
-  /** An App needs a folder, though nothing is synthesized. */
-  readonly outdir: string;
 }
 
-/** The errors that a user would get for a stack that holds just this object. */
-export function errorsOf(object: ValueMap, { crds, release, outdir }: LibraryOptions): Finding[] {
-  const app = new App({ outdir, stackTraces: false });
-  const stack = new TerraformStack(app, 'conformance');
-  new KubernetesProvider(stack, 'kubernetes');
-  new HelmProvider(stack, 'helm');
-  Checks.of(app)
-    .targetKubernetes(release)
-    .addCrds(...(crds as KubeObject[]));
-  new SafeManifestSet(stack, 'objects', { sources: [object as KubeObject], namespace: 'default' });
-  const errors = inspect(stack).findings.filter((finding) => finding.severity === 'error');
-  // An exception must not pass for a catch.
-  if (errors[0]?.rule === 'check-failed') throw new Error(errors[0].message);
-  return errors;
+/** The engine's errors for one object: by the API server's rules alone, or with those of `kubernetes_manifest` too. */
+export function errorsOf(object: ValueMap, delivery: 'kubectl' | 'manifest', options: LibraryOptions): Finding[] {
+  const target = { ...DEFAULT_TARGET, kubernetes: Number(options.release.split('.')[1]) };
+  const crds = options.crds.flatMap((crd) => readCrd(crd) ?? []);
+  const resource = { type: 'kubernetes_manifest', attributes: { manifest: object }, providerAlias: '' };
+  const input: Input = {
+    origin: { owner: 'conformance', settings: { target, crds, acknowledgements: [], rules: [] } },
+    objects: [{ object, delivery, defaultNamespace: 'default' }],
+    resource: delivery === 'manifest' ? resource : undefined,
+  };
+  return check([input]).findings.filter((finding) => finding.severity === 'error');
 }

@@ -1,8 +1,7 @@
 import type { Finding } from '../../lib/core/finding';
+import { without } from '../../lib/core/rewrite';
 import { isMap, valueAt, type ValueMap } from '../../lib/core/value';
 import { identify } from '../../lib/kubernetes/identity';
-import { without } from '../../lib/core/rewrite';
-import { PROVIDER_RULES } from '../../lib/rules/providers';
 import { allBuiltinKinds } from '../../lib/schema/builtin';
 import type { ControlPlane } from '../cluster/control-plane';
 import type { Original } from './inputs';
@@ -115,14 +114,15 @@ class Round {
 
   private async judge(trial: Trial): Promise<Pick<Result, 'outcome' | 'detail'>> {
     const { refusal, stored } = await askServer(this.plane.api, trial.object);
-    const options = { crds: this.crdsFor(trial), release: this.release, outdir: this.plane.directory };
-    let errors: Finding[];
+    const options = { crds: this.crdsFor(trial), release: this.release };
+    let aboutServer: Finding[], errors: Finding[];
     try {
-      errors = errorsOf(trial.object, options);
+      aboutServer = errorsOf(trial.object, 'kubectl', options);
+      // A Secret never goes in a kubernetes_manifest.
+      errors = trial.object.kind === 'Secret' ? aboutServer : errorsOf(trial.object, 'manifest', options);
     } catch (error) {
       return { outcome: 'exception', detail: error instanceof Error ? String(error.stack) : String(error) };
     }
-    const aboutServer = errors.filter(({ rule }) => !PROVIDER_RULES.some(({ id }) => id === rule));
     if (refusal === undefined) {
       const outcome = wrapsAround(trial, stored) ? 'overflow' : 'false error';
       if (aboutServer.length > 0) return { outcome, detail: describe(aboutServer) };

@@ -33,7 +33,7 @@ function ruleRow({ id, severity, summary, mandatory }: RuleInfo): string {
 function ruleReference(): string {
   const families = Object.entries(RULE_FAMILIES).map(
     ([title, rules]) =>
-      `## ${title}\n\n| Rule | Severity | What it finds |\n| --- | --- | --- |\n${rules.map(ruleRow).join('\n')}\n`,
+      `## ${title}\n\n| Rule | Severity | What it finds |\n| --- | --- | --- |\n${Object.values(rules).map(ruleRow).join('\n')}\n`,
   );
   const introduction = `# Rules
 

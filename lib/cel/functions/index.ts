@@ -4,8 +4,8 @@ import { LIST_EXTENSIONS, LISTS, OPTIONALS } from '../lists';
 import { CONVERSIONS, OPERATORS } from '../operators';
 import { FORMATTING, STRINGS } from '../strings';
 import { TIME } from '../time';
-import { ADDRESSES, URLS } from './network';
 import { NAMED_FORMATS } from './named-formats';
+import { ADDRESSES, URLS } from './network';
 import { QUANTITIES } from './quantities';
 import { VERSIONS } from './versions';
 

@@ -1,9 +1,9 @@
 import { own } from '../../core/value';
 import { DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME } from '../../kubernetes/formats/names';
+import { asPrefix } from '../../kubernetes/formats/object-names';
+import { FORMATS } from '../../kubernetes/formats/openapi';
 import type { Functions, Implementation } from '../library';
 import { CelError, Optional, Tagged } from '../values';
-import { asPrefix } from '../../rules/builtin/metadata/object-names';
-import { FORMATS } from '../../kubernetes/formats/openapi';
 
 interface Form {
   readonly test: (text: string) => boolean;

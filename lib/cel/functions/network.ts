@@ -1,9 +1,9 @@
 import { type Cidr, cidrContains, formatIp, type IpAddress } from '../../kubernetes/formats/ip';
 import { networkAddress, parseCidr, parseIp } from '../../kubernetes/formats/ip';
+import { isStrictIp } from '../../kubernetes/formats/openapi';
+import { type GoUrl, parseRequestUri } from '../../schema/formats/go-url';
 import type { Functions } from '../library';
 import { type CelValue, CelError, mapOf, parsed, Tagged } from '../values';
-import { type GoUrl, parseRequestUri } from '../../schema/formats/go-url';
-import { isStrictIp } from '../../kubernetes/formats/openapi';
 
 type Ip = Tagged<IpAddress>;
 type Network = Tagged<Cidr>;

@@ -1,17 +1,13 @@
-import type { Locator } from '../../core/finding';
+import { type Locator, reportDeferred, type Reporter } from '../../core/finding';
 import { Unknown } from '../../core/unknown';
-import { isMap, kindOf, type Value, valueAt, type ValueMap } from '../../core/value';
-import { PRINTS_WITH_EXPONENT } from '../../providers/helm/integers';
-import { type EncodedLayer, RELEASE_DEFAULTS, releaseValues } from '../../providers/helm/release-values';
+import { isMap, kindOf, type Value, type ValueMap } from '../../core/value';
 import { anyEntries, type ValuesLayer } from '../../helm/release';
-import { checkTransportLimits, HELM_TRANSPORT } from '../../rules/providers/transport-limits';
-import { helmSetGrammar, notAnObject } from '../../rules/constructs/rules';
-import { checkLiteralSecrets } from '../../rules/secrets';
+import { asProps } from '../../providers/attribute-names';
+import { type EncodedLayer, encodeRelease } from '../../providers/helm/release-values';
+import { notAnObject } from '../../rules/props/rules';
 import { locateChart } from '../../synth/read/chart-location';
-import type { Declaration } from '../../synth/safe-resource';
-import type { ScopedReporter } from '../../check/finding-collector';
-import { asProps, camelCase } from '../../providers/attribute-names';
 import type { ResourceReader } from '../../synth/read/resource-reader';
+import type { ResourceInput } from '../../synth/safe-resource';
 import type { Parsed } from '../../yaml';
 import { yamlReader } from '../../yaml/lazy';
 
@@ -29,57 +25,49 @@ interface Layer extends EncodedLayer {
   readonly locate?: Locator;
 }
 
-const SET_ATTRIBUTES = ['set', 'set_list', 'set_sensitive', 'set_wo'];
-
-function toLayer(values: Value | undefined, prop: string, place: ScopedReporter, locate?: Locator): Layer[] {
+function toLayer(values: Value | undefined, prop: string, reporter: Reporter, locate?: Locator): Layer[] {
   if (values === undefined || values === null) return [];
   if (isMap(values) || values instanceof Unknown) return [{ values, locate, sensitive: prop === 'sensitiveValues' }];
   const message = `Values are a map, and this is ${kindOf(values)}.`;
-  place.report(notAnObject, [prop], message, 'give a map; YAML goes in a file of valuesFiles.', {
+  reporter.report(notAnObject, [prop], message, 'give a map; YAML goes in a file of valuesFiles.', {
     source: locate?.([]),
   });
   return [];
 }
 
-function parsedLayers({ documents, problems }: Parsed, prop: string, place: ScopedReporter): Layer[] {
-  for (const problem of problems) place.note({ ...problem, path: [prop] });
-  return documents.flatMap(({ value, locate }) => toLayer(value, prop, place, locate));
+function parsedLayers({ documents, problems }: Parsed, prop: string, reporter: Reporter): Layer[] {
+  for (const problem of problems) reportDeferred(reporter, { ...problem, path: [prop] });
+  return documents.flatMap(({ value, locate }) => toLayer(value, prop, reporter, locate));
 }
 
 /** Release's own `values`, which a setter or an override may have given: YAML documents, or a map. */
-function overridingLayers(values: Value | undefined, place: ScopedReporter): Layer[] {
+function overridingLayers(values: Value | undefined, reporter: Reporter): Layer[] {
   return (values === undefined ? [] : [values].flat()).flatMap((item) => {
     if (item instanceof Unknown) return [{ values: item, sensitive: item.sensitive, isDocument: true }];
     return typeof item === 'string'
-      ? parsedLayers(yamlReader().parseYaml(item, 'values', 'helm'), 'values', place)
-      : toLayer(item, 'values', place);
+      ? parsedLayers(yamlReader().parseYaml(item, 'values', 'helm'), 'values', reporter)
+      : toLayer(item, 'values', reporter);
   });
 }
 
-function localChartOf({ chart, repository }: ValueMap, { local }: ReleaseInputs, reading: ResourceReader): string | undefined {
+function localChartOf(
+  { chart, repository }: ValueMap,
+  { local }: ReleaseInputs,
+  reader: ResourceReader,
+): string | undefined {
   if (repository !== undefined || typeof chart !== 'string') return undefined;
-  return chart === local?.asset ? local.source : locateChart(chart, reading.resource.cdktfStack);
-}
-
-function checkLayers(layers: readonly Layer[], reading: ResourceReader): void {
-  for (const { values, sensitive, locate } of layers) {
-    const place = locate ? reading.placeOf({ ...reading.place.origin, locate }) : reading.place;
-    place.subject = reading.place.subject;
-    checkTransportLimits(values, HELM_TRANSPORT, place);
-    if (sensitive) checkLiteralSecrets(values, [], place);
-  }
+  return chart === local?.asset ? local.source : locateChart(chart, reader.resource.cdktfStack);
 }
 
 /** Reads a SafeHelmRelease. */
-export function declareRelease(reading: ResourceReader, inputs: ReleaseInputs): Declaration {
-  const { place } = reading;
-  const { values: documents, ...given } = reading.attributes();
-  const attributes = { ...RELEASE_DEFAULTS, ...(given.reuse_values && { reset_values: false }), ...given };
+export function readRelease(reader: ResourceReader, inputs: ReleaseInputs): ResourceInput {
+  const { reporter } = reader;
+  const { values: documents, ...given } = reader.attributes();
   const layers = [
-    ...inputs.files.flatMap((file) => parsedLayers(file, 'valuesFiles', place)),
-    ...toLayer(reading.read(inputs.values), 'values', place),
-    ...overridingLayers(documents, place),
-    ...toLayer(reading.read(inputs.sensitiveValues), 'sensitiveValues', place),
+    ...inputs.files.flatMap((file) => parsedLayers(file, 'valuesFiles', reporter)),
+    ...toLayer(reader.read(inputs.values), 'values', reporter),
+    ...overridingLayers(documents, reporter),
+    ...toLayer(reader.read(inputs.sensitiveValues), 'sensitiveValues', reporter),
   ];
   return {
     release: {
@@ -88,18 +76,10 @@ export function declareRelease(reading: ResourceReader, inputs: ReleaseInputs): 
         ...rest,
         values: isMap(values) ? values : anyEntries(values),
       })),
-      localChart: localChartOf(given, inputs, reading),
+      localChart: localChartOf(given, inputs, reader),
       chartCopy: inputs.chartCopy,
     },
-    finish() {
-      checkLayers(layers, reading);
-      const encoded = releaseValues(layers, PRINTS_WITH_EXPONENT);
-      for (const name of SET_ATTRIBUTES.filter((candidate) => given[candidate] !== undefined)) {
-        const message = "Helm's set grammar splits text at commas, drops backslashes and guesses types.";
-        place.report(helmSetGrammar, [camelCase(name)], message, 'give it in values or sensitiveValues.');
-        encoded[name] = [valueAt(encoded, name) ?? [], given[name] ?? []].flat();
-      }
-      return { attributes: { ...attributes, ...encoded } };
-    },
+    attributes: given,
+    encode: () => encodeRelease(given, layers),
   };
 }

@@ -4,9 +4,19 @@ import { CallSite } from '../../synth/call-site';
 import { registerSafeResource } from '../../synth/emit/register';
 import { resolvePath } from '../../synth/read/sources';
 import { yamlReader } from '../../yaml/lazy';
+import {
+  deferFindings,
+  ANYTHING,
+  checkProps,
+  DEPENDENCIES,
+  FLAG,
+  NUMBER,
+  type PropTypes,
+  TEXT,
+  TEXTS,
+} from '../props/prop-types';
 import { ChartAsset } from './chart-asset';
-import { declareRelease, type ReleaseInputs } from './read-release';
-import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, FLAG, NUMBER, type PropTypes, TEXT, TEXTS } from '../props/prop-types';
+import { readRelease, type ReleaseInputs } from './read-release';
 
 /** A chart's values as plain data. Strings are literal, tokens may stand anywhere, and `null` removes a default. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
@@ -57,7 +67,7 @@ export class SafeHelmRelease extends Release {
     };
     const origin = { owner: this, callSite: new CallSite() };
     deferFindings(origin, notes);
-    registerSafeResource(this, { origin, declare: (reading) => declareRelease(reading, inputs) });
+    registerSafeResource(this, { origin, read: (reader) => readRelease(reader, inputs) });
   }
 
   private copyLocalChart(source: string): ReleaseInputs['local'] {

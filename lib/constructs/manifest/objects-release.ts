@@ -2,14 +2,13 @@ import { Release } from '@cdktf/provider-helm/lib/release';
 import type { TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
 import { isMap, type ValueMap } from '../../core/value';
-import { OBJECTS_CHART, objectValues, withCheckedBase64 } from '../../providers/helm/objects-chart';
-import { RELEASE_DEFAULTS, releaseValues } from '../../providers/helm/release-values';
-import { checkViaHelm } from '../../rules/providers/via-helm';
-import type { Declaration } from '../../synth/safe-resource';
+import { encodeObjectsRelease, OBJECTS_CHART } from '../../providers/helm/objects-chart';
+import { RELEASE_DEFAULTS } from '../../providers/helm/release-values';
+import type { ConstructOrigin } from '../../synth/construct-origin';
 import { registerSafeResource } from '../../synth/emit/register';
-import type { Origin } from '../../check/finding-collector';
 import type { ResourceReader } from '../../synth/read/resource-reader';
 import type { SourcedObject } from '../../synth/read/sources';
+import type { ResourceInput } from '../../synth/safe-resource';
 import { writeBesideStack } from '../../terraform/internals/stack-files';
 
 export interface ObjectsReleaseProps extends TerraformMetaArguments {
@@ -18,7 +17,7 @@ export interface ObjectsReleaseProps extends TerraformMetaArguments {
   /** By an id that is the same from one synth to the next. */
   readonly objects: ReadonlyMap<string, SourcedObject>;
   readonly defaultNamespace?: string;
-  readonly origin: Origin;
+  readonly origin: ConstructOrigin;
   readonly cluster: string;
   /** Until a CRD is Established. */
   readonly wait: boolean;
@@ -36,33 +35,31 @@ export class ObjectsRelease extends Release {
       origin,
       cluster,
       objects: () => [...objects.values()].map(({ object }) => object),
-      declare: (reading) => declareObjects(reading, props),
+      read: (reader) => readObjects(reader, props),
     });
     writeBesideStack(this, CHART_FOLDER, Object.entries(OBJECTS_CHART));
   }
 }
 
-function declareObjects(reading: ResourceReader, props: ObjectsReleaseProps): Declaration {
-  const attributes: ValueMap = { ...RELEASE_DEFAULTS, ...reading.attributes() };
-  const defaultNamespace = reading.read(props.defaultNamespace);
-  const objects = [...props.objects].flatMap(([key, { object: input, origin }]) => {
-    const place = reading.placeOf(origin);
-    const object = reading.read(input, [], place);
-    return isMap(object) ? [{ key, object, delivery: 'helm' as const, defaultNamespace, place, reporter: place }] : [];
+function readObjects(reader: ResourceReader, props: ObjectsReleaseProps): ResourceInput {
+  const attributes: ValueMap = { ...RELEASE_DEFAULTS, ...reader.attributes() };
+  const defaultNamespace = reader.read(props.defaultNamespace);
+  const objects = [...props.objects].flatMap(([key, written]) => {
+    const origin = reader.originOf(written.origin);
+    const object = reader.read(written.object, [], reader.collector.reporterFor(origin));
+    return isMap(object) ? [{ key, object, delivery: 'viaHelm' as const, defaultNamespace, origin }] : [];
   });
   return {
+    attributes,
     objects,
-    finish(subjects) {
-      checkViaHelm(attributes, subjects, reading.place);
-      const layers = subjects.map(({ normalised, context }, index) => ({
-        values: objectValues(
-          objects[index]?.key ?? '',
-          context.confidential ? withCheckedBase64(normalised) : normalised,
-        ),
-        sensitive: context.confidential,
-      }));
-      // The chart prints JSON, which shows a float as an integer: only what a float can't hold needs more.
-      return { attributes: { ...attributes, ...releaseValues(layers, Number.MAX_SAFE_INTEGER + 1) } };
-    },
+    encode: (checked) =>
+      encodeObjectsRelease(
+        attributes,
+        checked.objects.map(({ normalised, context }, index) => ({
+          key: objects[index]?.key ?? '',
+          object: normalised,
+          isSecret: context.confidential,
+        })),
+      ),
   };
 }

@@ -11,15 +11,24 @@ import { nearest } from '../../core/suggest';
 import type { KubeObject } from '../../kubernetes/types/kube-object';
 import { isBuiltinGroup } from '../../rules/builtin/kinds';
 import { CallSite } from '../../synth/call-site';
-import type { Origin } from '../../check/finding-collector';
+import type { ConstructOrigin } from '../../synth/construct-origin';
 import { loadSources, type ManifestSource, type SourcedObject, type TypedSources } from '../../synth/read/sources';
 import { copyContainers } from '../props/copy-containers';
 import { withInternalProps } from '../props/internal-props';
+import {
+  deferFindings,
+  ANYTHING,
+  checkProps,
+  DEPENDENCIES,
+  elsewhere,
+  FUNCTION,
+  type PropTypes,
+  TEXT,
+} from '../props/prop-types';
+import { secretFromManifest } from '../secret/secret-from-manifest';
 import { objectId, type ObjectName, ObjectNamer } from './object-ids';
 import { ObjectsRelease } from './objects-release';
-import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, elsewhere, FUNCTION, type PropTypes, TEXT } from '../props/prop-types';
 import { SafeManifest } from './safe-manifest';
-import { secretFromManifest } from '../secret/secret-from-manifest';
 
 /** Delivers objects in a Helm release, which needs no CRD at plan time. It changes who owns them. */
 export interface ViaHelm {
@@ -85,7 +94,7 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
   private readonly delivered = new Map<Member, TerraformResource>();
   private readonly props: SafeManifestSetProps;
   private readonly namer: ObjectNamer;
-  private readonly origin: Origin = { owner: this, callSite: new CallSite() };
+  private readonly origin: ConstructOrigin = { owner: this, callSite: new CallSite() };
 
   constructor(scope: Construct, id: string, given: SafeManifestSetProps<T>) {
     super(scope, id);

@@ -4,9 +4,9 @@ import type { KubeObject, TypedObject } from '../../kubernetes/types/kube-object
 import { CallSite } from '../../synth/call-site';
 import { registerSafeResource } from '../../synth/emit/register';
 import { pauseCreationTraces } from '../../terraform/internals/creation-traces';
-import { declareManifest } from './read-manifest';
 import { internalPropsOf } from '../props/internal-props';
 import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, type PropTypes } from '../props/prop-types';
+import { readManifest } from './read-manifest';
 
 /** Manifest's props. */
 export interface SafeManifestProps<T = KubeObject> extends Omit<ManifestConfig, 'manifest'> {
@@ -35,7 +35,7 @@ export class SafeManifest<const T = KubeObject> extends Manifest {
     deferFindings(origin, notes);
     registerSafeResource(this, {
       origin,
-      declare: (reading) => declareManifest(reading, this.manifestInput, defaultNamespace),
+      read: (reader) => readManifest(reader, this.manifestInput, defaultNamespace),
     });
   }
 }

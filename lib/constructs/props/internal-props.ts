@@ -1,8 +1,8 @@
-import type { Origin } from '../../check/finding-collector';
+import type { ConstructOrigin } from '../../synth/construct-origin';
 
 /** What a set or a volume tells a resource that it makes, outside that resource's public props. */
 export interface InternalProps {
-  readonly origin?: Origin;
+  readonly origin?: ConstructOrigin;
   /** For a namespaced object that names none. */
   readonly defaultNamespace?: string;
   /** The Secret that a SafeSecret stands for, as its manifest has it. */

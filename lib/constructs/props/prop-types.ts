@@ -1,10 +1,11 @@
 /** What the compiler checks for TypeScript, checked for JavaScript and for `any`: no prop may be lost without a word. */
 import { Token } from 'cdktf';
+import type { DeferredFinding } from '../../core/finding';
 import { editDistance } from '../../core/suggest';
-import { own } from '../../core/value';
-import { invalidProp } from '../../rules/constructs/rules';
+import { isRecord, own } from '../../core/value';
+import { invalidProp } from '../../rules/props/rules';
+import type { ConstructOrigin } from '../../synth/construct-origin';
 import { deferFinding } from '../../synth/emit/register';
-import type { DeferredFinding, Origin } from '../../check/finding-collector';
 
 export interface PropType {
   /** Completes "This prop takes". */
@@ -17,8 +18,6 @@ export interface PropType {
 export type PropTypes = Readonly<Record<string, PropType>>;
 
 const isText = (value: unknown): boolean => typeof value === 'string';
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  Object.prototype.toString.call(value) === '[object Object]';
 
 export const ANYTHING: PropType = { wanted: 'anything', test: () => true };
 export const TEXT: PropType = { wanted: 'a string', test: isText };
@@ -56,7 +55,11 @@ export interface CheckedProps<Props> {
   readonly notes: readonly DeferredFinding[];
 }
 
-function faultOf(name: string, given: Record<string, unknown>, types: PropTypes): Omit<DeferredFinding, 'rule'> | undefined {
+function faultOf(
+  name: string,
+  given: Record<string, unknown>,
+  types: PropTypes,
+): Omit<DeferredFinding, 'rule'> | undefined {
   const type = own(types, name);
   if (type !== undefined) {
     const fix = type.fix ?? `give ${type.wanted}.`;
@@ -91,6 +94,6 @@ export function checkProps<Props extends object>(written: Props, types: PropType
   return { props: given as Props, notes };
 }
 
-export function deferFindings(origin: Origin, notes: readonly DeferredFinding[]): void {
+export function deferFindings(origin: ConstructOrigin, notes: readonly DeferredFinding[]): void {
   for (const note of notes) deferFinding(origin, note);
 }

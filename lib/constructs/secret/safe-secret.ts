@@ -3,9 +3,9 @@ import type { IResolvable, TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
 import { CallSite } from '../../synth/call-site';
 import { registerSafeResource } from '../../synth/emit/register';
-import { declareSecret, splitBytes } from './read-typed-data';
 import { internalPropsOf } from '../props/internal-props';
 import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, elsewhere, type PropTypes } from '../props/prop-types';
+import { readSecret, splitBytes } from './read-typed-data';
 
 export interface SafeSecretProps
   extends TerraformMetaArguments, Pick<SecretV1Config, 'waitForServiceAccountToken' | 'timeouts'> {
@@ -45,6 +45,6 @@ export class SafeSecret extends SecretV1 {
     });
     const { origin = { owner: this, callSite: new CallSite() }, secret, defaultNamespace } = internalPropsOf(props);
     deferFindings(origin, notes);
-    registerSafeResource(this, { origin, declare: (reading) => declareSecret(reading, this, secret, defaultNamespace) });
+    registerSafeResource(this, { origin, read: (reader) => readSecret(reader, this, secret, defaultNamespace) });
   }
 }

@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import { registerSafeResource } from '../../synth/emit/register';
 import { mayHoldMarker } from '../../terraform/tokens/markers';
 import { ownToken } from '../../terraform/tokens/own-token';
-import { declareConfigMap, splitBytes } from '../secret/read-typed-data';
+import { readConfigMap, splitBytes } from '../secret/read-typed-data';
 import { checksumOf } from './checksum';
 import {
   asExisting,
@@ -44,7 +44,7 @@ export class ConfigMapVolume extends FileVolume {
         dependsOn,
         ...splitBytes(data),
       });
-      registerSafeResource(configMap, { origin, declare: (reading) => declareConfigMap(reading, configMap) });
+      registerSafeResource(configMap, { origin, read: (reader) => readConfigMap(reader, configMap) });
       return configMap;
     });
     this.volume = { name: this.volumeName, configMap: { name: this.sourceName, ...this.layout(Number) } };

@@ -6,11 +6,20 @@ import { quote } from '../../core/value';
 import type { FileMode } from '../../kubernetes/formats/file-mode';
 import { DNS_LABEL } from '../../kubernetes/formats/names';
 import { CallSite } from '../../synth/call-site';
-import type { Origin } from '../../check/finding-collector';
+import type { ConstructOrigin } from '../../synth/construct-origin';
 import { mayHoldMarker } from '../../terraform/tokens/markers';
 import { ownToken } from '../../terraform/tokens/own-token';
 import { withInternalProps, internalPropsOf } from '../props/internal-props';
-import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, elsewhere, type PropTypes, RECORD, TEXT } from '../props/prop-types';
+import {
+  deferFindings,
+  ANYTHING,
+  checkProps,
+  DEPENDENCIES,
+  elsewhere,
+  type PropTypes,
+  RECORD,
+  TEXT,
+} from '../props/prop-types';
 import { collectFiles, readMode, refuse, type StoredFile, type VolumeFile } from './files';
 
 /** The props of a {@link ConfigMapVolume} or a {@link SecretVolume}. */
@@ -110,7 +119,7 @@ export abstract class FileVolume extends Construct {
     id: string,
     given: FileVolumeProps,
     suffix: string,
-    store: (scope: Construct, props: StoredProps, origin: Origin) => StoredResource,
+    store: (scope: Construct, props: StoredProps, origin: ConstructOrigin) => StoredResource,
   ) {
     super(scope, id);
     const origin = { owner: this, callSite: new CallSite() };

@@ -13,9 +13,9 @@ import {
   symbolicMode,
 } from '../../kubernetes/formats/file-mode';
 import { DATA_KEY } from '../../kubernetes/formats/names';
-import { invalidVolume } from '../../rules/constructs/rules';
+import { invalidVolume } from '../../rules/props/rules';
+import type { ConstructOrigin } from '../../synth/construct-origin';
 import { deferFinding } from '../../synth/emit/register';
-import type { Origin } from '../../check/finding-collector';
 import { resolvePath } from '../../synth/read/sources';
 import { collectionToken, MARKER, mayHoldMarker } from '../../terraform/tokens/markers';
 import { verbatim } from '../../terraform/tokens/yaml-text';
@@ -35,7 +35,7 @@ export interface StoredFile {
   readonly wholeMap?: string;
 }
 
-export function refuse(origin: Origin, path: Path, message: string, fix: string): undefined {
+export function refuse(origin: ConstructOrigin, path: Path, message: string, fix: string): undefined {
   deferFinding(origin, { rule: invalidVolume, path, message, fix });
 }
 
@@ -49,7 +49,7 @@ function suggestMode(mode: unknown): string {
   return meant === undefined ? "write it as '0644' or 'rw-r--r--'." : `write '${octalMode(meant)}'.`;
 }
 
-export function readMode(mode: unknown, path: Path, origin: Origin): number | undefined {
+export function readMode(mode: unknown, path: Path, origin: ConstructOrigin): number | undefined {
   if (mode === undefined) return undefined;
   const parsed = parseFileMode(mode);
   if (parsed === undefined) {
@@ -92,7 +92,7 @@ function pathProblem(path: string, all: ReadonlyMap<string, unknown>): string | 
   return folder && `${quote(folder)} is a file of this volume, so it can't be a folder too.`;
 }
 
-function readDirectory(directory: string, origin: Origin): [string, VolumeFile][] {
+function readDirectory(directory: string, origin: ConstructOrigin): [string, VolumeFile][] {
   try {
     return readFolder(resolvePath(origin.owner, directory)).map(([path, bytes]) => [
       path,
@@ -115,7 +115,7 @@ function readDirectory(directory: string, origin: Origin): [string, VolumeFile][
 /** The files of `directory` and, over them, those of `files`, in the order of their paths. */
 export function collectFiles(
   { files = {}, directory }: { files?: Readonly<Record<string, VolumeFile>>; directory?: string },
-  origin: Origin,
+  origin: ConstructOrigin,
 ): StoredFile[] {
   const asMap = Tokenization.isResolvable(files) ? Token.asStringMap(files) : files;
   const [marker = ''] = Object.keys(asMap);

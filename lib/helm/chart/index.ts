@@ -2,9 +2,9 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { isMap, own, type Value, type ValueMap } from '../../core/value';
 import { parseYaml } from '../../yaml';
+import { compileSchema, type ValuesSchema } from '../schema/compile';
 import { ChartError } from './chart-error';
 import { Allowance, type ChartFiles, listChartFolder, readChartArchive, unpackChart } from './chart-files';
-import { compileSchema, type ValuesSchema } from '../schema/compile';
 
 /** An entry of `dependencies` in Chart.yaml or requirements.yaml. */
 export interface Dependency {

@@ -40,7 +40,8 @@ function closest(verdicts: readonly Verdict[], path: Path): Violation[] {
   const all = here.flat();
   const choices = all.flatMap((violation) => (violation.kind === 'choice' ? violation.choices : []));
   const types = new Set(all.flatMap((violation) => (violation.kind === 'type' ? violation.types : [])));
-  const objection: SchemaProblem = choices.length > 0 ? { kind: 'choice', choices } : { kind: 'type', types: [...types] };
+  const objection: SchemaProblem =
+    choices.length > 0 ? { kind: 'choice', choices } : { kind: 'type', types: [...types] };
   return [{ ...objection, path, value: all[0]?.value }];
 }
 

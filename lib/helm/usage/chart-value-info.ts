@@ -2,11 +2,11 @@ import { isMap, own, type Value } from '../../core/value';
 import type { Schema } from '../../schema/schema';
 import type { Chart } from '../chart';
 import { ChartError } from '../chart/chart-error';
+import { subchartsOf } from '../chart/subcharts';
 import type { ValuesSchema } from '../schema/compile';
 import { schemaForItem, schemasForKey } from '../schema/validate';
-import { shapesBelow, shapesByCustom } from './shapes';
-import { subchartsOf } from '../chart/subcharts';
 import type { Usage, Use } from './flow';
+import { shapesBelow, shapesByCustom } from './shapes';
 import { TemplateUsage } from './template-usage';
 
 interface Sources {
@@ -86,7 +86,14 @@ export class ChartValueInfo {
     const sources = joined([inherited, ...(sub ? added : added.map((top) => below(top, key)))]);
     const isCopied = this.shapes.length === 0 && sources.usages.some(({ uses }) => uses.has('copied'));
     const shapes = isCopied ? shapesByCustom(String(key)) : shapesBelow(this.shapes, key);
-    return new ChartValueInfo(survey, sources, this, this.isUncharted || readers.includes(undefined), shapes, sub?.chart);
+    return new ChartValueInfo(
+      survey,
+      sources,
+      this,
+      this.isUncharted || readers.includes(undefined),
+      shapes,
+      sub?.chart,
+    );
   }
 
   get defaults(): readonly Value[] {

@@ -1,6 +1,6 @@
+import { visitValues } from '../../core/leaves';
 import { once } from '../../core/once';
 import type { Chart } from '../chart';
-import { forEachLeaf } from '../leaves';
 import { subchartsOf } from '../chart/subcharts';
 import { mark, NOTHING, Usage } from './flow';
 import { type Action, parseTemplate, type Template } from './parse';
@@ -87,7 +87,7 @@ export class TemplateUsage {
       const output = tracer.run(template?.actions ?? []);
       if (name === NOTES) mark(output.holds, chart === this.top ? 'noted' : 'noted-below');
     }
-    forEachLeaf(chart.defaults, (leaf) => {
+    visitValues(chart.defaults, (leaf) => {
       const isForHelm = typeof leaf === 'string' && leaf.includes('{{') && this.tryAsTemplate(leaf) === undefined;
       if (isForHelm) tracer.run(parseTemplate(leaf)?.actions ?? []);
     });

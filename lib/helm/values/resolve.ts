@@ -3,8 +3,8 @@ import type { Path } from '../../core/path';
 import { isUnknownKey, Unknown, unknownKey } from '../../core/unknown';
 import { isMap, own, put, type Value, valueAt, type ValueMap } from '../../core/value';
 import type { Chart, Dependency } from '../chart';
-import { coalesce, type Coalesced, type Defaults, fillIn, UNDECIDED } from './coalesce';
 import { subchartsOf } from '../chart/subcharts';
+import { coalesce, type Coalesced, type Defaults, fillIn, UNDECIDED } from './coalesce';
 
 /** A chart that will be installed, with its enabled subcharts. */
 export interface Installed extends Defaults {

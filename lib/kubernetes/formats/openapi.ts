@@ -1,10 +1,10 @@
 import { own } from '../../core/value';
-import { CIDR, parseIp } from './ip';
 import type { Field } from '../../schema/field';
 import { isLooseDateTime, parseDate, parseLooseDuration } from '../../schema/formats/go-time';
 import { parseRequestUri } from '../../schema/formats/go-url';
 import { isBase64 } from '../../schema/formats/scalar-formats';
 import { invalidFormat } from '../../schema/rules';
+import { CIDR, parseIp } from './ip';
 
 interface Format {
   readonly example: string;

@@ -1,5 +1,5 @@
-import { isMap, type ValueMap } from '../../core/value';
 import { without } from '../../core/rewrite';
+import { isMap, type ValueMap } from '../../core/value';
 
 /** kubectl's copy of the whole object, with a Secret's data. */
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';

@@ -1,12 +1,12 @@
+import { rewriteEntries, rewriteItems, without } from '../../core/rewrite';
 import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
 import { builtinType } from '../../schema/builtin';
 import { readRootSchema } from '../../schema/crd/custom-schema';
+import { innerSchema } from '../../schema/inner-schema';
 import type { Schema } from '../../schema/schema';
-import { withoutExportAnnotations } from './export-annotations';
 import type { Kind } from '../kind';
-import { innerSchema } from '../../providers/kubernetes/provider-type';
+import { withoutExportAnnotations } from './export-annotations';
 import { withoutUndeclaredFields, withoutUnknownKeywords } from './pruning';
-import { rewriteEntries, rewriteItems, without } from '../../core/rewrite';
 import { foldStringData } from './secret-data';
 import { OBJECT_META, storedStruct } from './stored-form';
 
@@ -39,7 +39,9 @@ function normaliseFields(map: ValueMap, schema: Schema | undefined, meta: Schema
 /** The object as the server will store it, less what the server owns. It takes invalid objects too. */
 export function normalise(object: ValueMap, kind: Kind, minor: number): ValueMap {
   const storesStatus = kind.origin === 'custom' && !kind.version.hasStatusSubresource;
-  let written = withoutExportAnnotations(storesStatus || object.status === undefined ? object : without(object, 'status'));
+  let written = withoutExportAnnotations(
+    storesStatus || object.status === undefined ? object : without(object, 'status'),
+  );
   if (kind.namespaced === false && valueAt(object, 'metadata', 'namespace') !== undefined) {
     written = { ...written, metadata: without(object.metadata as ValueMap, 'namespace') };
   }

@@ -1,10 +1,10 @@
 /** What the server takes without complaint and then doesn't store. The provider would fail on the difference. */
+import { rewriteEntries, rewriteItems } from '../../core/rewrite';
 import { isUnknownKey } from '../../core/unknown';
 import { isMap, own, put, type Value, type ValueMap } from '../../core/value';
 import { builtinType, NEWEST_MINOR } from '../../schema/builtin';
 import { type CustomSchema, innerSchema } from '../../schema/crd/custom-schema';
 import { CRD_SCHEMA, type Schema } from '../../schema/schema';
-import { rewriteEntries, rewriteItems } from '../../core/rewrite';
 
 function pruned(value: Value, schema: CustomSchema | undefined): Value {
   if (schema === undefined) return value;

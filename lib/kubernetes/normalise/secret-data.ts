@@ -1,7 +1,7 @@
 import { derive, toHcl } from '../../core/hcl';
+import { rewriteEntries, without } from '../../core/rewrite';
 import { Unknown } from '../../core/unknown';
 import { isMap, type Value, type ValueMap } from '../../core/value';
-import { rewriteEntries, without } from '../../core/rewrite';
 
 function encodeText(text: Value): Value {
   if (typeof text === 'string') return Buffer.from(text).toString('base64');

@@ -1,8 +1,8 @@
 /** What becomes of a value once the server has decoded it into a Go type and stored it. */
+import { rewriteEntries, rewriteItems, without } from '../../core/rewrite';
 import { isMap, type Value, type ValueMap } from '../../core/value';
 import { childSchema, CRD_SCHEMA, type Schema } from '../../schema/schema';
 import { canonicalBase64, canonicalFloat, canonicalQuantity, canonicalTime } from './canonical';
-import { rewriteEntries, rewriteItems, without } from '../../core/rewrite';
 import { storageOf } from './storage';
 
 export const OBJECT_META = 'meta.v1.ObjectMeta';

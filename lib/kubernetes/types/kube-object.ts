@@ -1,5 +1,5 @@
-import type { Fit, OrIfGeneric } from './fit';
 import type { Token } from './field-types';
+import type { Fit, OrIfGeneric } from './fit';
 import type { Kinds, meta } from './generated/types';
 
 /** A Kubernetes object as plain data. Tokens may stand anywhere in it. */

@@ -1,6 +1,8 @@
 import { derive } from '../../core/hcl';
 import { Unknown } from '../../core/unknown';
 import { isMap, type Value, type ValueMap } from '../../core/value';
+import type { ResourceOutput } from '../resource-output';
+import { releaseValues } from './release-values';
 
 /** The chart behind viaHelm. It prints each of `.Values.objects` as JSON, so that nothing in them is a template. */
 export const OBJECTS_CHART: Readonly<Record<string, string>> = {
@@ -13,15 +15,10 @@ export const OBJECTS_CHART: Readonly<Record<string, string>> = {
 `,
 };
 
-/** The values that deliver one object. Each has a document to itself, so that a plan shows only those that change. */
-export function objectValues(key: string, object: ValueMap): ValueMap {
-  return { objects: { [key]: object } };
-}
-
 const BASE64 = `"^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"`;
 
 /** Where the server can't decode a Secret, Helm's error prints all of it. So a token that isn't base64 fails first. */
-export function withCheckedBase64(secret: ValueMap): ValueMap {
+function withCheckedBase64(secret: ValueMap): ValueMap {
   if (!isMap(secret.data)) return secret;
   const checked = (value: Value): Value =>
     value instanceof Unknown && !value.whole?.hcl.startsWith('base64encode(')
@@ -31,4 +28,17 @@ export function withCheckedBase64(secret: ValueMap): ValueMap {
     ...secret,
     data: Object.fromEntries(Object.entries(secret.data).map(([key, item]) => [key, checked(item)])),
   };
+}
+
+/** The release behind viaHelm. Each object has a values document to itself, so that a plan shows only those that change. */
+export function encodeObjectsRelease(
+  attributes: ValueMap,
+  objects: readonly { key: string; object: ValueMap; isSecret: boolean }[],
+): ResourceOutput {
+  const layers = objects.map(({ key, object, isSecret }) => ({
+    values: { objects: { [key]: isSecret ? withCheckedBase64(object) : object } },
+    sensitive: isSecret,
+  }));
+  // The chart prints JSON, which shows a float as an integer: only what a float can't hold needs more.
+  return { attributes: { ...attributes, ...releaseValues(layers, Number.MAX_SAFE_INTEGER + 1) } };
 }

@@ -1,7 +1,8 @@
 import { keyValue, Unknown } from '../../core/unknown';
 import { isMap, own, put, unknownsIn, type Value, type ValueMap } from '../../core/value';
 import { mergeLayers } from '../../helm/values/merge';
-import { integerEntries } from './integers';
+import type { ResourceOutput } from '../resource-output';
+import { integerEntries, PRINTS_WITH_EXPONENT } from './integers';
 import { secretDocument, valuesDocument } from './values-document';
 
 /** Values to merge over those before them. */
@@ -80,3 +81,16 @@ export const RELEASE_DEFAULTS: ValueMap = {
   // With this, the provider keeps the values out of `metadata`, which later plans print.
   set_wo_revision: 1,
 };
+
+export const SET_ATTRIBUTES = ['set', 'set_list', 'set_sensitive', 'set_wo'];
+
+/** A `helm_release`, given its attributes apart from the values. */
+export function encodeRelease(given: ValueMap, layers: readonly EncodedLayer[]): ResourceOutput {
+  const encoded = releaseValues(layers, PRINTS_WITH_EXPONENT);
+  for (const name of SET_ATTRIBUTES) {
+    if (given[name] !== undefined) encoded[name] = [encoded[name] ?? [], given[name] ?? []].flat();
+  }
+  return {
+    attributes: { ...RELEASE_DEFAULTS, ...(given.reuse_values && { reset_values: false }), ...given, ...encoded },
+  };
+}

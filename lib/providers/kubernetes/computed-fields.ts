@@ -1,8 +1,8 @@
 /** The fields that the server, an admission plugin or a controller adds to or allocates. They become computed. */
 import type { Path } from '../../core/path';
+import { rewriteItems, withDefaults } from '../../core/rewrite';
 import { Unknown } from '../../core/unknown';
 import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
-import { rewriteItems, withDefaults } from '../../core/rewrite';
 
 /** Takes a struct and a way to make a path below it computed. Returns the struct, with any markers that it needs. */
 type Filled = (struct: ValueMap, compute: (path: Path) => void) => ValueMap;

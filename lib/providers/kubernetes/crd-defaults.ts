@@ -1,8 +1,9 @@
 import type { Path } from '../../core/path';
 import { isUnknownKey } from '../../core/unknown';
 import { own, put, type ValueMap } from '../../core/value';
+import { innerSchema, propertiesOf } from '../../schema/inner-schema';
 import type { Schema } from '../../schema/schema';
-import { innerSchema, isOpen, propertiesOf, providerType } from './provider-type';
+import { isOpen, providerType } from './provider-type';
 
 /**
  * Spells out the defaults that a CRD gives one struct, where the provider would otherwise carry over a wrong value

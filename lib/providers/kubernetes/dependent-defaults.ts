@@ -2,9 +2,9 @@
  * The defaults that depend on other fields. On an update the provider sends, for a field that the manifest leaves out,
  * whatever stood at that path before. So each of these is spelled out, and follows the fields that it depends on.
  */
+import { withDefaults } from '../../core/rewrite';
 import { Unknown } from '../../core/unknown';
 import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
-import { withDefaults } from '../../core/rewrite';
 
 type Spelling = (struct: ValueMap) => ValueMap;
 

@@ -1,17 +1,18 @@
 import type { Path } from '../../core/path';
+import { rewriteEntries, rewriteItems, withDefaults, without } from '../../core/rewrite';
 import { isUnknownKey, keyValue, Unknown } from '../../core/unknown';
 import { holdsNullOrUnknown, isMap, own, unknownsIn, type Value, valueAt, type ValueMap } from '../../core/value';
-import type { Schema } from '../../schema/schema';
-import { withCrdDefaults } from './crd-defaults';
-import { DEPENDENT_DEFAULTS } from './dependent-defaults';
-import { gatedOffFields } from '../../kubernetes/normalise/feature-gates';
-import { COMPUTED_FIELDS } from './computed-fields';
 import type { Kind } from '../../kubernetes/kind';
-import { innerSchema, isOpen, providerSchema, providerType } from './provider-type';
-import { immutablePart } from './replacement';
-import { rewriteEntries, rewriteItems, withDefaults, without } from '../../core/rewrite';
+import { gatedOffFields } from '../../kubernetes/normalise/feature-gates';
 import { storageOf } from '../../kubernetes/normalise/storage';
 import { OBJECT_META } from '../../kubernetes/normalise/stored-form';
+import { innerSchema } from '../../schema/inner-schema';
+import type { Schema } from '../../schema/schema';
+import { COMPUTED_FIELDS } from './computed-fields';
+import { withCrdDefaults } from './crd-defaults';
+import { DEPENDENT_DEFAULTS } from './dependent-defaults';
+import { isOpen, providerSchema, providerType } from './provider-type';
+import { immutablePart } from './replacement';
 import {
   hasKeyUnknownAtPlan,
   isCollection,
@@ -75,9 +76,9 @@ class ManifestBuilder {
 
   private at(step: string | number, value: Value, schema: Schema | undefined): Value | undefined {
     this.path.push(step);
-    const settled = this.value(value, schema);
+    const built = this.value(value, schema);
     this.path.pop();
-    return settled;
+    return built;
   }
 
   private readonly compute = (below: Path = []): void => {
@@ -116,13 +117,13 @@ class ManifestBuilder {
     const buildElement = (item: Value, step: string | number): Value | undefined =>
       typeof item === 'string' ? item : this.at(step, item, element);
     this.around.push(isList ? schema : undefined);
-    const settled = isList ? rewriteItems(value, buildElement) : rewriteEntries(value, buildElement);
+    const built = isList ? rewriteItems(value, buildElement) : rewriteEntries(value, buildElement);
     this.around.pop();
     if (!isList) this.finishMap(value, element);
-    if (!this.holdsUntyped || this.isInTyped) return settled;
+    if (!this.holdsUntyped || this.isInTyped) return built;
     this.holdsUntyped = false;
     this.compute();
-    return untyped(settled);
+    return untyped(built);
   }
 
   /**
@@ -152,7 +153,7 @@ class ManifestBuilder {
     }
 
     let holdsLate = false;
-    const settled = rewriteEntries(spelled, (value, key) => {
+    const built = rewriteEntries(spelled, (value, key) => {
       if (isUnknownKey(key)) this.tokenKey(key);
       if (typeof value === 'string' || typeof value === 'boolean') return value;
       const inner = innerSchema(schema, key);
@@ -164,7 +165,7 @@ class ManifestBuilder {
       return this.at(key, constants && isMap(value) ? withDefaults(value, constants) : value, inner);
     });
     if (holdsLate && name !== OBJECT_META) this.computeIfSmall(spelled);
-    return COMPUTED_FIELDS[name]?.(settled, this.compute) ?? settled;
+    return COMPUTED_FIELDS[name]?.(built, this.compute) ?? built;
   }
 
   private tokenKey(key: string): void {

@@ -1,29 +1,13 @@
 /** The Terraform type that `kubernetes_manifest` builds from a schema, and coerces a manifest into. */
-import { isMap, own, unknownsIn, type Value } from '../../core/value';
-import { builtinType } from '../../schema/builtin';
-import { childSchema, CRD_SCHEMA, type Schema } from '../../schema/schema';
+import { unknownsIn, type Value } from '../../core/value';
 import type { Kind } from '../../kubernetes/kind';
 import { OBJECT_META } from '../../kubernetes/normalise/stored-form';
+import { builtinType } from '../../schema/builtin';
+import { asSchema, propertiesOf } from '../../schema/inner-schema';
+import { CRD_SCHEMA, type Schema } from '../../schema/schema';
 
 /** `dynamic` is a spot with no schema, which takes its type from the value. */
 export type ProviderType = 'struct' | 'map' | 'list' | 'string' | 'number' | 'bool' | 'dynamic';
-
-/** A CRD is used before it is checked, so any part of its schema may be a token or nonsense. */
-function asSchema(candidate: unknown): Schema | undefined {
-  return isMap(candidate as Value) ? (candidate as Schema) : undefined;
-}
-
-export function propertiesOf(schema: Schema | undefined): Readonly<Record<string, Schema>> | undefined {
-  return asSchema(schema?.properties) && schema?.properties;
-}
-
-/** The schema of a field, a map entry or a list item. */
-export function innerSchema(schema: Schema | undefined, step: string | number): Schema | undefined {
-  if (schema?.builtin) return typeof step === 'number' ? schema.items : childSchema(schema, step);
-  if (typeof step === 'number') return asSchema(schema?.items);
-  const properties = propertiesOf(schema);
-  return asSchema((properties && own(properties, step)) ?? schema?.additionalProperties);
-}
 
 function classify(schema: Schema): ProviderType | undefined {
   const { type, properties, additionalProperties } = schema;

@@ -1,5 +1,5 @@
-import { isMap, type Value, type ValueMap } from '../../core/value';
 import { rewriteEntries, rewriteItems, without } from '../../core/rewrite';
+import { isMap, type Value, type ValueMap } from '../../core/value';
 
 const EDITABLE_IN_JOB = [
   'activeDeadlineSeconds',

@@ -2,15 +2,17 @@
 import { derive } from '../../core/hcl';
 import { keyValue, Unknown } from '../../core/unknown';
 import type { Value, ValueMap } from '../../core/value';
-import type { Schema } from '../../schema/schema';
-import type { ProviderType } from './provider-type';
 import { storageOf } from '../../kubernetes/normalise/storage';
 import { OBJECT_META } from '../../kubernetes/normalise/stored-form';
+import type { Schema } from '../../schema/schema';
+import type { ProviderType } from './provider-type';
 
-export const isUnknownAtPlan = (value: Value | undefined): value is Unknown => value instanceof Unknown && !value.knownAtPlan;
+export const isUnknownAtPlan = (value: Value | undefined): value is Unknown =>
+  value instanceof Unknown && !value.knownAtPlan;
 
 /** Such a key makes the whole map an unknown of no type. */
-export const hasKeyUnknownAtPlan = (map: ValueMap): boolean => Object.keys(map).some((key) => isUnknownAtPlan(keyValue(key)));
+export const hasKeyUnknownAtPlan = (map: ValueMap): boolean =>
+  Object.keys(map).some((key) => isUnknownAtPlan(keyValue(key)));
 
 /**
  * Through JSON, lists and maps become the tuples and objects that the provider expects. `try` makes a value that is

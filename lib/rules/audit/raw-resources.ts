@@ -1,26 +1,14 @@
 /** What only goes wrong in raw resources, since the safe constructs escape and repair it. */
-import type { Reporter, RuleInfo } from '../../core/finding';
-import { visitLeaves } from '../../core/leaves';
+import type { Reporter } from '../../core/finding';
+import { type LeafVisitor, visitLeaves } from '../../core/leaves';
 import { formatPath, isWithin, type Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
-import { isMap, own, quote, type Value } from '../../core/value';
+import { isMap, own, quote, type Value, type ValueMap } from '../../core/value';
 import { meantAsDecimal, octalMode, symbolicMode } from '../../kubernetes/formats/file-mode';
-import { decimalFileMode, fileMode } from '../builtin/pod/file-modes';
+import { camelCase, DEFAULT_COMPUTED_FIELDS } from '../../providers/attribute-names';
+import { decimalFileMode, fileMode } from '../builtin/rules';
 import type { CheckedObject } from '../checked-object';
-
-const unescapedTemplate: RuleInfo = {
-  id: 'unescaped-template',
-  severity: 'error',
-  summary: 'In a raw resource: `${…}` or `%{…}` that was meant as text, and that Terraform reads as a template.',
-};
-
-const needsRepair: RuleInfo = {
-  id: 'needs-repair',
-  severity: 'error',
-  summary: 'In a raw Manifest: a value that the server drops or respells, so that the apply fails or never settles.',
-};
-
-export const RAW_RULES: readonly RuleInfo[] = [unescapedTemplate, needsRepair];
+import { needsRepair, unescapedTemplate } from './rules';
 
 /** A reference, a call, a collection or quoted text: what a shell variable or a log format doesn't look like. */
 const MEANT_FOR_TERRAFORM =
@@ -60,7 +48,7 @@ function findRepairs(written: Value, stored: Value | undefined, path: Path, repa
 }
 
 /** Reports what a SafeManifest would have repaired. Under a computed field the provider lets all but a null pass. */
-export function checkRepairs({ object, normalised, context }: CheckedObject, computedFields: readonly string[]): void {
+function checkRepairs({ object, normalised, context }: CheckedObject, computedFields: readonly string[]): void {
   const { status, ...stored } = normalised;
   findRepairs(object, stored, [], (path, written, repaired) => {
     const isHarmless =
@@ -101,11 +89,21 @@ function checkTypedMode(mode: string | number, path: Path, reporter: Reporter): 
   }
 }
 
-/** The modes in a typed resource's volumes, given its attributes under the names of its props. */
-export function checkTypedModes(props: Value, reporter: Reporter): void {
-  visitLeaves(props, (leaf, path, isKey) => {
-    const isMode = !isKey && (path.at(-1) === 'defaultMode' || (path.at(-1) === 'mode' && path.at(-3) === 'items'));
+function checkTypedModes(spec: Value, reporter: Reporter): void {
+  const visit: LeafVisitor = (leaf, path, isKey) => {
+    const isMode = !isKey && (path.at(-1) === 'default_mode' || (path.at(-1) === 'mode' && path.at(-3) === 'items'));
     if (!isMode || !path.includes('volume') || (typeof leaf !== 'string' && typeof leaf !== 'number')) return;
-    checkTypedMode(leaf, path, reporter);
-  });
+    checkTypedMode(
+      leaf,
+      path.map((step) => (typeof step === 'string' ? camelCase(step) : step)),
+      reporter,
+    );
+  };
+  visitLeaves(spec, visit, ['spec']);
+}
+
+export function checkRawResource(attributes: ValueMap, object: CheckedObject | undefined, reporter: Reporter): void {
+  const { spec = null, computed_fields: computed } = attributes;
+  if (object?.delivery !== 'manifest') return checkTypedModes(spec, reporter);
+  checkRepairs(object, Array.isArray(computed) ? computed.map(String) : DEFAULT_COMPUTED_FIELDS);
 }

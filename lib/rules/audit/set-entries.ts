@@ -5,7 +5,8 @@ import { Unknown, unknownKey } from '../../core/unknown';
 import { isMap, own, type Value, type ValueMap } from '../../core/value';
 import { UNDECIDED } from '../../helm/values/coalesce';
 import { parseName } from '../../providers/helm/set-syntax';
-import { OR_DATA, type SetEntry, setSyntax, TEXT_MAP } from './set-entry';
+import { setSyntax } from './rules';
+import { OR_DATA, type SetEntry, TEXT_MAP } from './set-entry';
 import { SetValueReader } from './set-value';
 
 /** The path that was meant, where there is one. */

@@ -1,17 +1,4 @@
-import type { RuleInfo } from '../../core/finding';
 import type { Value } from '../../core/value';
-
-export const setSyntax: RuleInfo = {
-  id: 'set-syntax',
-  severity: 'error',
-  summary: "In a raw Release's set entries: a comma, backslash, brace or dot that Helm reads as syntax.",
-};
-
-export const setRetyped: RuleInfo = {
-  id: 'set-retyped',
-  severity: 'warning',
-  summary: "In a raw Release's set entries: a value that reaches the chart as another type than it seems to have.",
-};
 
 export interface SetEntry {
   /** `set`, `setList` or `setSensitive`. */

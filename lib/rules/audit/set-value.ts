@@ -6,8 +6,10 @@ import { UNDECIDED } from '../../helm/values/coalesce';
 import { autoTyped, splitUnescaped, unescape } from '../../providers/helm/set-syntax';
 import { parseYaml } from '../../yaml';
 import { suspectByLooks } from '../helm/as-string';
-import { howToWrite, listAsString } from '../helm/stringified-values';
-import { OR_DATA, type SetEntry, setRetyped, setSyntax, TEXT_MAP } from './set-entry';
+import { listAsString } from '../helm/rules';
+import { howToWrite } from '../helm/stringified-values';
+import { setRetyped, setSyntax } from './rules';
+import { OR_DATA, type SetEntry, TEXT_MAP } from './set-entry';
 
 /** Stands for a token while the text around it is checked. */
 const HOLE = '\ufffc';

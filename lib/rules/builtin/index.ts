@@ -17,7 +17,7 @@ export function checkBuiltin(root: Field): void {
 
 /** Checks the `metadata` of a custom resource, whether or not its CRD is known. */
 export function checkCustomMetadata(root: Field, namespaced = true): void {
-  const properties = { metadata: builtinType('meta.v1.ObjectMeta', root.context.minor) };
+  const properties = { metadata: builtinType('meta.v1.ObjectMeta', root.context.target.kubernetes) };
   const metadata = Field.root(root.value ?? null, { properties }, root.context).get('metadata');
   checkMetadataOfCustomResource(metadata, root.get('apiVersion').text ?? '', namespaced);
   walk(metadata);

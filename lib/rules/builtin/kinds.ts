@@ -1,29 +1,15 @@
-import type { RuleInfo } from '../../core/finding';
 import { editDistance, nearest } from '../../core/suggest';
 import { Unknown } from '../../core/unknown';
 import { kindOf, quote, type ValueMap } from '../../core/value';
+import { DNS_1035_LABEL, DNS_SUBDOMAIN } from '../../kubernetes/formats/names';
 import { groupOf } from '../../kubernetes/identity';
 import type { Kind } from '../../kubernetes/kind';
-import { DNS_1035_LABEL, DNS_SUBDOMAIN } from '../../kubernetes/formats/names';
 import { allBuiltinKinds, builtinKind, builtinType, bundledMinor } from '../../schema/builtin';
+import type { StoredKind } from '../../schema/builtin/stored';
 import type { Crd } from '../../schema/crd';
 import type { CheckContext } from '../../schema/field';
-import type { StoredKind } from '../../schema/builtin/stored';
 import { requiredField, wrongType } from '../../schema/rules';
-
-const unknownKind: RuleInfo = {
-  id: 'unknown-kind',
-  severity: 'error',
-  summary: 'A misspelt kind or apiVersion, or a List where one object is due.',
-};
-
-const apiNotServed: RuleInfo = {
-  id: 'api-not-served',
-  severity: 'error',
-  summary: 'An apiVersion that the target has removed, lacks, or serves only when it is switched on.',
-};
-
-export const KIND_RULES: readonly RuleInfo[] = [unknownKind, apiNotServed];
+import { apiNotServed, unknownKind } from './rules';
 
 /** The CRDs that synth knows, the nearest first. Finding them may take work, so they are asked for by need. */
 export type KnownCrds = () => readonly Crd[];
@@ -45,12 +31,13 @@ function servedVersion(kind: string, minor: number): string | undefined {
 }
 
 /** Outside the bundled versions, what we don't know may well exist. */
-function certainty({ minor }: CheckContext): { severity: 'error' | 'warning' } {
+function certainty({ target: { kubernetes: minor } }: CheckContext): { severity: 'error' | 'warning' } {
   return { severity: bundledMinor(minor) === minor ? 'error' : 'warning' };
 }
 
 function lookUpBuiltin(apiVersion: string, kind: string, stored: StoredKind, context: CheckContext): Kind {
-  const { minor, reporter } = context;
+  const { reporter } = context;
+  const minor = context.target.kubernetes;
   if (!stored.served.includes(bundledMinor(minor))) {
     const optIn = stored.optIn?.includes(bundledMinor(minor)) ?? false;
     const replacement = servedVersion(kind, minor);
@@ -82,7 +69,8 @@ function lookUpCustom(apiVersion: string, definitions: readonly Crd[], { reporte
 }
 
 function reportMissingBuiltin(apiVersion: string, kind: string, context: CheckContext): void {
-  const { reporter, minor } = context;
+  const { reporter } = context;
+  const minor = context.target.kubernetes;
   const message = `Kubernetes 1.${bundledMinor(minor)} has no ${quote(kind)} in ${quote(apiVersion)}.`;
   const replacement = servedVersion(kind, minor);
   if (replacement !== undefined) {
@@ -113,7 +101,7 @@ function reportSlip(apiVersion: string, kind: string, crds: readonly Crd[], cont
   if (otherKind) return report('kind', `did you mean ${otherKind.kind}?`);
   const otherGroup = crds.find((crd) => crd.kind === kind && oneSlipApart(crd.group, group));
   if (otherGroup) return report('apiVersion', `did you mean the group ${otherGroup.group}?`);
-  const builtin = servedVersion(kind, context.minor);
+  const builtin = servedVersion(kind, context.target.kubernetes);
   if (builtin !== undefined && (group.endsWith('.k8s.io') || oneSlipApart(groupOf(builtin), group))) {
     return report('apiVersion', `did you mean ${builtin}?`);
   }

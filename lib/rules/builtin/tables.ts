@@ -1,6 +1,6 @@
+import { all, type Check, type TypeChecks } from './dsl/values';
 import { METADATA_CHECKS } from './metadata';
 import { POD_CHECKS } from './pod';
-import { all, type Check, type TypeChecks } from './dsl/values';
 import { WORKLOAD_CHECKS } from './workloads';
 
 /** The tables that load when an object first holds one of their types. A test keeps each pattern true to its table. */

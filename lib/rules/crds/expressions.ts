@@ -1,15 +1,15 @@
-import { Unknown } from '../../core/unknown';
 import { leastEstimatedCost, mostInRequest } from '../../cel/cost';
+import { kubernetesLibrary } from '../../cel/functions';
 import { compile, type Program } from '../../cel/program';
 import { CelError } from '../../cel/values';
+import { Unknown } from '../../core/unknown';
 import type { CustomSchema } from '../../schema/crd/custom-schema';
-import type { Field } from '../../schema/field';
 import { resolveFieldPath } from '../../schema/crd/field-path';
+import type { Field } from '../../schema/field';
 import { invalidFormat, requiredField } from '../../schema/rules';
-import { invalidExpression } from '../builtin/admission/expression';
 import { demand, forbidSet } from '../builtin/dsl/relations';
 import { oneOf } from '../builtin/dsl/values';
-import { kubernetesLibrary } from '../../cel/functions';
+import { invalidExpression } from '../builtin/rules';
 import type { SchemaPosition } from './schema-position';
 
 /** An expression, and the least that the server estimates it to cost for one object. */
@@ -42,7 +42,7 @@ function checkWording(entry: Field, schema: CustomSchema): void {
 
 function compileField(field: Field, gives: 'bool' | 'string', schema: CustomSchema, flag: Field): Program | undefined {
   if (!field.text?.trim() || flag.value instanceof Unknown) return undefined;
-  const { minor } = field.context;
+  const minor = field.context.target.kubernetes;
   const program = compile(field.text, {
     library: kubernetesLibrary(),
     minor,
@@ -63,7 +63,8 @@ export function checkValidation(entry: Field, schema: CustomSchema, place: Schem
   const [rule, wording, flag] = [entry.get('rule'), entry.get('messageExpression'), entry.get('optionalOldSelf')];
   const program = compileField(rule, 'bool', schema, flag);
   if (program === undefined) return [];
-  if (!program.usesOldSelf && entry.context.minor >= 30) forbidSet(flag, 'where the rule does not use oldSelf');
+  if (!program.usesOldSelf && entry.context.target.kubernetes >= 30)
+    forbidSet(flag, 'where the rule does not use oldSelf');
   if (program.usesOldSelf && place.uncorrelated) {
     const message = 'The server cannot match old and new items of the list around this, so there is no oldSelf.';
     rule.report(invalidExpression, message, 'give that list x-kubernetes-list-type: map, or move the rule above it.');

@@ -6,11 +6,12 @@ import { builtinType, NEWEST_MINOR } from '../../schema/builtin';
 import { PRESERVE } from '../../schema/crd/custom-schema';
 import { type CheckContext, Field } from '../../schema/field';
 import { isValidPattern } from '../../schema/formats/pattern';
-import { childSchema, CRD_SCHEMA, type Schema } from '../../schema/schema';
 import { duplicateItem, invalidFormat, requiredField, unknownField, wrongType } from '../../schema/rules';
+import { childSchema, CRD_SCHEMA, type Schema } from '../../schema/schema';
 import { walk } from '../../schema/walk';
 import { below, filtered } from '../custom-resources/contexts';
-import { droppedField, invalidSchema } from '../custom-resources/rules';
+import { droppedField } from '../custom-resources/rules';
+import { invalidSchema } from './rules';
 import { has, type Report } from './schema-position';
 
 const UNSUPPORTED: Readonly<Record<string, string>> = {
@@ -68,13 +69,13 @@ export function decodeKeyword(
   context: CheckContext,
   undeclared: boolean,
 ): boolean {
-  const { properties } = builtinType(CRD_SCHEMA, context.minor);
+  const { properties } = builtinType(CRD_SCHEMA, context.target.kubernetes);
   const schema: Schema = { builtin: true, type: 'object', properties };
   const here = below(context, path);
   let decodes = true;
   const watched = filtered(here, (rule, at) => {
     // Server-side apply does not look this far in, and Go's decoder passes over what it doesn't know.
-    if (undeclared && rule === unknownField && context.minor <= NEWEST_MINOR) {
+    if (undeclared && rule === unknownField && context.target.kubernetes <= NEWEST_MINOR) {
       const owner = at.length === 1 ? schema : childSchema(schema, keyword);
       const meant = nearest(String(at.at(-1)), Object.keys((owner?.items ?? owner)?.properties ?? {}));
       const fix = meant === undefined ? 'remove it.' : `did you mean ${meant}?`;

@@ -1,7 +1,7 @@
 import { isUnknownKey, Unknown } from '../../core/unknown';
 import { isMap, own, quote, type Value, type ValueMap } from '../../core/value';
 import { duplicateItem, requiredField } from '../../schema/rules';
-import { invalidSchema } from '../custom-resources/rules';
+import { invalidSchema } from './rules';
 import { has, literalNode, type Report } from './schema-position';
 import { checkChoice, requireType } from './structure';
 

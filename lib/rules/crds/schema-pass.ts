@@ -6,11 +6,12 @@ import { Field } from '../../schema/field';
 import { duplicateItem, wrongType } from '../../schema/rules';
 import { below, filtered } from '../custom-resources/contexts';
 import { celDefinitions } from '../custom-resources/lazy';
-import { droppedField, invalidSchema } from '../custom-resources/rules';
+import { droppedField } from '../custom-resources/rules';
 import { checkValue } from '../custom-resources/values';
 import type { Priced } from './expressions';
 import { checkKeyword, decodeKeyword, isOrdinary } from './keywords';
 import { checkMerging, LIST_TYPE, MAP_KEYS, MAP_TYPE } from './list-types';
+import { invalidSchema } from './rules';
 import { has, literalNode, type SchemaPosition, type Report } from './schema-position';
 import { BRANCH_LISTS, checkBranch, checkRoot, checkShape, EMBEDDED } from './structure';
 
@@ -44,7 +45,8 @@ class SchemaPass {
     if (literalNode(node)) checkRoot(node, hasStatus, this.report);
     this.visit(node, { root: true, cardinality: 1 });
     // The estimate differs between releases, and a token may stand for a bound.
-    if (this.priced.length === 0 || this.root.context.minor !== NEWEST_MINOR || unknownsIn(node).length > 0) return;
+    if (this.priced.length === 0 || this.root.context.target.kubernetes !== NEWEST_MINOR || unknownsIn(node).length > 0)
+      return;
     celDefinitions().checkCosts(this.root, this.priced);
   }
 

@@ -5,7 +5,7 @@ import { isUnknownKey } from '../../core/unknown';
 import { isMap, own, quote, type ValueMap } from '../../core/value';
 import { PRESERVE, SCHEMA_TYPES } from '../../schema/crd/custom-schema';
 import { requiredField, unsupportedValue } from '../../schema/rules';
-import { invalidSchema } from '../custom-resources/rules';
+import { invalidSchema } from './rules';
 import { has, literalNode, type SchemaPosition, type Report } from './schema-position';
 
 export const EMBEDDED = 'x-kubernetes-embedded-resource';

@@ -1,12 +1,12 @@
 import type { Budget } from '../../cel/evaluate';
+import { kubernetesLibrary } from '../../cel/functions';
 import { toCel } from '../../cel/input';
 import { compile, type Program, run } from '../../cel/program';
 import { type CelValue, CelError, Optional } from '../../cel/values';
 import type { CustomSchema } from '../../schema/crd/custom-schema';
-import type { CheckContext, Field } from '../../schema/field';
 import { resolveFieldPath } from '../../schema/crd/field-path';
+import type { CheckContext, Field } from '../../schema/field';
 import type { CelRule } from '../../schema/schema';
-import { kubernetesLibrary } from '../../cel/functions';
 import { validationRule } from './rules';
 
 // About what the server allows for one rule, and far more than real objects take in all.
@@ -36,7 +36,8 @@ export interface RuleOptions {
 }
 
 function checkRule(field: Field, rule: CelRule, context: CheckContext, budget: Budget, options: RuleOptions): void {
-  const { reporter, minor } = context;
+  const { reporter } = context;
+  const minor = context.target.kubernetes;
   const schema = field.schema as CustomSchema;
   const skip = (why: string): void => reporter.unchecked(field.path, `${why}: ${oneLine(rule.rule)}`);
   const program = programOf(rule, 'bool', schema, minor);

@@ -1,17 +1,10 @@
-import type { RuleInfo } from '../../core/finding';
+import { mapPaths, type RuleInfo } from '../../core/finding';
 import type { Path } from '../../core/path';
 import type { CheckContext } from '../../schema/field';
 
 /** For checking a value as a root of its own, while findings name its real place. */
 export function below(context: CheckContext, prefix: Path): CheckContext {
-  const { reporter } = context;
-  return {
-    ...context,
-    reporter: {
-      report: (rule, path, ...rest) => reporter.report(rule, [...prefix, ...path], ...rest),
-      unchecked: (path, reason) => reporter.unchecked([...prefix, ...path], reason),
-    },
-  };
+  return { ...context, reporter: mapPaths(context.reporter, (path) => [...prefix, ...path]) };
 }
 
 /** Passes on only the findings that `keep` agrees to. */

@@ -2,9 +2,9 @@ import { DNS_1035_LABEL, type TextForm } from '../../kubernetes/formats/names';
 import { builtinType } from '../../schema/builtin';
 import { Field } from '../../schema/field';
 import { walk } from '../../schema/walk';
-import { embeddedMetadata } from '../builtin/metadata';
 import { requiredForm, requiredName } from '../builtin/dsl/relations';
 import { fields } from '../builtin/dsl/values';
+import { embeddedMetadata } from '../builtin/metadata';
 import { below } from './contexts';
 
 export const KIND_NAME: TextForm = {
@@ -25,7 +25,11 @@ const typeMeta = fields({ apiVersion: requiredForm(API_VERSION), kind: requiredN
 export function checkEmbeddedResource(resource: Field): void {
   typeMeta(resource);
   const { value = null, path, context } = resource.get('metadata');
-  const metadata = Field.root(value, builtinType('meta.v1.ObjectMeta', context.minor), below(context, path));
+  const metadata = Field.root(
+    value,
+    builtinType('meta.v1.ObjectMeta', context.target.kubernetes),
+    below(context, path),
+  );
   walk(metadata);
   embeddedMetadata(metadata);
 }

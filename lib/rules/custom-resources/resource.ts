@@ -1,6 +1,6 @@
 import type { Reporter } from '../../core/finding';
-import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
 import { rewriteEntries, rewriteItems, without } from '../../core/rewrite';
+import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
 import type { CrdVersion } from '../../schema/crd';
 import { type CustomSchema, innerSchema, readRootSchema } from '../../schema/crd/custom-schema';
 import { withDefaults } from '../../schema/crd/defaults';

@@ -19,12 +19,6 @@ export const droppedField: RuleInfo = {
   summary: 'A field of a CRD or custom resource that the server takes and does not store. It is left out.',
 };
 
-export const invalidSchema: RuleInfo = {
-  id: 'invalid-schema',
-  severity: 'error',
-  summary: 'A CRD whose schema is not structural, or uses a keyword where the server forbids it.',
-};
-
 export const statusLeftOut: RuleInfo = {
   id: 'status-left-out',
   severity: 'warning',

@@ -1,5 +1,6 @@
 import { nearest } from '../../core/suggest';
 import { isMap, type Value } from '../../core/value';
+import { checkFormat } from '../../kubernetes/formats/openapi';
 import { checkConstraints } from '../../schema/constraints';
 import type { CustomSchema } from '../../schema/crd/custom-schema';
 import { type CheckContext, Field } from '../../schema/field';
@@ -8,7 +9,6 @@ import { type Visitor, walk } from '../../schema/walk';
 import { checkAlternatives, meetsToken } from './alternatives';
 import { watch } from './contexts';
 import { checkEmbeddedResource } from './embedded';
-import { checkFormat } from '../../kubernetes/formats/openapi';
 import { celRules } from './lazy';
 import { droppedField } from './rules';
 

@@ -2,9 +2,9 @@ import type { Path } from '../../core/path';
 import { nearest } from '../../core/suggest';
 import { fingerprint, kindOf, quote, type Value, valueAt } from '../../core/value';
 import { ChartError } from '../../helm/chart/chart-error';
-import type { ResolvedValues } from '../../helm/values/resolve';
 import { validate } from '../../helm/schema/validate';
 import type { Violation } from '../../helm/schema/violation';
+import type { ResolvedValues } from '../../helm/values/resolve';
 import {
   duplicateItem,
   invalidFormat,
@@ -14,7 +14,7 @@ import {
   unsupportedValue,
   wrongType,
 } from '../../schema/rules';
-import { conflictingFields } from '../builtin/dsl/values';
+import { conflictingFields } from '../builtin/rules';
 import { dotted, reportAsString } from './as-string';
 import { STRUCTURES } from './stringified-values';
 import type { SuppliedValues } from './supplied-values';

@@ -1,24 +1,12 @@
-import type { RuleInfo } from '../../core/finding';
 import { type Chart, loadChart } from '../../helm/chart';
 import { ChartError } from '../../helm/chart/chart-error';
-import type { ReleaseSpec } from '../../helm/release';
 import { subchartsOf } from '../../helm/chart/subcharts';
 import { isExactVersion, isSameVersion } from '../../helm/chart/version';
+import type { ReleaseSpec } from '../../helm/release';
 import type { Field } from '../../schema/field';
-import { conflictingFields } from '../builtin/dsl/values';
-import { chartVersion, checkRemoteSource, readReference } from './source';
-
-export const invalidChart: RuleInfo = {
-  id: 'invalid-chart',
-  severity: 'error',
-  summary: 'A chart or a chartCopy that is missing, or that the provider could not load or install.',
-};
-
-export const wrongChartCopy: RuleInfo = {
-  id: 'wrong-chart-copy',
-  severity: 'error',
-  summary: 'A chartCopy whose name or version is not that of the chart that the release installs.',
-};
+import { conflictingFields } from '../builtin/rules';
+import { chartVersion, invalidChart, wrongChartCopy } from './rules';
+import { checkRemoteSource, readReference } from './source';
 
 export function reportChartError(field: Field, { message, fix, source }: ChartError): void {
   field.report(invalidChart, message, fix, { source });

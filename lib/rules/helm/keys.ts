@@ -1,24 +1,13 @@
 /** Keys that the chart does not know. */
-import type { RuleInfo, Severity } from '../../core/finding';
+import type { Severity } from '../../core/finding';
 import type { Path } from '../../core/path';
 import { editDistance, nearest } from '../../core/suggest';
 import { isUnknownKey } from '../../core/unknown';
 import type { ValueMap } from '../../core/value';
 import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import { dotted } from './as-string';
+import { misspeltValue, unknownValue } from './rules';
 import type { SuppliedValues } from './supplied-values';
-
-export const misspeltValue: RuleInfo = {
-  id: 'misspelt-value',
-  severity: 'error',
-  summary: 'A key of Helm values that the chart does not know, one slip away from a key that it does.',
-};
-
-export const unknownValue: RuleInfo = {
-  id: 'unknown-value',
-  severity: 'warning',
-  summary: "A top-level key of Helm values that is in neither the chart's defaults, its schema nor its templates.",
-};
 
 /** Maps whose keys are the user's own in any chart. */
 const FREE_FORM = /(?:labels|annotations|selector|env|envs|vars|variables|environment)$/i;

@@ -1,15 +1,10 @@
 /** A release's name, timeouts and switches. */
-import type { RuleInfo } from '../../core/finding';
 import { DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../kubernetes/formats/names';
 import type { Field } from '../../schema/field';
 import { outOfRange, wrongType } from '../../schema/rules';
-import { all, type Check, conflictingFields, fields, form, invalidName, required, unlessEmpty } from '../builtin/dsl/values';
-
-export const staleValues: RuleInfo = {
-  id: 'stale-values',
-  severity: 'warning',
-  summary: 'A Helm release that keeps the values that are removed from its configuration.',
-};
+import { all, type Check, fields, form, required, unlessEmpty } from '../builtin/dsl/values';
+import { conflictingFields, invalidName } from '../builtin/rules';
+import { staleValues } from './rules';
 
 const WARNING = { severity: 'warning' } as const;
 const LONGEST_LIKELY_SECONDS = 6 * 60 * 60;

@@ -1,21 +1,17 @@
-import type { Reporter, RuleInfo } from '../../core/finding';
+import type { Reporter } from '../../core/finding';
+import type { Target } from '../../core/target';
 import { fingerprint } from '../../core/value';
 import { ChartError } from '../../helm/chart/chart-error';
-import { resolveValues } from '../../helm/values/resolve';
-import { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import type { ReleaseSpec } from '../../helm/release';
+import { ChartValueInfo } from '../../helm/usage/chart-value-info';
+import { resolveValues } from '../../helm/values/resolve';
 import { Field } from '../../schema/field';
 import { checkAgainstSchemas } from './against-schema';
 import { findChart, reportChartError } from './find-chart';
 import { checkProps } from './props';
+import { duplicateRelease } from './rules';
 import { SuppliedValues } from './supplied-values';
 import { checkAgainstTemplates, checkWithoutChart } from './values';
-
-export const duplicateRelease: RuleInfo = {
-  id: 'duplicate-release',
-  severity: 'error',
-  summary: 'Two Helm releases with the same name in the same namespace.',
-};
 
 export interface CheckedRelease extends ReleaseSpec {
   /** Releases can clash only where this is the same: it stands for their provider. */
@@ -23,15 +19,15 @@ export interface CheckedRelease extends ReleaseSpec {
   /** It has `count` or `forEach`, so it may not exist at all. */
   readonly conditional: boolean;
   readonly construct: string;
+  readonly target: Target;
   /** A value's path starts at the top of the values; a prop's path is its name. */
   readonly reporter: Reporter;
 }
 
 /** Checks a release's props and values, against its chart where that is at hand. */
 export function checkRelease(release: CheckedRelease): void {
-  const { reporter } = release;
-  // No check of a release depends on the version of Kubernetes.
-  const props = Field.root(release.props, undefined, { reporter, minor: Infinity, confidential: false });
+  const { reporter, target } = release;
+  const props = Field.root(release.props, undefined, { reporter, target, confidential: false });
   checkProps(props);
   const chart = findChart(props, release);
   const values = new SuppliedValues(release.layers, reporter);
@@ -39,14 +35,14 @@ export function checkRelease(release: CheckedRelease): void {
     reporter.unchecked([], 'The chart is not at hand, so the values are not checked against it. Give chartCopy.');
     return checkWithoutChart(values);
   }
-  const installation = resolveValues(
+  const resolved = resolveValues(
     chart,
     release.layers.map((layer) => layer.values),
   );
-  for (const { schema } of installation.charts.map((installed) => installed.chart)) {
+  for (const { schema } of resolved.charts.map((installed) => installed.chart)) {
     if (schema instanceof ChartError) reportChartError(props.get(release.localChart ? 'chart' : 'chartCopy'), schema);
   }
-  checkAgainstSchemas(installation, values);
+  checkAgainstSchemas(resolved, values);
   checkAgainstTemplates(ChartValueInfo.top(chart), values, props.get('renderSubchartNotes').boolean !== false);
 }
 

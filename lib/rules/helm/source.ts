@@ -1,27 +1,9 @@
 /** Where a remote chart comes from: `chart`, `repository` and `version`. */
-import type { RuleInfo } from '../../core/finding';
 import { Unknown } from '../../core/unknown';
 import { isExactVersion } from '../../helm/chart/version';
 import type { Field } from '../../schema/field';
-import { conflictingFields } from '../builtin/dsl/values';
-
-export const chartSource: RuleInfo = {
-  id: 'chart-source',
-  severity: 'error',
-  summary: 'A chart and repository that Helm could not put together, or a local chart that is not there.',
-};
-
-export const chartVersion: RuleInfo = {
-  id: 'chart-version',
-  severity: 'error',
-  summary: "A remote chart without one exact version, or a version that is not the local chart's.",
-};
-
-export const chartUnknownAtPlan: RuleInfo = {
-  id: 'chart-unknown-at-plan',
-  severity: 'error',
-  summary: 'A chart, repository or version that comes from a resource, although the provider needs it to plan.',
-};
+import { conflictingFields } from '../builtin/rules';
+import { chartSource, chartUnknownAtPlan, chartVersion } from './rules';
 
 const WARNING = { severity: 'warning' } as const;
 const isUrl = (text: string): boolean => /^[a-z][-+.a-z\d]*:\/\//i.test(text);

@@ -1,23 +1,7 @@
 /** Recognises text that was meant as a list, a map or a boolean, and says how to write it. */
 import type { RuleInfo } from '../../core/finding';
-
-export const listAsString: RuleInfo = {
-  id: 'list-as-string',
-  severity: 'error',
-  summary: 'A Helm value that is a string where a list belongs. A warning where only its looks say so.',
-};
-
-export const mapAsString: RuleInfo = {
-  id: 'map-as-string',
-  severity: 'error',
-  summary: 'A Helm value that is a string where a map belongs. A warning where only its looks say so.',
-};
-
-export const boolAsString: RuleInfo = {
-  id: 'bool-as-string',
-  severity: 'error',
-  summary: 'A Helm value that is a string where a boolean belongs. To a template, "false" is true.',
-};
+import { isJson } from '../../core/value';
+import { boolAsString, listAsString, mapAsString } from './rules';
 
 export type Structure = 'list' | 'map' | 'boolean';
 
@@ -71,15 +55,6 @@ function entriesIn(text: string): [string, string][] | undefined {
     return key === undefined || value === undefined ? [] : [[key, value]];
   });
   return entries.length === parts.length && (bracketed || parts.length > 0) ? entries : undefined;
-}
-
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** The structure that the text spells in YAML, unless it may as well be JSON, a template, a regex or an address. */

@@ -1,11 +1,11 @@
 import type { Reporter, RuleInfo, Severity, SourceLocation } from '../../core/finding';
+import { visitValues } from '../../core/leaves';
 import { once } from '../../core/once';
 import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { quote, type Value, valueAt, type ValueMap } from '../../core/value';
-import { forEachLeaf } from '../../helm/leaves';
-import { mergeLayers } from '../../helm/values/merge';
 import type { ValuesLayer } from '../../helm/release';
+import { mergeLayers } from '../../helm/values/merge';
 
 /** What a release passes to its chart: where each value was written, and whether a finding may show it. */
 export class SuppliedValues {
@@ -19,7 +19,7 @@ export class SuppliedValues {
     private readonly reporter: Reporter,
   ) {
     this.merged = mergeLayers(layers.map((layer) => layer.values));
-    for (const { values, sensitive } of layers) if (sensitive) forEachLeaf(values, (leaf) => this.secrets.add(leaf));
+    for (const { values, sensitive } of layers) if (sensitive) visitValues(values, (leaf) => this.secrets.add(leaf));
   }
 
   mayShow(value: Value): boolean {
@@ -42,7 +42,7 @@ export class SuppliedValues {
 
   private readonly wordsInTemplates = once(() => {
     const words = new Set<string>();
-    forEachLeaf(this.merged, (leaf) => {
+    visitValues(this.merged, (leaf) => {
       const text = typeof leaf === 'string' || leaf instanceof Unknown ? leaf.toString() : '';
       if (text.includes('.Values')) for (const [, word = ''] of text.matchAll(/[."]([-\w]+)/g)) words.add(word);
     });

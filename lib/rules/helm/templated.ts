@@ -1,21 +1,9 @@
 /** What a chart's templates do to a value on its way: render it as a template, or print it in the notes. */
-import type { RuleInfo } from '../../core/finding';
 import type { Path } from '../../core/path';
 import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import type { Lack } from '../../helm/usage/trace';
+import { secretInNotes, templateInValue } from './rules';
 import type { SuppliedValues } from './supplied-values';
-
-export const templateInValue: RuleInfo = {
-  id: 'template-in-value',
-  severity: 'warning',
-  summary: "A Helm value with `{{ … }}` meant for another program, which the chart's `tpl` would fail on or erase.",
-};
-
-export const secretInNotes: RuleInfo = {
-  id: 'secret-in-notes',
-  severity: 'warning',
-  summary: "A sensitive Helm value that the chart's NOTES.txt prints, and that later plans therefore show.",
-};
 
 function outcome(lack: Lack | 'malformed', mayShow: boolean): string {
   if (lack === 'malformed') return 'it is no template that Helm can parse, so the apply would fail';

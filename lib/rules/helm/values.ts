@@ -1,7 +1,7 @@
+import { visitValues } from '../../core/leaves';
 import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { isMap, type Value } from '../../core/value';
-import { forEachLeaf } from '../../helm/leaves';
 import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import { checkKind, suspectByChart } from './against-defaults';
 import { reportAsString, suspectByLooks } from './as-string';
@@ -10,7 +10,7 @@ import type { SuppliedValues } from './supplied-values';
 import { checkNoted, checkTemplated } from './templated';
 
 export function checkWithoutChart(values: SuppliedValues): void {
-  forEachLeaf(values.merged, (leaf, path) => {
+  visitValues(values.merged, (leaf, path) => {
     if (typeof leaf !== 'string') return;
     const suspicion = suspectByLooks(leaf, path);
     if (suspicion !== undefined) reportAsString(values, path, leaf, suspicion);
@@ -18,7 +18,11 @@ export function checkWithoutChart(values: SuppliedValues): void {
 }
 
 /** Walks the values beside the chart's defaults and templates. */
-export function checkAgainstTemplates(top: ChartValueInfo, values: SuppliedValues, rendersSubchartNotes: boolean): void {
+export function checkAgainstTemplates(
+  top: ChartValueInfo,
+  values: SuppliedValues,
+  rendersSubchartNotes: boolean,
+): void {
   const visit = (value: Value, path: Path, place: ChartValueInfo): void => {
     if (typeof value === 'string') {
       const suspicion = suspectByChart(value, path, place);

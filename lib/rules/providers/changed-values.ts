@@ -3,32 +3,14 @@ import type { RuleInfo } from '../../core/finding';
 import { formatPath, type Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { holdsNullOrUnknown, isMap, quote, type Value } from '../../core/value';
-import { innerSchema, providerSchema } from '../../providers/kubernetes/provider-type';
 import { zeroOf } from '../../kubernetes/normalise/stored-form';
+import { providerSchema } from '../../providers/kubernetes/provider-type';
+import { innerSchema } from '../../schema/inner-schema';
 import type { Schema } from '../../schema/schema';
 import type { CheckedObject } from '../checked-object';
 import { checkListUnknownAtPlan } from './plan-time';
+import { featureGated, nullValue, numericString } from './rules';
 import { VIA_HELM } from './way-out';
-
-const nullValue: RuleInfo = {
-  id: 'null-value',
-  severity: 'warning',
-  summary: 'A null that may mean something: the provider leaves it out, or the server reads it as an empty value.',
-};
-
-const numericString: RuleInfo = {
-  id: 'numeric-string',
-  severity: 'warning',
-  summary: 'Digits in quotes in an int-or-string field, which the provider sends as a number. An error if respelled.',
-};
-
-const featureGated: RuleInfo = {
-  id: 'feature-gated',
-  severity: 'warning',
-  summary: 'A field that the target drops without a word unless its feature gate has been switched on.',
-};
-
-export const CHANGED_VALUE_RULES: readonly RuleInfo[] = [nullValue, numericString, featureGated];
 
 /** `resources:` with only comments below it. Where no default steps in, a controller reads it as left out. */
 function isBareKey(schema: Schema | undefined): boolean {
@@ -102,9 +84,9 @@ class ValueChecker {
 export function checkChangedValues(subject: CheckedObject, gatedOff: readonly Path[]): void {
   const { object, kind, context } = subject;
   for (const path of gatedOff) {
-    const message = `Kubernetes 1.${context.minor} drops this field unless its feature gate has been switched on.`;
+    const message = `Kubernetes 1.${context.target.kubernetes} drops this field unless its feature gate has been switched on.`;
     context.reporter.report(featureGated, path, message, 'remove it, or acknowledge this if the gate is on.');
   }
   if (kind.origin === 'builtin' && !holdsNullOrUnknown(object)) return;
-  new ValueChecker(subject).visit(object, providerSchema(kind, context.minor));
+  new ValueChecker(subject).visit(object, providerSchema(kind, context.target.kubernetes));
 }

@@ -1,17 +1,10 @@
-import type { RuleInfo } from '../../core/finding';
 import { formatPath, isWithin } from '../../core/path';
 import { valueAt } from '../../core/value';
 import { providerSchema } from '../../providers/kubernetes/provider-type';
 import type { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
 import { follow, parseFieldPath, PATH_SYNTAX } from './field-path';
-
-export const invalidComputedField: RuleInfo = {
-  id: 'invalid-computed-field',
-  severity: 'error',
-  summary:
-    "A computed field that the provider can't parse, or that loses a map entry. A warning if it matches nothing.",
-};
+import { invalidComputedField } from './rules';
 
 const ALWAYS_COMPUTED = ['metadata.labels', 'metadata.annotations'];
 
@@ -23,7 +16,7 @@ function checkComputedField(field: Field, text: string, listed: readonly string[
     return field.report(invalidComputedField, `The provider can't parse ${field.shown} as a path.`, fix);
   }
   const keys = steps.map(({ key }) => key);
-  const { fault, entryAt } = follow(steps, providerSchema(kind, context.minor));
+  const { fault, entryAt } = follow(steps, providerSchema(kind, context.target.kubernetes));
   if (entryAt === undefined) {
     const message = `${field.shown} matches nothing: ${fault?.reason}.`;
     if (fault) field.report(invalidComputedField, message, fault.fix, { severity: 'warning' });

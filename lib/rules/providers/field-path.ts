@@ -1,6 +1,7 @@
 /** The paths of `computedFields` and `wait.fields`, which the provider reads as Terraform traversals. */
 import { nearest } from '../../core/suggest';
-import { innerSchema, propertiesOf, providerType } from '../../providers/kubernetes/provider-type';
+import { providerType } from '../../providers/kubernetes/provider-type';
+import { innerSchema, propertiesOf } from '../../schema/inner-schema';
 import type { Schema } from '../../schema/schema';
 
 /** `.name` finds only a field of a struct, and `["name"]` only an entry of a map. */

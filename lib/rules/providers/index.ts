@@ -1,34 +1,25 @@
-import type { RuleInfo } from '../../core/finding';
 import type { ValueMap } from '../../core/value';
 import type { ProviderManifest } from '../../providers/kubernetes/provider-manifest';
 import { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
-import { CHANGED_VALUE_RULES, checkChangedValues } from './changed-values';
-import { checkComputedFields, invalidComputedField } from './computed-fields';
-import { checkLifetime, LIFETIME_RULES } from './lifetime';
-import { checkKnownAtPlan, PLAN_TIME_RULES } from './plan-time';
-import { checkShapes, SHAPE_RULES } from './shapes';
-import { checkTimeouts, checkWait, WAITING_RULES } from './waiting';
+import { checkChangedValues } from './changed-values';
+import { checkComputedFields } from './computed-fields';
+import { checkLifetime } from './lifetime';
+import { checkKnownAtPlan } from './plan-time';
+import { checkShapes } from './shapes';
+import { checkTimeouts, checkWait } from './waiting';
 
+export { checkManifestAttributes } from './manifest-attributes';
 export { checkPlanOrder } from './plan-time';
-
-export const PROVIDER_RULES: readonly RuleInfo[] = [
-  ...SHAPE_RULES,
-  ...PLAN_TIME_RULES,
-  ...CHANGED_VALUE_RULES,
-  ...LIFETIME_RULES,
-  ...WAITING_RULES,
-  invalidComputedField,
-];
 
 /**
  * Checks what `kubernetes_manifest` can't do with a valid object.
  * `options` holds the resource's `wait`, `waitFor`, `timeouts`, `computedFields` and `fieldManager`, named as its props.
  */
-export function checkProviderLimits(subject: CheckedObject, settled: ProviderManifest, options: ValueMap): void {
+export function checkProviderLimits(subject: CheckedObject, built: ProviderManifest, options: ValueMap): void {
   checkShapes(subject);
   checkKnownAtPlan(subject);
-  checkChangedValues(subject, settled.gatedOff);
+  checkChangedValues(subject, built.gatedOff);
   checkLifetime(subject);
   if (Object.keys(options).length === 0) return;
 
@@ -37,6 +28,6 @@ export function checkProviderLimits(subject: CheckedObject, settled: ProviderMan
   for (const prop of props.entries) {
     if (prop.name === 'wait' || prop.name === 'waitFor') checkWait(prop, subject);
     else if (prop.name === 'timeouts') checkTimeouts(prop);
-    else if (prop.name === 'computedFields') checkComputedFields(prop, subject, settled.computedFields);
+    else if (prop.name === 'computedFields') checkComputedFields(prop, subject, built.computedFields);
   }
 }

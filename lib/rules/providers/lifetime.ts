@@ -1,17 +1,9 @@
 /** Built-in objects that the cluster changes in a way that the provider can't follow. */
-import type { RuleInfo } from '../../core/finding';
 import { valueAt } from '../../core/value';
 import { isKind } from '../../kubernetes/identity';
 import type { CheckedObject } from '../checked-object';
+import { neverSettles } from './rules';
 import { VIA_HELM } from './way-out';
-
-const neverSettles: RuleInfo = {
-  id: 'never-settles',
-  severity: 'warning',
-  summary: 'An object that a running cluster deletes or adds to, so that the provider creates it again at each apply.',
-};
-
-export const LIFETIME_RULES: readonly RuleInfo[] = [neverSettles];
 
 export function checkLifetime({ identity, normalised: { spec }, context: { reporter } }: CheckedObject): void {
   if (isKind(identity, 'batch', 'Job') && typeof valueAt(spec, 'ttlSecondsAfterFinished') === 'number') {

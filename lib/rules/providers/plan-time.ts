@@ -1,48 +1,19 @@
 /** What the provider needs at plan, before anything in the stack exists. */
-import type { Reporter, RuleInfo } from '../../core/finding';
+import type { Reporter } from '../../core/finding';
 import { visitLeaves } from '../../core/leaves';
 import type { Path } from '../../core/path';
 import type { Unknown } from '../../core/unknown';
 import { fingerprint } from '../../core/value';
 import { describeObject, isKind } from '../../kubernetes/identity';
-import { innerSchema, isOpen, isSchemaless, propertiesOf, providerType } from '../../providers/kubernetes/provider-type';
 import { OBJECT_META } from '../../kubernetes/normalise/stored-form';
+import { isOpen, isSchemaless, providerType } from '../../providers/kubernetes/provider-type';
 import { isUnknownAtPlan } from '../../providers/kubernetes/tokens-in-manifest';
 import { readCrd } from '../../schema/crd';
+import { innerSchema, propertiesOf } from '../../schema/inner-schema';
 import type { Schema } from '../../schema/schema';
 import type { Prerequisite, CheckedObject } from '../checked-object';
+import { crdInSameStack, namespaceInSameStack, schemalessKind, unknownAtPlan } from './rules';
 import { VIA_HELM } from './way-out';
-
-const crdInSameStack: RuleInfo = {
-  id: 'crd-in-same-stack',
-  severity: 'error',
-  summary: 'A custom resource in the stack that creates its CRD. The provider needs the CRD in the cluster to plan.',
-};
-
-const namespaceInSameStack: RuleInfo = {
-  id: 'namespace-in-same-stack',
-  severity: 'error',
-  summary: 'An object of a schemaless kind in a namespace that its stack creates. The provider tries it out at plan.',
-};
-
-const unknownAtPlan: RuleInfo = {
-  id: 'unknown-at-plan',
-  severity: 'error',
-  summary: 'A token that is known only after apply, in a place where the provider needs a value to plan.',
-};
-
-const schemalessKind: RuleInfo = {
-  id: 'schemaless-kind',
-  severity: 'warning',
-  summary: 'An object whose CRD declares no properties. The provider deletes and recreates it at every edit.',
-};
-
-export const PLAN_TIME_RULES: readonly RuleInfo[] = [
-  crdInSameStack,
-  namespaceInSameStack,
-  unknownAtPlan,
-  schemalessKind,
-];
 
 const orEarlierStack = (what: string): string => `${VIA_HELM}, or create ${what} in a stack that this one depends on.`;
 
@@ -57,7 +28,12 @@ function holdsOpenList(schema: Schema | undefined): boolean {
 }
 
 /** The provider plans an unknown open list as a tuple of one, and Terraform holds it to that. */
-export function checkListUnknownAtPlan(token: Unknown, schema: Schema | undefined, path: Path, reporter: Reporter): void {
+export function checkListUnknownAtPlan(
+  token: Unknown,
+  schema: Schema | undefined,
+  path: Path,
+  reporter: Reporter,
+): void {
   if (token.knownAtPlan || !holdsOpenList(schema)) return;
   const message =
     `${late(token)}, and the provider plans for exactly one item in each list here whose items have a free-form ` +

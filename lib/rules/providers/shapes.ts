@@ -1,33 +1,13 @@
 /** The valid custom resources that the provider can't coerce into the type that it builds from their CRD. */
-import type { RuleInfo } from '../../core/finding';
 import { formatPath, type Path } from '../../core/path';
 import { isUnknownKey, Unknown } from '../../core/unknown';
 import { isMap, kindOf, unknownsIn, type Value, valueAt } from '../../core/value';
-import { innerSchema, isOpen, providerSchema, providerType } from '../../providers/kubernetes/provider-type';
+import { isOpen, providerSchema, providerType } from '../../providers/kubernetes/provider-type';
+import { innerSchema } from '../../schema/inner-schema';
 import type { Schema } from '../../schema/schema';
 import type { CheckedObject } from '../checked-object';
+import { mixedOpenMap, nestedOpenList, undeclaredKey } from './rules';
 import { VIA_HELM } from './way-out';
-
-const nestedOpenList: RuleInfo = {
-  id: 'nested-open-list',
-  severity: 'error',
-  summary:
-    'A list with free-form items and not exactly one of them, inside a one-item list or a map: the provider crashes.',
-};
-
-const mixedOpenMap: RuleInfo = {
-  id: 'mixed-open-map',
-  severity: 'error',
-  summary: 'A map whose free-form values differ in shape, which the provider refuses.',
-};
-
-const undeclaredKey: RuleInfo = {
-  id: 'undeclared-key',
-  severity: 'error',
-  summary: 'A key that a CRD preserves beside its declared properties, which the provider refuses or drops.',
-};
-
-export const SHAPE_RULES: readonly RuleInfo[] = [nestedOpenList, mixedOpenMap, undeclaredKey];
 
 /**
  * The provider types an open list as a tuple of one element. It takes the real lengths from the value only where the
@@ -75,7 +55,12 @@ function shapeOf(value: Value, schema: Schema | undefined): string {
     : '';
 }
 
-function checkMapShapes(subject: CheckedObject, entries: [string, Value][], element: Schema | undefined, path: Path): void {
+function checkMapShapes(
+  subject: CheckedObject,
+  entries: [string, Value][],
+  element: Schema | undefined,
+  path: Path,
+): void {
   const [first, ...others] = entries.filter(([, value]) => value !== null && unknownsIn(value).length === 0);
   if (first === undefined) return;
   const shape = shapeOf(first[1], element);
@@ -162,6 +147,6 @@ function checkKnativeEnv(subject: CheckedObject): void {
 export function checkShapes(subject: CheckedObject): void {
   const { kind, normalised, context } = subject;
   if (kind.origin === 'unknown') checkKnativeEnv(subject);
-  const schema = kind.origin === 'custom' ? providerSchema(kind, context.minor) : undefined;
+  const schema = kind.origin === 'custom' ? providerSchema(kind, context.target.kubernetes) : undefined;
   if (providerType(schema) === 'struct') checkShape(subject, normalised, schema, [], {});
 }

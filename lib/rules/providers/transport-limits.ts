@@ -1,31 +1,10 @@
 /** What Terraform and the providers can't carry to the cluster unchanged. */
-import type { Reporter, RuleInfo } from '../../core/finding';
+import type { Reporter } from '../../core/finding';
 import { visitOddLeaves } from '../../core/leaves';
 import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import type { Value } from '../../core/value';
-
-const unsupportedCharacter: RuleInfo = {
-  id: 'unsupported-character',
-  severity: 'error',
-  summary: 'A character, or for Helm an overlong key, that the provider refuses or changes.',
-  mandatory: true,
-};
-
-const textNotNfc: RuleInfo = {
-  id: 'text-not-nfc',
-  severity: 'error',
-  summary: 'Text that Terraform would rewrite to Unicode normal form C on its way.',
-};
-
-const numberTooLarge: RuleInfo = {
-  id: 'number-too-large',
-  severity: 'error',
-  summary: 'An integer beyond 64 bits, which the provider refuses or rounds.',
-  mandatory: true,
-};
-
-export const CARRYING_RULES: readonly RuleInfo[] = [unsupportedCharacter, textNotNfc, numberTooLarge];
+import { numberTooLarge, textNotNfc, unsupportedCharacter } from './rules';
 
 /** One way that values take to the cluster. */
 export interface Transport {
@@ -88,7 +67,13 @@ function encodedLength(key: string): number {
   return [...JSON.stringify(key).replace(/[<>&\u2028\u2029]/g, '\\u0000')].length - 2;
 }
 
-export function checkLeafTransport(leaf: Value, path: Path, isKey: boolean, channel: Transport, reporter: Reporter): void {
+export function checkLeafTransport(
+  leaf: Value,
+  path: Path,
+  isKey: boolean,
+  channel: Transport,
+  reporter: Reporter,
+): void {
   if (typeof leaf === 'string') {
     checkText(leaf, path, isKey, channel, reporter);
     if (isKey && channel.longestKey !== undefined && encodedLength(leaf) > channel.longestKey) {

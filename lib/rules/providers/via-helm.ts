@@ -1,23 +1,11 @@
-import { mapPaths, type Reporter, type RuleInfo } from '../../core/finding';
+import { mapPaths, type Reporter } from '../../core/finding';
 import { once } from '../../core/once';
+import type { Target } from '../../core/target';
 import { fingerprint, type ValueMap } from '../../core/value';
 import { Field } from '../../schema/field';
-import { helmChecks } from '../helm/lazy';
 import type { CheckedObject } from '../checked-object';
-
-const releaseTooLarge: RuleInfo = {
-  id: 'release-too-large',
-  severity: 'error',
-  summary: "Objects that, delivered with viaHelm, would exceed the 1 MiB of Helm's release record.",
-};
-
-const helmOwnedMetadata: RuleInfo = {
-  id: 'helm-owned-metadata',
-  severity: 'warning',
-  summary: 'A label or annotation that Helm overwrites or acts on, in an object delivered with viaHelm.',
-};
-
-export const VIA_HELM_RULES: readonly RuleInfo[] = [releaseTooLarge, helmOwnedMetadata];
+import { helmChecks } from '../helm/lazy';
+import { helmOwnedMetadata, releaseTooLarge } from './rules';
 
 const RECORD_LIMIT = 1024 * 1024;
 const zlib = once(() => require('node:zlib') as typeof import('node:zlib'));
@@ -48,11 +36,10 @@ export function checkViaHelm(
   { name = null, namespace = null }: ValueMap,
   subjects: readonly CheckedObject[],
   reporter: Reporter,
+  target: Target,
 ): void {
   const inProp = mapPaths(reporter, (path) => ['viaHelm', ...path]);
-  helmChecks().checkName(
-    Field.root({ name, namespace }, undefined, { reporter: inProp, minor: Infinity, confidential: false }),
-  );
+  helmChecks().checkName(Field.root({ name, namespace }, undefined, { reporter: inProp, target, confidential: false }));
   subjects.forEach(checkHelmMetadata);
   const size = recordSize(subjects);
   if (size <= RECORD_LIMIT) return;

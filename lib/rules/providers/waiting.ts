@@ -1,28 +1,15 @@
 /** A wait that fails does so after the object has been created, and may leave it out of the state. */
-import type { RuleInfo } from '../../core/finding';
 import { quote, valueAt } from '../../core/value';
-import { innerSchema, providerType } from '../../providers/kubernetes/provider-type';
+import { providerType } from '../../providers/kubernetes/provider-type';
 import { isCollection } from '../../providers/kubernetes/tokens-in-manifest';
 import { NEWEST_MINOR } from '../../schema/builtin';
 import type { Field } from '../../schema/field';
 import { compilePattern } from '../../schema/formats/pattern';
+import { innerSchema } from '../../schema/inner-schema';
 import type { Schema } from '../../schema/schema';
 import type { CheckedObject } from '../checked-object';
 import { follow, parseFieldPath, PATH_SYNTAX } from './field-path';
-
-const invalidWait: RuleInfo = {
-  id: 'invalid-wait',
-  severity: 'error',
-  summary: 'A `wait` that the provider refuses, or that can never end.',
-};
-
-const invalidTimeout: RuleInfo = {
-  id: 'invalid-timeout',
-  severity: 'error',
-  summary: 'A timeout that is not a positive duration with a unit.',
-};
-
-export const WAITING_RULES: readonly RuleInfo[] = [invalidWait, invalidTimeout];
+import { invalidTimeout, invalidWait } from './rules';
 
 const ROLLED_OUT = ['Deployment', 'DaemonSet', 'StatefulSet'];
 const DURATION = /^(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[nu\u00b5\u03bcm]?s|m|h))+)$/;
@@ -50,7 +37,8 @@ function checkConditions(condition: Field, { kind }: CheckedObject): void {
 }
 
 function checkFields(fields: Field, subject: CheckedObject): void {
-  const severity = subject.kind.origin === 'builtin' && subject.context.minor > NEWEST_MINOR ? 'warning' : 'error';
+  const severity =
+    subject.kind.origin === 'builtin' && subject.context.target.kubernetes > NEWEST_MINOR ? 'warning' : 'error';
   for (const entry of fields.entries) {
     const { name, text } = entry;
     if (text !== undefined && text !== '*' && compilePattern(text) === undefined) {

@@ -1,40 +1,10 @@
-import type { Reporter, RuleInfo } from '../../core/finding';
+import type { Reporter } from '../../core/finding';
 import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { isMap, unknownsIn, type Value } from '../../core/value';
 import { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
-
-const secretInManifest: RuleInfo = {
-  id: 'secret-in-manifest',
-  severity: 'error',
-  summary: 'A Secret with data in a SafeManifest, whose plans print it.',
-};
-
-const sensitiveInManifest: RuleInfo = {
-  id: 'sensitive-in-manifest',
-  severity: 'error',
-  summary: "A sensitive variable in an object, outside a Secret's data.",
-};
-
-const literalSecret: RuleInfo = {
-  id: 'literal-secret',
-  severity: 'warning',
-  summary: 'A secret written as plain text, which lands in cdk.tf.json.',
-};
-
-const secretFieldLeftOut: RuleInfo = {
-  id: 'secret-field-left-out',
-  severity: 'warning',
-  summary: "A Secret's finalizers or ownerReferences, which kubernetes_secret_v1 can't set.",
-};
-
-export const SECRET_RULES: readonly RuleInfo[] = [
-  secretInManifest,
-  sensitiveInManifest,
-  literalSecret,
-  secretFieldLeftOut,
-];
+import { literalSecret, secretFieldLeftOut, secretInManifest, sensitiveInManifest } from './rules';
 
 const DATA_FIELDS = ['data', 'stringData'];
 

@@ -1,14 +1,8 @@
-import type { RuleInfo } from '../../core/finding';
 import { describeObject, identityKey, isKind } from '../../kubernetes/identity';
 import type { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
 import { rootOf } from './pods';
-
-export const alreadyTaken: RuleInfo = {
-  id: 'already-taken',
-  severity: 'error',
-  summary: 'Two objects that ask for what a cluster has once: a node port, a cluster IP, or the default priority.',
-};
+import { alreadyTaken } from './rules';
 
 type Claim = readonly [field: Field, what: string];
 

@@ -1,12 +1,6 @@
-import type { RuleInfo } from '../../core/finding';
 import { describeObject, identityKey } from '../../kubernetes/identity';
 import type { CheckedObject } from '../checked-object';
-
-export const duplicateObject: RuleInfo = {
-  id: 'duplicate-object',
-  severity: 'error',
-  summary: 'The same object twice for one provider. The second create fails, or the two overwrite each other.',
-};
+import { duplicateObject } from './rules';
 
 export function checkDuplicates(subjects: readonly CheckedObject[]): void {
   const seen = new Map<string, CheckedObject>();

@@ -1,21 +1,12 @@
-import type { RuleInfo } from '../../core/finding';
-import { alreadyTaken, checkAllocations } from './allocations';
-import { checkDuplicates, duplicateObject } from './duplicates';
-import { checkKeyReferences, missingKey } from './missing-keys';
-import { podsOf } from './pods';
-import { checkTargetPorts, unmatchedTargetPort } from './target-ports';
-import type { CheckedObject } from '../checked-object';
-
-export const ACROSS_OBJECT_RULES: readonly RuleInfo[] = [
-  duplicateObject,
-  alreadyTaken,
-  missingKey,
-  unmatchedTargetPort,
-];
+import { checkAllocations } from './allocations';
+import { checkDuplicates } from './duplicates';
+import { checkKeyReferences } from './missing-keys';
+import type { ObjectIndex } from './object-index';
+import { checkTargetPorts } from './target-ports';
 
 /** Takes all objects of one stack. One that the stack doesn't hold is never presumed missing. */
-export function checkAcrossObjects(subjects: readonly CheckedObject[]): void {
-  const pods = podsOf(subjects);
+export function checkAcrossObjects(index: ObjectIndex): void {
+  const [subjects, pods] = [index.all, index.pods()];
   checkDuplicates(subjects);
   checkAllocations(subjects);
   checkKeyReferences(subjects, pods);

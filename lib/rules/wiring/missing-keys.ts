@@ -1,17 +1,11 @@
-import type { RuleInfo } from '../../core/finding';
-import { isMap, type Value, valueAt } from '../../core/value';
 import { suggestOneOf } from '../../core/suggest';
+import { isMap, type Value, valueAt } from '../../core/value';
 import type { Field } from '../../schema/field';
 import { allContainers } from '../builtin/pod/pod-spec';
 import type { CheckedObject } from '../checked-object';
 import type { PodSource } from './pods';
+import { missingKey } from './rules';
 import { type Store, type StoreKind, Stores } from './stores';
-
-export const missingKey: RuleInfo = {
-  id: 'missing-key',
-  severity: 'error',
-  summary: 'A `subPath`, item or key reference that names a key which a ConfigMap or Secret of the stack lacks.',
-};
 
 type Find = (kind: StoreKind, name: Field) => Store | undefined;
 

@@ -1,16 +1,10 @@
-import type { RuleInfo } from '../../core/finding';
 import { fingerprint } from '../../core/value';
 import { isKind } from '../../kubernetes/identity';
 import type { Field } from '../../schema/field';
 import { containerLists } from '../builtin/pod/pod-spec';
 import type { CheckedObject } from '../checked-object';
 import { neighbourhoodOf, type PodSource, rootOf } from './pods';
-
-export const unmatchedTargetPort: RuleInfo = {
-  id: 'unmatched-target-port',
-  severity: 'warning',
-  summary: "A Service's target port that none of the pods which it selects in the stack has.",
-};
+import { unmatchedTargetPort } from './rules';
 
 /** The ports of some pods, each as `8080/TCP` and, if it has a name, as `http/TCP`. */
 interface Ports {

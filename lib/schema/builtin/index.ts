@@ -1,6 +1,6 @@
 import { own } from '../../core/value';
-import { GROUPS, KINDS, MINORS } from './generated';
 import type { Schema } from '../schema';
+import { GROUPS, KINDS, MINORS } from './generated';
 import type { StoredField, StoredKind, StoredType } from './stored';
 
 export const OLDEST_MINOR = Math.min(...MINORS);

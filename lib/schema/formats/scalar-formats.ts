@@ -1,7 +1,7 @@
 /** The strings of built-in kinds that the server parses while it decodes an object. */
 import type { Field } from '../field';
-import type { Schema } from '../schema';
 import { invalidFormat } from '../rules';
+import type { Schema } from '../schema';
 
 /** Captures the sign, the digits before and after the point, and a binary suffix, a decimal one or an exponent. */
 export const QUANTITY_SYNTAX = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|([numkMGTPE]?)|[eE]([+-]?\d+))$/;

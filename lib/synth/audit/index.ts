@@ -1,33 +1,35 @@
 import { TerraformResource } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import type { TokenScope } from '../../terraform/tokens/token-scope';
-import { type Declaration, type DeclaredResource, isSafeResource } from '../safe-resource';
-import type { FindingCollector } from '../../check/finding-collector';
-import type { SettingsTree } from '../settings';
-import { declareRawManifest, declareTypedResource } from './raw-manifest';
+import type { Origin } from '../../check/input';
+import { TokenScope } from '../../terraform/tokens/token-scope';
+import type { ConstructOrigin } from '../construct-origin';
+import { type ReadResource, type StackReader, toInput } from '../read/stack-reader';
+import { isSafeResource, type ResourceInput } from '../safe-resource';
+import { readRawManifest, readTypedResource } from './raw-manifest';
 import { RawReader } from './raw-reader';
-import { declareRawRelease } from './raw-release';
+import { readRawRelease } from './raw-release';
 
-function declarerOf(type: string): ((reading: RawReader) => Declaration) | undefined {
-  if (type === 'kubernetes_manifest') return declareRawManifest;
-  if (type === 'helm_release') return declareRawRelease;
-  return type.startsWith('kubernetes_') ? declareTypedResource : undefined;
+function readerFor(type: string): ((reader: RawReader) => ResourceInput) | undefined {
+  if (type === 'kubernetes_manifest') return readRawManifest;
+  if (type === 'helm_release') return readRawRelease;
+  return type.startsWith('kubernetes_') ? readTypedResource : undefined;
 }
 
 /** Reads the providers' raw resources among these constructs, where an audit covers them. */
-export function declareAudited(
-  constructs: readonly IConstruct[],
-  scope: TokenScope,
-  settings: SettingsTree,
-  ledger: FindingCollector,
-): DeclaredResource[] {
+export function readAudited(constructs: readonly IConstruct[], stackReader: StackReader): ReadResource[] {
+  const { settings, collector } = stackReader;
+  // An audit must leave the output as it is, so it links no stacks.
+  const scope = new TokenScope(stackReader.scope.stack, 'final');
   return constructs.flatMap((resource) => {
     if (!TerraformResource.isTerraformResource(resource) || isSafeResource(resource)) return [];
     const { audit } = settings.of(resource);
-    const declare = audit && declarerOf(resource.terraformResourceType);
-    if (!declare) return [];
-    const reading = new RawReader(resource, { owner: resource }, scope, ledger);
-    reading.place.warnOnly = !audit.failOnError;
-    return { reading, declaration: declare(reading) };
+    const read = audit && readerFor(resource.terraformResourceType);
+    if (!read) return [];
+    const originOf = (written: ConstructOrigin): Origin => ({
+      ...settings.originIn(resource, written),
+      warnOnly: !audit.failOnError,
+    });
+    const reader = new RawReader(resource, { owner: resource }, originOf, scope, collector);
+    return toInput(reader, read(reader), undefined, true);
   });
 }

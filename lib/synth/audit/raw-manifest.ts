@@ -1,31 +1,15 @@
 import type { TerraformResource } from 'cdktf';
-import { mapPaths, type Reporter } from '../../core/finding';
-import { isMap, type Value, type ValueMap } from '../../core/value';
-import { toProviderManifest } from '../../providers/kubernetes/provider-manifest';
-import { checkProviderLimits } from '../../rules/providers';
-import { checkRepairs, checkTypedModes } from '../../rules/audit/raw-resources';
+import type { Path } from '../../core/path';
+import { isMap, type ValueMap } from '../../core/value';
+import { asProps } from '../../providers/attribute-names';
 import { allBuiltinKinds, NEWEST_MINOR } from '../../schema/builtin';
-import type { Declaration } from '../safe-resource';
-import { asProps, camelCase, DEFAULT_COMPUTED_FIELDS } from '../../providers/attribute-names';
+import type { ResourceInput } from '../safe-resource';
 import type { RawReader } from './raw-reader';
 
-export const NOTHING_EMITTED = { attributes: {} };
-
-export function declareRawManifest(reading: RawReader): Declaration {
-  const { place } = reading;
-  const { manifest: object, ...options } = reading.attributes({ paths: { manifest: [] } });
-  return {
-    objects: isMap(object) ? [{ object, delivery: 'manifest', place, reporter: place }] : [],
-    finish([subject]) {
-      const computed = Array.isArray(options.computed_fields)
-        ? options.computed_fields.map(String)
-        : DEFAULT_COMPUTED_FIELDS;
-      if (subject === undefined) return NOTHING_EMITTED;
-      checkProviderLimits(subject, toProviderManifest(subject.normalised, subject.kind, subject.context.minor), asProps(options));
-      checkRepairs(subject, computed);
-      return NOTHING_EMITTED;
-    },
-  };
+export function readRawManifest(reader: RawReader): ResourceInput {
+  const attributes = reader.attributes({ paths: { manifest: [] } });
+  const { manifest: object } = attributes;
+  return { attributes, objects: isMap(object) ? [{ object, delivery: 'manifest' }] : [] };
 }
 
 /** The kind behind `kubernetes_cron_job_v1` or `kubernetes_daemonset`. */
@@ -37,40 +21,22 @@ function kindOf({ terraformResourceType }: TerraformResource): ValueMap | undefi
   return found && { apiVersion: found.apiVersion, kind: found.kind };
 }
 
-function camelCased(value: Value): Value {
-  if (Array.isArray(value)) return value.map(camelCased);
-  if (!isMap(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [camelCase(key), camelCased(item)]));
-}
+/** The rest of the object is not there to be checked. */
+const onlyMetadata = (path: Path): Path | undefined => (path[0] === 'metadata' ? path : undefined);
 
-/** Passes on only what is found in these fields of the object, since the rest of it is not there to be checked. */
-function onlyIn(fields: readonly string[], reporter: Reporter): Reporter {
-  return {
-    report: (rule, path, ...rest) => void (fields.includes(String(path[0])) && reporter.report(rule, path, ...rest)),
-    unchecked: (path, reason) => reporter.unchecked(path, reason),
-  };
-}
-
-/** A typed resource: its file modes, its metadata, and all of a ConfigMap. */
-export function declareTypedResource(reading: RawReader): Declaration {
-  const { place, resource } = reading;
-  const attributes = reading.attributes();
-  const finish: Declaration['finish'] = () => {
-    checkTypedModes(
-      camelCased(attributes.spec ?? null),
-      mapPaths(place, (path) => ['spec', ...path]),
-    );
-    return NOTHING_EMITTED;
-  };
+/** A typed resource: its metadata, and all of a ConfigMap. */
+export function readTypedResource(reader: RawReader): ResourceInput {
+  const { resource } = reader;
+  const attributes = reader.attributes();
   const type = kindOf(resource);
   const { metadata: written, data = null, binaryData = null } = asProps(attributes);
-  if (type === undefined || !isMap(written)) return { finish };
+  if (type === undefined || !isMap(written)) return { attributes };
 
   // Unlike a manifest, a typed resource has a default namespace and can have its name generated.
   const { generateName, ...metadata } = written;
   if (typeof generateName === 'string') metadata.name ??= `${generateName}${resource.node.addr.slice(-5)}`;
   const isConfigMap = type.kind === 'ConfigMap';
   const object = { ...type, metadata, ...(isConfigMap && { data, binaryData }) };
-  const reporter = isConfigMap ? place : onlyIn(['metadata'], place);
-  return { objects: [{ object, delivery: 'typed', defaultNamespace: 'default', place, reporter }], finish };
+  const writtenPath = isConfigMap ? undefined : onlyMetadata;
+  return { attributes, objects: [{ object, delivery: 'typed', defaultNamespace: 'default', writtenPath }] };
 }

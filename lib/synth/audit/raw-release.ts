@@ -1,14 +1,16 @@
 import { Tokenization } from 'cdktf';
+import { reportDeferred } from '../../core/finding';
 import { Unknown } from '../../core/unknown';
 import { isMap, type Value, type ValueMap } from '../../core/value';
-import { mergeLayers } from '../../helm/values/merge';
 import { anyEntries, type ReleaseSpec } from '../../helm/release';
-import { checkSetEntries, type SetEntry } from '../../rules/helm';
+import { mergeLayers } from '../../helm/values/merge';
+import { asProps } from '../../providers/attribute-names';
+import { checkSetEntries } from '../../rules/audit/set-entries';
+import type { SetEntry } from '../../rules/audit/set-entry';
+import { functionCallOf } from '../../terraform/internals/tokens';
 import { parseYamlWithTokens } from '../../terraform/tokens/yaml-text';
 import { locateChart } from '../read/chart-location';
-import type { Declaration } from '../safe-resource';
-import { asProps } from '../../providers/attribute-names';
-import { NOTHING_EMITTED } from './raw-manifest';
+import type { ResourceInput } from '../safe-resource';
 import type { RawReader } from './raw-reader';
 
 const SET_PROPS = ['set', 'setList', 'setSensitive'];
@@ -16,24 +18,23 @@ const SET_PROPS = ['set', 'setList', 'setSensitive'];
 /** The argument, where a document is `Fn.yamlencode(…)` or `Fn.jsonencode(…)`. */
 function encodedArgument(document: string): unknown {
   const fragments = Tokenization.reverseString(document);
-  const call =
-    fragments.length === 1 ? (fragments.firstToken as { name?: string; args?: unknown[] } | undefined) : undefined;
-  return call?.name === 'yamlencode' || call?.name === 'jsonencode' ? call.args?.[0] : undefined;
+  const { name, args } = functionCallOf(fragments.length === 1 ? fragments.firstToken : undefined);
+  return name === 'yamlencode' || name === 'jsonencode' ? args?.[0] : undefined;
 }
 
 /** `read` is the document as Terraform sees it, and `written` as the user gave it. */
-function valuesOf(read: Value, written: unknown, reading: RawReader): Value | undefined {
+function valuesOf(read: Value, written: unknown, reader: RawReader): Value | undefined {
   if (typeof read !== 'string' && (!(read instanceof Unknown) || typeof written !== 'string')) return read;
   const argument = typeof read === 'string' ? undefined : encodedArgument(written as string);
-  if (argument !== undefined) return reading.readData(argument);
+  if (argument !== undefined) return reader.readData(argument);
   const { documents, problems } = parseYamlWithTokens(
     typeof read === 'string' ? read : (written as string),
     'values',
     'helm',
   );
   // A token may yield any YAML, so the text around it need not parse.
-  if (typeof read !== 'string') return problems.length > 0 ? read : reading.readData(documents[0]?.value);
-  for (const problem of problems) reading.place.note({ ...problem, path: ['values'], source: undefined });
+  if (typeof read !== 'string') return problems.length > 0 ? read : reader.readData(documents[0]?.value);
+  for (const problem of problems) reportDeferred(reader.reporter, { ...problem, path: ['values'], source: undefined });
   return documents[0]?.value;
 }
 
@@ -48,10 +49,10 @@ function setEntries(props: ValueMap): SetEntry[] {
 }
 
 /** A relative path may lead to what only Terraform's folder will hold. */
-function withChart(props: ValueMap, reading: RawReader): Pick<ReleaseSpec, 'props' | 'localChart'> {
+function withChart(props: ValueMap, reader: RawReader): Pick<ReleaseSpec, 'props' | 'localChart'> {
   const { chart, repository } = props;
   if (typeof chart !== 'string' || repository || chart.includes('://')) return { props };
-  const localChart = locateChart(chart, reading.resource.cdktfStack);
+  const localChart = locateChart(chart, reader.resource.cdktfStack);
   if (localChart !== undefined) return { props, localChart };
   const isPath = /^(\.|assets\/)/.test(chart);
   return {
@@ -61,16 +62,17 @@ function withChart(props: ValueMap, reading: RawReader): Pick<ReleaseSpec, 'prop
   };
 }
 
-export function declareRawRelease(reading: RawReader): Declaration {
-  const { values: documents, ...props } = asProps(reading.attributes());
-  const written = [(reading.resource as { valuesInput?: unknown }).valuesInput].flat();
+export function readRawRelease(reader: RawReader): ResourceInput {
+  const attributes = reader.attributes();
+  const { values: documents, ...props } = asProps(attributes);
+  const written = [(reader.resource as { valuesInput?: unknown }).valuesInput].flat();
   const layers = [documents ?? []].flat().flatMap((document, index) => {
-    const values = valuesOf(document, written[index], reading);
+    const values = valuesOf(document, written[index], reader);
     return values instanceof Unknown ? [anyEntries(values)] : isMap(values) ? [values] : [];
   });
-  const values = checkSetEntries(setEntries(props), reading.place, mergeLayers(layers));
+  const values = checkSetEntries(setEntries(props), reader.reporter, mergeLayers(layers));
   return {
-    release: { ...withChart({ namespace: 'default', ...props }, reading), layers: [{ values, sensitive: false }] },
-    finish: () => NOTHING_EMITTED,
+    release: { ...withChart({ namespace: 'default', ...props }, reader), layers: [{ values, sensitive: false }] },
+    attributes,
   };
 }

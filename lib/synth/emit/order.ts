@@ -1,34 +1,40 @@
 import { TerraformResource } from 'cdktf';
 import { unknownsIn } from '../../core/value';
 import { namespaceKeys, prerequisiteKeys, providedKey } from '../../kubernetes/ordering';
-import { reversedDependency } from '../../rules/constructs/rules';
 import type { Prerequisite } from '../../rules/checked-object';
-import { resolveIn } from '../../terraform/tokens/references';
-import { addressOf } from './resource-address';
-import type { ExaminedResource } from '../safe-resource';
+import { reversedDependency } from '../../rules/props/rules';
 import { overriddenMeta } from '../../terraform/internals/meta-arguments';
+import { resolveIn } from '../../terraform/tokens/references';
+import type { CheckedResource } from '../checked-resource';
 import type { RawPrerequisite } from '../read/raw-prerequisites';
 import { constructsOf } from '../stack-tree';
+import { addressOf } from './resource-address';
 
 const PREREQUISITE_KINDS =
   /^(Namespace|CustomResourceDefinition|ServiceAccount|(Priority|Runtime)Class|(Cluster)?Role)$/;
 const ADDRESS = /\b[a-z]\w*_\w+\.[\w-]+/g;
 
+/** What each safe resource must wait for, beside its `dependsOn` and its references. */
+export type Order = ReadonlyMap<TerraformResource, ReadonlySet<TerraformResource>>;
+
 /** What the resources of a stack wait for, so that no order is added that would close a circle. */
 class Dependencies {
-  private readonly safe: ReadonlyMap<TerraformResource, ExaminedResource>;
+  private readonly safe: ReadonlyMap<TerraformResource, CheckedResource>;
   private readonly written = new Map<TerraformResource, TerraformResource[]>();
   private byAddress?: ReadonlyMap<string, TerraformResource>;
 
-  constructor(examined: readonly ExaminedResource[]) {
-    this.safe = new Map(examined.map((resource) => [resource.reading.resource, resource]));
+  constructor(
+    checked: readonly CheckedResource[],
+    private readonly order: Order,
+  ) {
+    this.safe = new Map(checked.map((each) => [each.resource, each]));
   }
 
   leadsTo(from: TerraformResource, to: TerraformResource, seen = new Set<TerraformResource>()): boolean {
     if (from === to) return true;
     if (seen.has(from)) return false;
     seen.add(from);
-    const next = [...this.writtenFor(from), ...(this.safe.get(from)?.reading.after ?? [])];
+    const next = [...this.writtenFor(from), ...(this.order.get(from) ?? [])];
     return next.some((resource) => this.leadsTo(resource, to, seen));
   }
 
@@ -37,7 +43,7 @@ class Dependencies {
     let found = this.written.get(resource);
     if (found === undefined) {
       const { cdktfStack: stack, dependsOn } = resource;
-      const references = unknownsIn(this.safe.get(resource)?.emission.attributes).map(String);
+      const references = unknownsIn(this.safe.get(resource)?.output.attributes).map(String);
       const text = JSON.stringify([
         references,
         resolveIn(stack, [dependsOn, overriddenMeta(resource, 'depends_on')], false),
@@ -53,45 +59,44 @@ class Dependencies {
 }
 
 /** With `count` or `forEach`, several may stand for one object. */
-function indexCreators(examined: readonly ExaminedResource[], raw: readonly RawPrerequisite[]): Map<string, RawPrerequisite[]> {
-  const creators = new Map<string, RawPrerequisite[]>();
-  const add = (creator: Prerequisite, resource: TerraformResource): void => {
-    const key = `${creator.cluster} ${providedKey(creator.normalised, creator.identity)}`;
-    creators.set(key, [...(creators.get(key) ?? []), { ...creator, resource }]);
+function indexPrerequisites(
+  checked: readonly CheckedResource[],
+  raw: readonly RawPrerequisite[],
+): Map<string, RawPrerequisite[]> {
+  const prerequisites = new Map<string, RawPrerequisite[]>();
+  const add = (prerequisite: Prerequisite, resource: TerraformResource): void => {
+    const key = `${prerequisite.cluster} ${providedKey(prerequisite.normalised, prerequisite.identity)}`;
+    prerequisites.set(key, [...(prerequisites.get(key) ?? []), { ...prerequisite, resource }]);
   };
-  for (const creator of raw) add(creator, creator.resource);
-  for (const { reading, subjects } of examined) {
-    for (const subject of subjects)
-      if (PREREQUISITE_KINDS.test(subject.identity.kind ?? '')) add(subject, reading.resource);
+  for (const prerequisite of raw) add(prerequisite, prerequisite.resource);
+  for (const { resource, objects } of checked) {
+    for (const object of objects) if (PREREQUISITE_KINDS.test(object.identity.kind ?? '')) add(object, resource);
   }
-  return creators;
+  return prerequisites;
 }
 
 /** Makes each resource wait for those of its stack that create what it needs, such as its Namespace. */
-export function orderResources(examined: readonly ExaminedResource[], raw: readonly RawPrerequisite[]): void {
-  const creators = indexCreators(examined, raw);
-  if (creators.size === 0) return;
-  const dependencies = new Dependencies(examined);
+export function orderResources(checked: readonly CheckedResource[], raw: readonly RawPrerequisite[]): Order {
+  const order = new Map(checked.flatMap(({ resource, after }) => (after.size > 0 ? [[resource, new Set(after)]] : [])));
+  const prerequisites = indexPrerequisites(checked, raw);
+  if (prerequisites.size === 0) return order;
+  const dependencies = new Dependencies(checked, order);
 
-  for (const { reading, subjects, cluster, emission } of examined) {
+  for (const { resource: waiting, objects, input, output, reporter } of checked) {
     // Two releases may each hold what the other refers to: only Namespaces and CRDs have a release to themselves.
-    const keys = subjects.flatMap(({ normalised, identity, delivery }) =>
-      delivery === 'helm' ? prerequisiteKeys({}, identity) : prerequisiteKeys(normalised, identity),
+    const keys = objects.flatMap(({ normalised, identity, delivery }) =>
+      prerequisiteKeys(delivery === 'viaHelm' ? {} : normalised, identity),
     );
-    for (const key of new Set([...keys, ...namespaceKeys(emission.attributes.namespace)])) {
-      for (const { resource, identity, construct } of creators.get(`${cluster} ${key}`) ?? []) {
-        if (!dependencies.leadsTo(resource, reading.resource)) {
-          reading.after.add(resource);
-        } else if (resource !== reading.resource && identity.kind === 'Namespace') {
+    for (const key of new Set([...keys, ...namespaceKeys(output.attributes.namespace)])) {
+      for (const { resource, identity, construct } of prerequisites.get(`${input.cluster} ${key}`) ?? []) {
+        if (!dependencies.leadsTo(resource, waiting)) {
+          order.set(waiting, (order.get(waiting) ?? new Set<TerraformResource>()).add(resource));
+        } else if (resource !== waiting && identity.kind === 'Namespace') {
           const message = `${construct} creates the namespace of this, and waits for this: a first apply would fail.`;
-          reading.place.report(
-            reversedDependency,
-            [],
-            message,
-            'remove that dependsOn, or create the Namespace apart.',
-          );
+          reporter.report(reversedDependency, [], message, 'remove that dependsOn, or create the Namespace apart.');
         }
       }
     }
   }
+  return order;
 }

@@ -1,16 +1,17 @@
 import { TerraformResource, TerraformStack } from 'cdktf';
-import { GUARD, type Guard, type Noted, NOTES } from '../safe-resource';
-import type { Format, Fragment } from './write-resource';
-import { StackHook } from './stack-hook';
+import type { DeferredFinding } from '../../core/finding';
 import { isBare } from '../../terraform/internals/resources';
-import type { DeferredFinding, Origin } from '../../check/finding-collector';
+import type { ConstructOrigin } from '../construct-origin';
+import { SAFE_RESOURCE, type SafeResource, type WithDeferred, DEFERRED } from '../safe-resource';
+import { StackHook } from './stack-hook';
+import type { Format, Fragment } from './write-resource';
 
-function completing(method: 'toTerraform' | 'toHclTerraform', format: Format): (this: TerraformResource) => Fragment {
+function writing(method: 'toTerraform' | 'toHclTerraform', format: Format): (this: TerraformResource) => Fragment {
   return function (this: TerraformResource): Fragment {
     const inherited = (Object.getPrototypeOf(this) as TerraformResource)[method];
-    const gate = StackHook.of(this.cdktfStack);
-    const shortcut = inherited === TerraformResource.prototype.toTerraform ? gate.bareFragment(this) : undefined;
-    return shortcut ?? gate.complete(inherited.call(this) as Fragment, this, format);
+    const hook = StackHook.of(this.cdktfStack);
+    const shortcut = inherited === TerraformResource.prototype.toTerraform ? hook.bareFragment(this) : undefined;
+    return shortcut ?? hook.write(inherited.call(this) as Fragment, this, format);
   };
 }
 
@@ -23,24 +24,24 @@ function toMetadata(this: TerraformResource): unknown {
 }
 
 // cdktf is left to write the meta-arguments alone: it would merge overrides into the user's own objects.
-const GUARDED_METHODS = {
+const SAFE_METHODS = {
   synthesizeAttributes: () => ({}),
   synthesizeHclAttributes: () => ({}),
-  toTerraform: completing('toTerraform', 'json'),
+  toTerraform: writing('toTerraform', 'json'),
   toMetadata,
-  toHclTerraform: completing('toHclTerraform', 'hcl'),
+  toHclTerraform: writing('toHclTerraform', 'hcl'),
 };
 
-/** Has the gate read, check and encode all of a resource's attributes in cdktf's place. */
-export function registerSafeResource(resource: TerraformResource, guard: Guard): void {
-  Object.assign(resource, GUARDED_METHODS, { [GUARD]: guard });
+/** Has the stack's hook read, check and encode all of a resource's attributes in cdktf's place. */
+export function registerSafeResource(resource: TerraformResource, safe: SafeResource): void {
+  Object.assign(resource, SAFE_METHODS, { [SAFE_RESOURCE]: safe });
   StackHook.of(resource.cdktfStack);
 }
 
 /** Keeps a finding for synth, which reports all of them at once. */
-export function deferFinding(origin: Origin, note: DeferredFinding): void {
-  const owner: Noted = origin.owner;
-  (owner[NOTES] ??= []).push({ origin, note });
+export function deferFinding(origin: ConstructOrigin, finding: DeferredFinding): void {
+  const owner: WithDeferred = origin.owner;
+  (owner[DEFERRED] ??= []).push({ origin, finding });
   const stack = owner.node.scopes.findLast(TerraformStack.isStack);
   if (stack) StackHook.of(stack);
 }

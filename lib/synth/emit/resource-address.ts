@@ -1,15 +1,15 @@
 import { TerraformResource } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { duplicateAddress } from '../../rules/constructs/rules';
-import type { ResourceReader } from '../read/resource-reader';
+import { duplicateAddress } from '../../rules/props/rules';
+import type { CheckedResource } from '../checked-resource';
 
 export function addressOf(resource: TerraformResource): string {
   return `${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
 }
 
 /** Reports each of these resources that shares its address with another resource of the stack. */
-export function checkAddresses(constructs: readonly IConstruct[], readings: readonly ResourceReader[]): void {
-  const places = new Map<IConstruct, ResourceReader>(readings.map((reading) => [reading.resource, reading]));
+export function checkAddresses(constructs: readonly IConstruct[], checked: readonly CheckedResource[]): void {
+  const reporters = new Map(checked.map(({ resource, reporter }) => [resource, reporter]));
   const holders = new Map<string, TerraformResource>();
   for (const resource of constructs.filter(TerraformResource.isTerraformResource)) {
     const address = addressOf(resource);
@@ -18,7 +18,7 @@ export function checkAddresses(constructs: readonly IConstruct[], readings: read
       holders.set(address, resource);
       continue;
     }
-    (places.get(resource) ?? places.get(first))?.place.report(
+    (reporters.get(resource) ?? reporters.get(first))?.report(
       duplicateAddress,
       [],
       `${first.node.path} and ${resource.node.path} both get the address ${address}, and cdktf would merge them.`,

@@ -1,25 +1,26 @@
 import type { TerraformResource, TerraformStack } from 'cdktf';
 import type { Finding } from '../../core/finding';
+import { sharedSymbol } from '../../core/shared-symbol';
 import { formatReport } from '../../report/text';
 import { UnsafeConfigError } from '../../report/unsafe-config-error';
+import { internalsOf, isBare, stackOverridesOf } from '../../terraform/internals/resources';
 import { META_ARGUMENTS, type Overrides } from '../../terraform/overrides';
-import type { ExaminedResource } from '../safe-resource';
+import { checkAlone, checkStack } from '../check-stack';
+import type { CheckedResource } from '../checked-resource';
+import { StackReader } from '../read/stack-reader';
+import { constructsOf } from '../stack-tree';
 import {
   addTrigger,
-  complete,
-  type Completion,
+  writeResource,
+  type ResourceBlock,
   type Format,
   type Fragment,
   sealedFragment,
   STACK_PASSES,
 } from './write-resource';
-import { examine } from '../check-stack';
-import { Examiner } from '../read/read-resources';
-import { internalsOf, isBare, stackOverridesOf } from '../../terraform/internals/resources';
-import { constructsOf } from '../stack-tree';
 
-const GATE = Symbol.for('cdktf-safe-k8s.gate');
-const NOTHING: Completion = { attributes: {} };
+const HOOK: unique symbol = sharedSymbol('hook') as never;
+const NOTHING: ResourceBlock = { attributes: {} };
 
 /**
  * Stands before a stack's `toTerraform` and `toHclTerraform`, through which every route to output leads.
@@ -30,10 +31,10 @@ export class StackHook {
   private linked = false;
   private readonly warned = new Set<string>();
   /** Set while the stack is being prepared or emitted. */
-  private completions?: ReadonlyMap<TerraformResource, Completion>;
+  private blocks?: ReadonlyMap<TerraformResource, ResourceBlock>;
 
-  static of(stack: TerraformStack & { [GATE]?: StackHook }): StackHook {
-    return (stack[GATE] ??= new StackHook(stack));
+  static of(stack: TerraformStack & { [HOOK]?: StackHook }): StackHook {
+    return (stack[HOOK] ??= new StackHook(stack));
   }
 
   private constructor(private readonly stack: TerraformStack) {
@@ -44,68 +45,65 @@ export class StackHook {
   }
 
   /** Fills in what cdktf made of a safe resource. */
-  complete(fragment: Fragment, resource: TerraformResource, format: Format): Fragment {
-    if (this.completions) {
-      return complete(fragment, resource, this.completions.get(resource) ?? NOTHING, format, STACK_PASSES[format]);
+  write(fragment: Fragment, resource: TerraformResource, format: Format): Fragment {
+    if (this.blocks) {
+      return writeResource(fragment, resource, this.blocks.get(resource) ?? NOTHING, format, STACK_PASSES[format]);
     }
     // Someone is looking at this resource alone, perhaps from an Aspect that will yet mend it.
-    const examiner = new Examiner(this.stack, 'final');
-    const [examined] = examiner.check(examiner.declare([resource]));
-    return complete(fragment, resource, examined?.emission ?? NOTHING, format, 0);
+    return writeResource(fragment, resource, checkAlone(resource)?.output ?? NOTHING, format, 0);
   }
 
   /** The JSON of a resource to which cdktf would add only its metadata, where the stack is asking. */
   bareFragment(resource: TerraformResource): Fragment | undefined {
-    if (this.completions === undefined || !isBare(resource, this.stack)) return undefined;
-    const completion = this.completions.get(resource);
+    if (this.blocks === undefined || !isBare(resource, this.stack)) return undefined;
+    const block = this.blocks.get(resource);
     // While the stack is prepared there is none, and nothing is left for cdktf to resolve.
-    return completion ? sealedFragment(resource, completion) : {};
+    return block ? sealedFragment(resource, block) : {};
   }
 
   private prepare(prepareStack: () => void): void {
-    new Examiner(this.stack, 'preparing').declare(constructsOf(this.stack));
+    new StackReader(this.stack, 'preparing').readResources(constructsOf(this.stack));
     this.during(new Map(), prepareStack);
     this.linked = true;
   }
 
   private emit<T>(toOutput: () => T): T {
-    const { findings, resources } = examine(this.stack, this.linked ? 'linked' : 'final');
+    const { findings, resources, order } = checkStack(this.stack, this.linked ? 'linked' : 'final');
     if (findings.some((finding) => finding.severity === 'error')) {
       throw new UnsafeConfigError(this.stack.node.id, findings);
     }
     this.warn(findings);
 
-    const completions = new Map<TerraformResource, Completion>();
-    for (const { reading, emission } of resources) {
-      const { attributes, replaceOn } = emission;
-      const replacedWith = replaceOn === undefined ? undefined : addTrigger(reading.resource, replaceOn);
-      completions.set(reading.resource, { attributes, after: reading.after, replacedWith });
+    const blocks = new Map<TerraformResource, ResourceBlock>();
+    for (const { resource, output } of resources) {
+      const replacedWith = output.replaceOn === undefined ? undefined : addTrigger(resource, output.replaceOn);
+      blocks.set(resource, { attributes: output.attributes, after: order.get(resource), replacedWith });
     }
     const internals = internalsOf(this.stack);
     const { rawOverrides } = internals;
     internals.rawOverrides = this.overridesLeft(rawOverrides, resources);
     try {
-      return this.during(completions, toOutput);
+      return this.during(blocks, toOutput);
     } finally {
       internals.rawOverrides = rawOverrides;
-      for (const [resource, { replacedWith }] of completions) {
+      for (const [resource, { replacedWith }] of blocks) {
         if (replacedWith) resource.node.tryRemoveChild(replacedWith.node.id);
       }
     }
   }
 
-  private during<T>(completions: ReadonlyMap<TerraformResource, Completion>, action: () => T): T {
-    this.completions = completions;
+  private during<T>(blocks: ReadonlyMap<TerraformResource, ResourceBlock>, action: () => T): T {
+    this.blocks = blocks;
     try {
       return action();
     } finally {
-      this.completions = undefined;
+      this.blocks = undefined;
     }
   }
 
   /** The stack's overrides, less those that are already in the attributes of its safe resources. */
-  private overridesLeft(overrides: Overrides, resources: readonly ExaminedResource[]): Overrides {
-    const overridden = resources.flatMap(({ reading: { resource } }) => {
+  private overridesLeft(overrides: Overrides, resources: readonly CheckedResource[]): Overrides {
+    const overridden = resources.flatMap(({ resource }) => {
       const ofResource = stackOverridesOf(resource, this.stack);
       return ofResource ? [{ resource, entries: Object.entries(ofResource) }] : [];
     });

@@ -1,14 +1,11 @@
 import { App, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { StackHook } from './stack-hook';
+import { onChildAdded } from '../../terraform/internals/elements';
 import { stacksIn } from '../stack-tree';
-
-interface ChildAdder {
-  addChild(child: IConstruct, id: string): void;
-}
+import { StackHook } from './stack-hook';
 
 /**
- * Puts the gate before the stack that holds a construct, and before all stacks below it, those yet to be made too.
+ * Hooks the stack that holds a construct, and all stacks below it, those yet to be made too.
  * An Aspect can't do this: cdktf never runs those of the App.
  */
 export function hookStacksAround(scope: IConstruct): void {
@@ -17,13 +14,10 @@ export function hookStacksAround(scope: IConstruct): void {
   const holder = scope.node.scopes.findLast(TerraformStack.isStack);
   if (holder) return void StackHook.of(holder);
 
-  const node = scope.node as unknown as ChildAdder;
-  const { addChild } = node;
-  node.addChild = (child, id) => {
-    addChild.call(node, child, id);
+  onChildAdded(scope, (child) => {
     // Its constructor is still running, so it has yet to get the mark of a stack.
     if ('prepareStack' in child) StackHook.of(child as TerraformStack);
-  };
+  });
   const app = scope.node.root;
   if (!App.isApp(app)) return;
   const { synth } = app;

@@ -1,12 +1,13 @@
 import { TerraformResource } from 'cdktf';
 import { digest } from '../../core/digest';
-import type { Value, ValueMap } from '../../core/value';
-import { toTerraformJson } from '../../terraform/encode/json';
+import type { Value } from '../../core/value';
+import type { ResourceOutput } from '../../providers/resource-output';
 import { toHclAttributes } from '../../terraform/encode/hcl-attributes';
-import { META_ARGUMENTS } from '../../terraform/overrides';
+import { toTerraformJson } from '../../terraform/encode/json';
 import { seal } from '../../terraform/encode/sealed';
-import { addressOf } from './resource-address';
 import { overriddenMeta, repetitionOf } from '../../terraform/internals/meta-arguments';
+import { META_ARGUMENTS } from '../../terraform/overrides';
+import { addressOf } from './resource-address';
 
 export type Format = 'json' | 'hcl';
 
@@ -16,8 +17,7 @@ export interface Fragment {
 }
 
 /** What goes into a resource's block beside the meta-arguments that cdktf writes. */
-export interface Completion {
-  readonly attributes: ValueMap;
+export interface ResourceBlock extends ResourceOutput {
   readonly after?: Iterable<TerraformResource>;
   readonly replacedWith?: TerraformResource;
 }
@@ -33,17 +33,17 @@ function addReplacement(body: Record<string, unknown>, trigger: TerraformResourc
   body.lifecycle = { ...lifecycle, replace_triggered_by: format === 'hcl' ? inHcl : references };
 }
 
-function addOrdering(body: Record<string, unknown>, { after = [], replacedWith }: Completion, format: Format): void {
+function addOrdering(body: Record<string, unknown>, { after = [], replacedWith }: ResourceBlock, format: Format): void {
   const addresses = [...after].map(addressOf);
   if (addresses.length > 0) body.depends_on = [body.depends_on ?? [], addresses.sort()].flat();
   if (replacedWith) addReplacement(body, replacedWith, format);
 }
 
 /** Puts encoded attributes into the fragment that cdktf made of a resource, sealed for as many passes. */
-export function complete(
+export function writeResource(
   fragment: Fragment,
   resource: TerraformResource,
-  completion: Completion,
+  block: ResourceBlock,
   format: Format,
   passes: number,
 ): Fragment {
@@ -53,21 +53,21 @@ export function complete(
   for (const [name, value] of Object.entries(blocks[resource.friendlyUniqueId] ?? {})) {
     if (value !== undefined && META_ARGUMENTS.has(name)) body[name] = value;
   }
-  const { attributes } = completion;
+  const { attributes } = block;
   const encoded =
     format === 'hcl' ? toHclAttributes(attributes, resource.terraformResourceType) : toTerraformJson(attributes);
   for (const [name, value] of Object.entries(encoded as object)) body[name] = seal(value, passes);
 
-  addOrdering(body, completion, format);
+  addOrdering(body, block, format);
   blocks[resource.friendlyUniqueId] = body;
   return fragment;
 }
 
 /** The whole JSON of a bare resource, sealed so that neither of its stack's passes looks inside. */
-export function sealedFragment(resource: TerraformResource, completion: Completion): Fragment {
-  const body = { ...(toTerraformJson(completion.attributes) as Record<string, unknown>) };
+export function sealedFragment(resource: TerraformResource, block: ResourceBlock): Fragment {
+  const body = { ...(toTerraformJson(block.attributes) as Record<string, unknown>) };
   body['//'] = { metadata: { path: resource.node.path, uniqueId: resource.friendlyUniqueId } };
-  addOrdering(body, completion, 'json');
+  addOrdering(body, block, 'json');
   const blocks = { [resource.friendlyUniqueId]: seal(body, 1) };
   return seal({ resource: { [resource.terraformResourceType]: blocks } }, 1) as Fragment;
 }
@@ -92,16 +92,16 @@ class ReplacementTrigger extends TerraformResource {
   }
 
   override toTerraform(): Fragment {
-    return this.completed(super.toTerraform(), 'json');
+    return this.written(super.toTerraform(), 'json');
   }
 
   override toHclTerraform(): Fragment {
-    return this.completed(super.toHclTerraform(), 'hcl');
+    return this.written(super.toHclTerraform(), 'hcl');
   }
 
-  private completed(fragment: Fragment, format: Format): Fragment {
+  private written(fragment: Fragment, format: Format): Fragment {
     const attributes = { triggers_replace: digest(this.watched) };
-    return complete(fragment, this, { attributes }, format, STACK_PASSES[format]);
+    return writeResource(fragment, this, { attributes }, format, STACK_PASSES[format]);
   }
 }
 

@@ -5,13 +5,13 @@ import { isMap } from '../../core/value';
 import { type Crd, readCrd } from '../../schema/crd';
 import { TokenReader } from '../../terraform/tokens/token-reader';
 import { TokenScope } from '../../terraform/tokens/token-scope';
-import { GUARD, isSafeResource } from '../safe-resource';
+import { SAFE_RESOURCE, isSafeResource } from '../safe-resource';
 import { constructsOf, stacksIn } from '../stack-tree';
 
 function objectsOf(construct: IConstruct): readonly unknown[] {
   if (!TerraformResource.isTerraformResource(construct)) return [];
   if ('manifestInput' in construct) return [construct.manifestInput];
-  return isSafeResource(construct) ? (construct[GUARD].objects?.() ?? []) : [];
+  return isSafeResource(construct) ? (construct[SAFE_RESOURCE].objects?.() ?? []) : [];
 }
 
 /** The CRDs among objects as users give them. */

@@ -1,6 +1,7 @@
 import { App, type TerraformStack } from 'cdktf';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { assetPathsOf } from '../../terraform/internals/elements';
 
 /**
  * Where a chart is now, given its path as Terraform will see it: absolute, in a TerraformAsset of the stack, or
@@ -8,10 +9,11 @@ import * as path from 'node:path';
  */
 export function locateChart(chart: string, stack: TerraformStack): string | undefined {
   const candidates = [path.isAbsolute(chart) ? chart : undefined];
-  for (const asset of chart.includes('assets/') ? stack.node.findAll() : []) {
-    if (!('assetHash' in asset && 'sourcePath' in asset && 'path' in asset)) continue;
-    const below = path.posix.relative(String(asset.path), chart);
-    if (!below.startsWith('..')) candidates.push(path.resolve(String(asset.sourcePath), below));
+  for (const construct of chart.includes('assets/') ? stack.node.findAll() : []) {
+    const asset = assetPathsOf(construct);
+    if (asset === undefined) continue;
+    const below = path.posix.relative(asset.copy, chart);
+    if (!below.startsWith('..')) candidates.push(path.resolve(asset.source, below));
   }
   const app = stack.node.root;
   if (chart.startsWith('../../../') && App.isApp(app)) {

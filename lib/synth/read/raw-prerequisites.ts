@@ -4,10 +4,10 @@ import { SILENT } from '../../core/finding';
 import { isMap } from '../../core/value';
 import { identify } from '../../kubernetes/identity';
 import type { Prerequisite } from '../../rules/checked-object';
+import { providerAliasOf, repetitionOf } from '../../terraform/internals/meta-arguments';
 import { TokenReader } from '../../terraform/tokens/token-reader';
 import { TokenScope } from '../../terraform/tokens/token-scope';
 import { isSafeResource } from '../safe-resource';
-import { providerAliasOf, repetitionOf } from '../../terraform/internals/meta-arguments';
 
 /** A raw resource that makes a Namespace or a CRD. */
 export interface RawPrerequisite extends Prerequisite {

@@ -1,14 +1,16 @@
 import type { TerraformResource } from 'cdktf';
+import type { FindingCollector } from '../../check/finding-collector';
+import type { Origin } from '../../check/input';
 import type { Reporter } from '../../core/finding';
 import type { Path } from '../../core/path';
 import { own, type Value, type ValueMap } from '../../core/value';
+import { camelCase } from '../../providers/attribute-names';
+import { internalsOf, stackOverridesOf } from '../../terraform/internals/resources';
 import { applyOverride, META_ARGUMENTS, type Overrides } from '../../terraform/overrides';
 import { copyPlainData, isPlainData } from '../../terraform/tokens/plain-data';
 import { TokenReader } from '../../terraform/tokens/token-reader';
 import type { TokenScope } from '../../terraform/tokens/token-scope';
-import { internalsOf, stackOverridesOf } from '../../terraform/internals/resources';
-import type { FindingCollector, Origin, ScopedReporter } from '../../check/finding-collector';
-import { camelCase } from '../../providers/attribute-names';
+import type { ConstructOrigin } from '../construct-origin';
 
 export interface AttributeOptions {
   /** In place of what the binding makes of these attributes, since it drops keys and hides what isn't data. */
@@ -19,25 +21,24 @@ export interface AttributeOptions {
 
 /** Reads one resource. */
 export class ResourceReader {
-  readonly place: ScopedReporter;
+  readonly origin: Origin;
+  readonly reporter: Reporter;
   /** The resources that must exist before this one. */
   readonly after = new Set<TerraformResource>();
 
   constructor(
     readonly resource: TerraformResource,
-    origin: Origin,
+    written: ConstructOrigin,
+    /** Also for one of several objects that the resource holds. */
+    readonly originOf: (written: ConstructOrigin) => Origin,
     protected readonly scope: TokenScope,
-    private readonly ledger: FindingCollector,
+    readonly collector: FindingCollector,
   ) {
-    this.place = ledger.place(resource, origin);
+    this.origin = originOf(written);
+    this.reporter = collector.reporterFor(this.origin);
   }
 
-  /** A place for one of several objects that the resource holds. */
-  placeOf(origin: Origin): ScopedReporter {
-    return this.ledger.place(this.resource, origin);
-  }
-
-  read(input: unknown, path: Path = [], reporter: Reporter = this.place): Value | undefined {
+  read(input: unknown, path: Path = [], reporter: Reporter = this.reporter): Value | undefined {
     if (!isPlainData(input)) return new TokenReader(this.scope, reporter, this.after).read(input, path);
     // While the stack is prepared, only the tokens matter, and nothing that is read is kept.
     return this.scope.phase === 'preparing' ? (input as Value) : copyPlainData(input);
@@ -66,7 +67,7 @@ export class ResourceReader {
         overrides[name],
         pathOf(name),
         this.read.bind(this),
-        this.place,
+        this.reporter,
       );
       if (value === undefined) Reflect.deleteProperty(attributes, name);
       else attributes[name] = value;

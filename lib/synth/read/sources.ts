@@ -1,13 +1,13 @@
 import type { IConstruct } from 'constructs';
 import * as path from 'node:path';
-import { kindOf, type Value } from '../../core/value';
+import { isRecord, kindOf, type Value } from '../../core/value';
 import type { KubeObject, TypedObject } from '../../kubernetes/types/kube-object';
-import { invalidProp, notAnObject } from '../../rules/constructs/rules';
+import { invalidProp, notAnObject } from '../../rules/props/rules';
 import { fromFile, parseYamlWithTokens } from '../../terraform/tokens/yaml-text';
 import type { Parsed } from '../../yaml';
 import { yamlReader } from '../../yaml/lazy';
+import type { ConstructOrigin } from '../construct-origin';
 import { deferFinding } from '../emit/register';
-import type { Origin } from '../../check/finding-collector';
 
 /** A file, a folder (recursive), YAML or JSON text, or an object. Any may hold many documents, or a List. */
 export type ManifestSource = { readonly path: string } | { readonly yaml: string } | KubeObject;
@@ -26,7 +26,7 @@ export type TypedSources<T> = { readonly [Index in keyof T]: TypedObject<T[Index
 /** An object as the user gave it, not yet read. */
 export interface SourcedObject {
   readonly object: Readonly<Record<string, unknown>>;
-  readonly origin: Origin;
+  readonly origin: ConstructOrigin;
 }
 
 /** A relative path starts at cdktf.json's folder under the cdktf CLI, and otherwise at the working directory. */
@@ -35,13 +35,9 @@ export function resolvePath(scope: IConstruct, file: string): string {
   return path.resolve(typeof project === 'string' ? path.dirname(project) : '', file);
 }
 
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-function unwrapLists(object: unknown, origin: Origin, enclosing: readonly unknown[] = []): SourcedObject[] {
+function unwrapLists(object: unknown, origin: ConstructOrigin, enclosing: readonly unknown[] = []): SourcedObject[] {
   const below = (item: unknown, ...steps: (string | number)[]): SourcedObject[] => {
-    const locate: Origin['locate'] = origin.locate && ((path) => origin.locate?.([...steps, ...path]));
+    const locate: ConstructOrigin['locate'] = origin.locate && ((path) => origin.locate?.([...steps, ...path]));
     return unwrapLists(item, { ...origin, locate }, [...enclosing, object]);
   };
   if (!enclosing.includes(object)) {
@@ -72,13 +68,17 @@ function isList({ kind, items, metadata }: Record<string, unknown>): boolean {
   return Array.isArray(items) || ((items ?? null) === null && !(isRecord(metadata) && metadata.name));
 }
 
-function unwrapParsed({ documents, problems }: Parsed, origin: Origin, copy: (value: Value) => Value): SourcedObject[] {
+function unwrapParsed(
+  { documents, problems }: Parsed,
+  origin: ConstructOrigin,
+  copy: (value: Value) => Value,
+): SourcedObject[] {
   for (const problem of problems) deferFinding(origin, problem);
   return documents.flatMap(({ value, locate }) => unwrapLists(copy(value), { ...origin, locate }));
 }
 
 /** The objects that sources hold. What can't be read becomes a finding of the origin's construct. */
-export function loadSources(sources: readonly ManifestSource[], origin: Origin): SourcedObject[] {
+export function loadSources(sources: readonly ManifestSource[], origin: ConstructOrigin): SourcedObject[] {
   return sources.flatMap((source: unknown, index) => {
     if (!isRecord(source) || 'kind' in source) return unwrapLists(source, origin);
     if (source.path !== undefined && source.yaml !== undefined) {

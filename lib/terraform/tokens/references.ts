@@ -1,13 +1,7 @@
-import {
-  DefaultTokenResolver,
-  StringConcat,
-  TerraformElement,
-  type TerraformOutput,
-  TerraformStack,
-  Tokenization,
-} from 'cdktf';
+import { DefaultTokenResolver, StringConcat, type TerraformElement, TerraformStack, Tokenization } from 'cdktf';
 import { once } from '../../core/once';
 import type { Expression, UnknownType } from '../../core/unknown';
+import { crossStackOutputsOf, elementTypeOf, localExpressionOf } from '../internals/elements';
 
 const RESOLVER = new DefaultTokenResolver(new StringConcat());
 
@@ -16,11 +10,10 @@ export function resolveIn(stack: TerraformStack, value: unknown, preparing: bool
   return Tokenization.resolve(value, { scope: stack, resolver: RESOLVER, preparing });
 }
 
-/** What we need of a TerraformVariable or a TerraformLocal, neither of which has a mark to be known by. */
+/** A TerraformVariable or a TerraformLocal. */
 interface Named extends TerraformElement {
   readonly sensitive?: boolean;
   readonly type?: string;
-  readonly _expression?: unknown;
 }
 
 const REFERENCE = /(?<![\w.\]-])([a-zA-Z_][\w-]*)\.([a-zA-Z_][\w-]*)/g;
@@ -55,9 +48,8 @@ export class References {
   /** By `var.name` or `local.name`. This stack's own win over those of others, which an unprepared token names. */
   private readonly named = once(() => {
     const named = new Map<string, Named>();
-    for (const element of [...this.stack.node.root.node.findAll(), ...this.stack.node.findAll()]) {
-      if (!TerraformElement.isTerraformElement(element)) continue;
-      const prefix = (element as unknown as { _elementType?: string })._elementType;
+    for (const element of [...this.stack.node.root.node.findAll(), ...this.stack.node.findAll()] as Named[]) {
+      const prefix = elementTypeOf(element);
       if (prefix === 'var' || prefix === 'local') named.set(`${prefix}.${element.friendlyUniqueId}`, element);
     }
     return named;
@@ -96,7 +88,8 @@ export class References {
   private source(root: string, name: string): Omit<Expression, 'hcl'> {
     if (root === 'var') return { sensitive: this.named().get(`var.${name}`)?.sensitive === true, knownAtPlan: true };
     const local = root === 'local' ? this.named().get(`local.${name}`) : undefined;
-    if (local) return this.describe(String(JSON.stringify(resolveIn(local.cdktfStack, local._expression, false))));
+    if (local)
+      return this.describe(String(JSON.stringify(resolveIn(local.cdktfStack, localExpressionOf(local), false))));
     // Every resource type has its provider's name and an underscore in front.
     return { sensitive: false, knownAtPlan: root !== 'module' && !root.includes('_') };
   }
@@ -104,8 +97,9 @@ export class References {
   private readsSensitiveOutput(hcl: string): boolean {
     return [...hcl.matchAll(CROSS_STACK_OUTPUT)].some(([, outputId]) =>
       this.stack.dependencies.filter(TerraformStack.isStack).some((origin) => {
-        const { crossStackOutputs } = origin as unknown as { crossStackOutputs: Record<string, TerraformOutput> };
-        const exported = Object.entries(crossStackOutputs).find(([, output]) => output.friendlyUniqueId === outputId);
+        const exported = Object.entries(crossStackOutputsOf(origin)).find(
+          ([, output]) => output.friendlyUniqueId === outputId,
+        );
         return exported !== undefined && new References(origin).describe(exported[0]).sensitive;
       }),
     );

@@ -5,7 +5,8 @@ import { LIMITS } from '../../core/limits';
 import type { Path } from '../../core/path';
 import { joinParts, type Part, referenceIn, Unknown, unknownKey, type UnknownType } from '../../core/unknown';
 import { kindOf, put, type Value, type ValueMap } from '../../core/value';
-import { misusedToken, undefinedItem, unrepresentableValue, valueTooLarge } from '../../rules/constructs/rules';
+import { misusedToken, undefinedItem, unrepresentableValue, valueTooLarge } from '../../rules/props/rules';
+import { isLazy, wrappedStructureOf } from '../internals/tokens';
 import { jsonFormOf, refusalOf } from './foreign-values';
 import { collectionToken, mayHoldMarker, splitAtTokens, tokenInNumber, type TypedToken } from './markers';
 import type { TokenScope } from './token-scope';
@@ -200,10 +201,9 @@ export class TokenReader {
   private evaluate(token: IResolvable, type: UnknownType): Value | undefined {
     if (EVALUATE in token) return (token as Evaluable)[EVALUATE](this);
     // What a Lazy produces, and a structure given to Token.asAny, are the user's data like any other.
-    if ('producer' in token) return this.value(token.resolve(this.lazyContext()));
-    if (token.constructor.name === 'Intrinsic' && 'value' in token && typeof token.value === 'object') {
-      return this.value(token.value);
-    }
+    if (isLazy(token)) return this.value(token.resolve(this.lazyContext()));
+    const structure = wrappedStructureOf(token);
+    if (structure !== undefined) return this.value(structure);
     const resolved = this.scope.resolve(token);
     if (typeof resolved !== 'string') return this.resolvedData(resolved);
     return this.template(resolved, type);

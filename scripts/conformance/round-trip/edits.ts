@@ -1,7 +1,7 @@
 /** Seeded edits of the kind that people make. Values come from other places where the same field occurs. */
 import { formatPath, type Path } from '../../../lib/core/path';
-import { fingerprint, isMap, type Value, type ValueMap } from '../../../lib/core/value';
 import { without } from '../../../lib/core/rewrite';
+import { fingerprint, isMap, type Value, type ValueMap } from '../../../lib/core/value';
 import { builtinKind, builtinType } from '../../../lib/schema/builtin';
 import { childSchema, type Schema } from '../../../lib/schema/schema';
 import { replaceAt } from '../mutations';

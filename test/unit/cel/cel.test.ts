@@ -3,7 +3,17 @@ import { SafeManifest } from 'cdktf-safe-k8s';
 import { errorsOf } from '../../support/stack';
 import { MALFORMED } from './expressions';
 import { crdWithRule, ruleSample } from '../rules/custom-resources/samples';
-import { crdOf, crdWithRoot, integer, listOf, mapOf, object, resourceOf, rules, string } from '../rules/custom-resources/builders';
+import {
+  crdOf,
+  crdWithRoot,
+  integer,
+  listOf,
+  mapOf,
+  object,
+  resourceOf,
+  rules,
+  string,
+} from '../rules/custom-resources/builders';
 import { errorsWith, inspectWith } from '../rules/custom-resources/support';
 
 const RULE_PATH = 'spec.versions[0].schema.openAPIV3Schema.properties.spec.x-kubernetes-validations[0].rule';
@@ -117,6 +127,6 @@ test('a library is known from the release that takes it, and a newer release may
   expect(errorsWith([], crd('self.tags.shuffle() == []'), '1.40')).toEqual([]);
   const sorted =
     "self.tags.distinct().sort().reverse().slice(0, 1) == ['b'] && [[1], [2]].flatten() == lists.range(3).slice(1, 3)";
-  expect(check(sorted, { tags: ['a', 'b', 'a'] }, '1.35')).toEqual({ findings: [], unchecked: [] });
+  expect(check(sorted, { tags: ['a', 'b', 'a'] }, '1.35')).toMatchObject({ findings: [], unchecked: [] });
   expect(check(sorted, { tags: ['a', 'c'] }, '1.35').findings).toHaveLength(1);
 });

@@ -90,7 +90,6 @@ describe('documents', () => {
     ['with CR', clean.replaceAll('\n', '\r')],
     ['in UTF-16LE', utf16(`\ufeff${clean}`)],
     ['in UTF-16BE', utf16(`\ufeff${clean}`).swap16()],
-    ['in UTF-16 with no BOM', utf16(clean)],
     ['joined from files with BOMs', '\ufeffa: "é\\nx\\n"\n\ufeff---\n\ufeffb: 1'],
     ['as JSON objects', '{\r\n\t"a": "\\u00e9\\nx\\n"\r\n}{"b": 1.0}\n'],
     ['as JSON, then YAML', '{"a": "é\\nx\\n"}\n---\n{b: 1}'],
@@ -149,8 +148,9 @@ test.each([
   ['hunter2: 1\nhunter2: 2', 'duplicate-key f.yaml:2', /line 1/],
   ['{"a": 1,\n"a": "hunter2"}', 'duplicate-key f.yaml:2', /line 1/],
   ['a: 1\n...\nb: hunter2', 'ignored-source f.yaml:3', /end marker/],
-  [Buffer.from('a: 1\nb: hunter2\xe9\n', 'latin1'), 'unreadable-source f.yaml:2', /UTF-8/],
-  [Buffer.from([0xff, 0xfe, 0, 0, 97, 0, 0, 0]), 'unreadable-source f.yaml:1', /UTF-32/],
+  [Buffer.from('a: 1\nb: hunter2\xe9\n', 'latin1'), 'unreadable-source f.yaml:1', /UTF-8/],
+  [Buffer.from('a: 1\n', 'utf16le'), 'invalid-yaml f.yaml:1', /UTF-16/],
+  [Buffer.from([0xff, 0xfe, 0, 0, 97, 0, 0, 0]), 'invalid-yaml f.yaml:1', /UTF-32/],
   [Buffer.from([0xff, 0xfe, 97, 0, 97]), 'unreadable-source f.yaml:1', /UTF-16/],
 ])('%j gives %s, with its cause and none of its content', (text, problem, cause) => {
   expect(problems(text)).toEqual([problem]);

@@ -1,12 +1,12 @@
-import { NEWEST_MINOR } from '../../../schema/builtin';
 import { Checker } from '../../../cel/check';
+import { newKubernetesLibrary } from '../../../cel/functions';
 import { CompileError } from '../../../cel/lexer';
 import { LAZY } from '../../../cel/operators';
 import { parse } from '../../../cel/parser';
 import type { Expr } from '../../../cel/syntax';
 import { type CelType, celType, describeType, DYN } from '../../../cel/types';
 import { CelError } from '../../../cel/values';
-import { newKubernetesLibrary } from '../../../cel/functions';
+import { NEWEST_MINOR } from '../../../schema/builtin';
 
 /** Each is anything at all, or an object with these fields. */
 export type Variables = Readonly<Record<string, 'any' | readonly string[]>>;

@@ -1,22 +1,16 @@
 /** CEL outside CRDs, which the server compiles when it takes the object. */
-import type { RuleInfo } from '../../../core/finding';
 import { once } from '../../../core/once';
 import type { Field } from '../../../schema/field';
 import { all, type Check, required } from '../dsl/values';
+import { invalidExpression } from '../rules';
 import type { Environment, Variables } from './compile';
-
-export const invalidExpression: RuleInfo = {
-  id: 'invalid-expression',
-  severity: 'error',
-  summary: 'A CEL expression that does not compile, or that in a CRD may cost more than the server allows.',
-};
 
 const compiler = once(() => require('./compile') as typeof import('./compile'));
 
 function expression(environmentOf: (field: Field) => Environment): Check {
   return all(required, (field) => {
     if (!field.text) return;
-    const failure = compiler().compileFailure(field.text, environmentOf(field), field.context.minor);
+    const failure = compiler().compileFailure(field.text, environmentOf(field), field.context.target.kubernetes);
     if (failure === undefined) return;
     if (failure.undecided) return field.unchecked(`The expression was not compiled: ${failure.reason}.`);
     field.report(invalidExpression, `The expression does not compile: ${failure.reason}.`, 'correct the expression.');

@@ -2,7 +2,8 @@
 import { PATH_SEGMENT, QUALIFIED_NAME } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { alone, atMost, distinct, findItem, requiredName } from '../dsl/relations';
-import { all, type Check, conflictingFields, each, fields, named, required } from '../dsl/values';
+import { all, type Check, each, fields, named, required } from '../dsl/values';
+import { conflictingFields } from '../rules';
 import { condition } from './expression';
 
 function reportCovered(item: Field, wildcard: string): void {

@@ -1,4 +1,10 @@
-import { DNS_1035_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
+import {
+  DNS_1035_LABEL,
+  DNS_SUBDOMAIN,
+  PATH_SEGMENT,
+  QUALIFIED_NAME,
+  type TextForm,
+} from '../../../kubernetes/formats/names';
 import {
   anyFilled,
   atMost,

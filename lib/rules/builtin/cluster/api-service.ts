@@ -1,7 +1,8 @@
 import { DNS_1035_LABEL, DNS_SUBDOMAIN } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { demand, requiredName, whenSet } from '../dsl/relations';
-import { type Check, fields, forbid, invalidName, named, portNumber, range, required, unlessEmpty } from '../dsl/values';
+import { type Check, fields, forbid, named, portNumber, range, required, unlessEmpty } from '../dsl/values';
+import { invalidName } from '../rules';
 
 function checkConnection(spec: Field): void {
   const [caBundle, insecure] = [spec.get('caBundle'), spec.get('insecureSkipTLSVerify')];

@@ -4,9 +4,6 @@ import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/for
 import type { Field } from '../../../schema/field';
 import { wrongType } from '../../../schema/rules';
 import { deviceExpression } from '../admission/expression';
-import { claimTemplateMetadata } from '../metadata';
-import { labelKey, labelValue } from '../metadata/labels';
-import { driverName } from '../pod/storage-sources';
 import {
   anyFilled,
   atMost,
@@ -24,7 +21,6 @@ import {
   atLeastOneOf,
   atMostOneOf,
   type Check,
-  conflictingFields,
   each,
   exactlyOneOf,
   fields,
@@ -38,6 +34,10 @@ import {
   required,
   unlessEmpty,
 } from '../dsl/values';
+import { claimTemplateMetadata } from '../metadata';
+import { labelKey, labelValue } from '../metadata/labels';
+import { driverName } from '../pod/storage-sources';
+import { conflictingFields } from '../rules';
 
 const ATTRIBUTE: TextForm = {
   name: 'the name of an attribute',

@@ -1,7 +1,8 @@
 import { QUALIFIED_NAME } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { demand, maxBytes, requiredName, requiredOneOf, whenSet } from '../dsl/relations';
-import { all, type Check, conflictingFields, fields, forbid, range, required, unlessEmpty } from '../dsl/values';
+import { all, type Check, fields, forbid, range, required, unlessEmpty } from '../dsl/values';
+import { conflictingFields } from '../rules';
 
 const shortText = all(required, maxBytes(128));
 

@@ -12,18 +12,8 @@ import {
   union,
   whenSet,
 } from '../dsl/relations';
-import {
-  all,
-  type Check,
-  conflictingFields,
-  each,
-  fields,
-  nonNegative,
-  positive,
-  range,
-  required,
-  unlessEmpty,
-} from '../dsl/values';
+import { all, type Check, each, fields, nonNegative, positive, range, required, unlessEmpty } from '../dsl/values';
+import { conflictingFields } from '../rules';
 
 const orWildcard = (textForm: TextForm): TextForm => ({ ...textForm, test: (t) => t === '*' || textForm.test(t) });
 

@@ -1,6 +1,6 @@
-import { PREFIXED_FINALIZER } from '../metadata';
 import { inVersions, requiredName } from '../dsl/relations';
 import { each, fields, nonNegative, positive, type TypeChecks } from '../dsl/values';
+import { PREFIXED_FINALIZER } from '../metadata';
 import { apiService } from './api-service';
 import { DEVICE_CHECKS } from './devices';
 import { coreEvent, event } from './events';

@@ -3,11 +3,12 @@ import { CIDR } from '../../../kubernetes/formats/ip';
 import { DNS_LABEL } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
+import { distinctBy, requiredForm, requiredName } from '../dsl/relations';
+import { type Check, each, fields, form, required, unlessEmpty } from '../dsl/values';
 import { labelKey, labels, labelValue } from '../metadata/labels';
 import { onePerFamily } from '../network/addresses';
 import { checkOverhead } from '../pod/resources';
-import { distinctBy, requiredForm, requiredName } from '../dsl/relations';
-import { type Check, conflictingFields, each, fields, form, invalidName, required, unlessEmpty } from '../dsl/values';
+import { conflictingFields, invalidName } from '../rules';
 
 const taint = fields({ key: labelKey, value: labelValue, effect: required });
 

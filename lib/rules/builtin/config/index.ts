@@ -1,15 +1,9 @@
-import type { RuleInfo } from '../../../core/finding';
 import { DATA_KEY } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { duplicateItem, invalidFormat, outOfRange, requiredField } from '../../../schema/rules';
 import { demand, keysIn } from '../dsl/relations';
 import { fields, type TypeChecks } from '../dsl/values';
-
-export const invalidDataKey: RuleInfo = {
-  id: 'invalid-data-key',
-  severity: 'error',
-  summary: 'A key of a ConfigMap or Secret that cannot be the name of a file.',
-};
+import { invalidDataKey } from '../rules';
 
 const MOST_BYTES = 1024 * 1024;
 const dataKeys = keysIn(DATA_KEY, invalidDataKey);

@@ -4,7 +4,8 @@ import { isMap, quote } from '../../../core/value';
 import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { duplicateItem, outOfRange, requiredField } from '../../../schema/rules';
-import { all, type Check, conflictingFields, form, invalidName, named, oneOf, optional, reportMissing } from './values';
+import { conflictingFields, invalidName } from '../rules';
+import { all, type Check, form, named, oneOf, optional, reportMissing } from './values';
 
 /** For a field that Go holds by pointer, where `{}`, `''` and `0` are set. */
 export function whenSet(...checks: Check[]): Check {
@@ -18,7 +19,7 @@ export function whenSet(...checks: Check[]): Check {
 export function since(minor: number, ...checks: Check[]): Check {
   const check = all(...checks);
   return (field) => {
-    if (field.context.minor >= minor) check(field);
+    if (field.context.target.kubernetes >= minor) check(field);
   };
 }
 

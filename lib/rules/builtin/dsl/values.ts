@@ -6,20 +6,7 @@ import type { TextForm } from '../../../kubernetes/formats/names';
 import { enumOf } from '../../../schema/enum';
 import type { Field } from '../../../schema/field';
 import { invalidFormat, outOfRange, requiredField, unsupportedValue } from '../../../schema/rules';
-
-export const invalidName: RuleInfo = {
-  id: 'invalid-name',
-  severity: 'error',
-  summary: 'A name, or a reference to one, that is not in the form that its kind or field takes.',
-};
-
-export const conflictingFields: RuleInfo = {
-  id: 'conflicting-fields',
-  severity: 'error',
-  summary: 'A field that may not be set, or not to this value, given the fields around it.',
-};
-
-export const ROW_RULES: readonly RuleInfo[] = [invalidName, conflictingFields];
+import { conflictingFields, invalidName } from '../rules';
 
 export type Check = (field: Field) => void;
 

@@ -1,33 +1,14 @@
-import type { RuleInfo } from '../../../core/finding';
 import { isMap } from '../../../core/value';
-import { groupOf } from '../../../kubernetes/identity';
 import { DNS_LABEL, PATH_SEGMENT, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
+import { asPrefix, builtinNameForm, customNameForm } from '../../../kubernetes/formats/object-names';
+import { groupOf } from '../../../kubernetes/identity';
 import type { Field } from '../../../schema/field';
 import { requiredField } from '../../../schema/rules';
 import { isValidated } from '../../../schema/walk';
 import { notBoth, requiredForm, whenSet } from '../dsl/relations';
-import {
-  type Check,
-  conflictingFields,
-  each,
-  fields,
-  forbid,
-  named,
-  required,
-  type TypeChecks,
-  unlessEmpty,
-} from '../dsl/values';
-import { annotations, invalidLabel, labels, labelSelector } from './labels';
-import { asPrefix, builtinNameForm, customNameForm } from './object-names';
-
-export const generatedName: RuleInfo = {
-  id: 'generated-name',
-  severity: 'error',
-  summary: 'A `generateName` without a name. Terraform applies an object by its name.',
-  mandatory: true,
-};
-
-export const METADATA_RULES: readonly RuleInfo[] = [generatedName, invalidLabel];
+import { type Check, each, fields, forbid, named, required, type TypeChecks, unlessEmpty } from '../dsl/values';
+import { conflictingFields, generatedName } from '../rules';
+import { annotations, labels, labelSelector } from './labels';
 
 const STANDARD_FINALIZERS = ['kubernetes', 'orphan', 'foregroundDeletion'];
 
@@ -96,7 +77,7 @@ function checkMetadata(metadata: Field, nameForm: TextForm, finalizerForm: TextF
 export function checkBuiltinMetadata(metadata: Field, typeName: string, namespaced: boolean): void {
   const [group = '', , kind] = typeName.split('.');
   const anyFinalizer = TAKE_ANY_FINALIZER.has(group) || TAKE_ANY_FINALIZER.has(`${group}.${kind}`);
-  const nameForm = builtinNameForm(`${group}.${kind}`, metadata.context.minor);
+  const nameForm = builtinNameForm(`${group}.${kind}`, metadata.context.target.kubernetes);
   checkMetadata(metadata, nameForm, anyFinalizer ? QUALIFIED_NAME : PREFIXED_FINALIZER, namespaced);
 }
 

@@ -1,16 +1,10 @@
 import { isMap, type ValueMap } from '../../../core/value';
 import { LABEL_VALUE, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
-import type { RuleInfo } from '../../../core/finding';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
 import { demand, eachEntry, keysIn, requiredOneOf } from '../dsl/relations';
 import { all, type Check, each, fields, forbid, form, optional, required, unlessEmpty } from '../dsl/values';
-
-export const invalidLabel: RuleInfo = {
-  id: 'invalid-label',
-  severity: 'error',
-  summary: 'The key of a label or annotation, or the value of a label, that is not in the form that Kubernetes takes.',
-};
+import { invalidLabel } from '../rules';
 
 export const labelKey: Check = all(required, unlessEmpty(form(QUALIFIED_NAME, invalidLabel)));
 export const labelValue: Check = form(LABEL_VALUE, invalidLabel);

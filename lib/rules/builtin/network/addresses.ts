@@ -2,7 +2,8 @@ import { cidrContains, IP_ADDRESS, parseCidr, parseIp } from '../../../kubernete
 import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { requiredForm } from '../dsl/relations';
-import { all, type Check, conflictingFields, form } from '../dsl/values';
+import { all, type Check, form } from '../dsl/values';
+import { conflictingFields } from '../rules';
 
 const UNROUTABLE = ['0.0.0.0/32', '::/128', '127.0.0.0/8', '::1/128', '169.254.0.0/16', 'fe80::/10', '224.0.0.0/24']
   .map(parseCidr)

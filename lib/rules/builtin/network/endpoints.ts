@@ -1,8 +1,8 @@
 import { formatIp, parseIp } from '../../../kubernetes/formats/ip';
 import { DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import { anyFilled, atMost, distinctBy, requiredForm, requiredName, since } from '../dsl/relations';
-import { labelValue } from '../metadata/labels';
 import { all, type Check, each, fields, form, named, required, unlessEmpty } from '../dsl/values';
+import { labelValue } from '../metadata/labels';
 import { routableIp } from './addresses';
 import { namedPorts } from './service-ports';
 

@@ -7,14 +7,12 @@ import {
   PORT_NAME,
   type TextForm,
 } from '../../../kubernetes/formats/names';
+import { serviceNameForm } from '../../../kubernetes/formats/object-names';
 import type { Field } from '../../../schema/field';
-import { serviceNameForm } from '../metadata/object-names';
-import { ABSOLUTE_PATH } from '../pod/paths';
 import { anyFilled, demand, forbidSet, maxBytes, requiredForm, requiredName, whenSet } from '../dsl/relations';
 import {
   all,
   type Check,
-  conflictingFields,
   each,
   exactlyOneOf,
   fields,
@@ -26,6 +24,8 @@ import {
   required,
   unlessEmpty,
 } from '../dsl/values';
+import { ABSOLUTE_PATH } from '../pod/paths';
+import { conflictingFields } from '../rules';
 
 const HOST: TextForm = {
   name: 'a host name',
@@ -59,7 +59,7 @@ const backendPort = fields(
   },
 );
 
-const serviceName: Check = (name) => requiredName(serviceNameForm(name.context.minor))(name);
+const serviceName: Check = (name) => requiredName(serviceNameForm(name.context.target.kubernetes))(name);
 
 const backend = fields(
   { resource: whenSet(reference), service: whenSet(fields({ name: serviceName, port: backendPort })) },

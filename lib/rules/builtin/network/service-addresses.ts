@@ -3,7 +3,8 @@ import { IP_ADDRESS } from '../../../kubernetes/formats/ip';
 import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { demand, distinct, forbidSet, requiredForm } from '../dsl/relations';
-import { conflictingFields, forbid, form, unlessEmpty } from '../dsl/values';
+import { forbid, form, unlessEmpty } from '../dsl/values';
+import { conflictingFields } from '../rules';
 import { familyOf, onePerFamily } from './addresses';
 
 const CLUSTER_IP: TextForm = {

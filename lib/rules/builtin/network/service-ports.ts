@@ -2,18 +2,8 @@ import { DNS_LABEL, PORT_NAME, QUALIFIED_NAME } from '../../../kubernetes/format
 import type { Field } from '../../../schema/field';
 import { invalidFormat, outOfRange } from '../../../schema/rules';
 import { demand, reportRepeats } from '../dsl/relations';
-import {
-  type Check,
-  conflictingFields,
-  each,
-  fields,
-  forbid,
-  form,
-  named,
-  portNumber,
-  required,
-  unlessEmpty,
-} from '../dsl/values';
+import { type Check, each, fields, forbid, form, named, portNumber, required, unlessEmpty } from '../dsl/values';
+import { conflictingFields } from '../rules';
 
 const KUBELET_PORT = 10250;
 
@@ -85,7 +75,7 @@ export function checkServicePorts(spec: Field, type: string | undefined): void {
   }
   if (type === 'ClusterIP') for (const field of column('nodePort')) forbid(field, 'when the type is ClusterIP');
   if (type === 'NodePort' || type === 'LoadBalancer') checkNodePorts(items, spec.get('healthCheckNodePort'));
-  if (type === 'LoadBalancer' && spec.context.minor < 33) {
+  if (type === 'LoadBalancer' && spec.context.target.kubernetes < 33) {
     const field = column('port').find(({ number }) => number === KUBELET_PORT);
     field?.report(outOfRange, "A load balancer may not expose the kubelet's port.", 'use another port.');
   }

@@ -1,9 +1,10 @@
 import { CIDR } from '../../../kubernetes/formats/ip';
 import { DNS_SUBDOMAIN, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { labels } from '../metadata/labels';
 import { forbidSet, requiredForm, since } from '../dsl/relations';
-import { type Check, conflictingFields, each, fields, forbid, form, oneOf, range } from '../dsl/values';
+import { type Check, each, fields, forbid, form, oneOf, range } from '../dsl/values';
+import { labels } from '../metadata/labels';
+import { conflictingFields } from '../rules';
 import { routableIp } from './addresses';
 import { checkServiceAddresses } from './service-addresses';
 import { checkServicePorts } from './service-ports';
@@ -42,7 +43,7 @@ function checkTraffic(spec: Field, type: string): void {
 
 // Two of the values came with 1.33, behind a feature gate.
 const trafficDistribution: Check = (field) =>
-  oneOf('PreferClose', ...(field.context.minor >= 33 ? ['PreferSameZone', 'PreferSameNode'] : []))(field);
+  oneOf('PreferClose', ...(field.context.target.kubernetes >= 33 ? ['PreferSameZone', 'PreferSameNode'] : []))(field);
 
 const serviceSpec = fields(
   {

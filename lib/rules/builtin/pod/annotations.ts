@@ -2,7 +2,8 @@
 import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { demand } from '../dsl/relations';
-import { conflictingFields, forbid, form } from '../dsl/values';
+import { forbid, form } from '../dsl/values';
+import { conflictingFields } from '../rules';
 import { kept } from './gates';
 import { RELATIVE_PATH } from './paths';
 import { allContainers, containerLists, Declared, isInPod } from './pod-spec';

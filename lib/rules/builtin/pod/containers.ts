@@ -42,8 +42,8 @@ function checkRestartPolicy(container: Field): void {
   if (rules?.isFilled) demand(policy, 'beside restartPolicyRules');
   // 1.34 drops any policy but that of a sidecar.
   if (rules) anyRestartPolicy(policy);
-  else if (policy.context.minor < 34 && isInit) sidecarRestartPolicy(policy);
-  else if (policy.context.minor < 34) forbidSet(policy, 'on a container that is not an init container');
+  else if (policy.context.target.kubernetes < 34 && isInit) sidecarRestartPolicy(policy);
+  else if (policy.context.target.kubernetes < 34) forbidSet(policy, 'on a container that is not an init container');
 
   if (!isInit || (policy.textOr('') ?? 'Always') === 'Always') return;
   for (const key of ONLY_FOR_LONG_RUNNING) {

@@ -24,7 +24,7 @@ const SEARCH_DOMAIN: TextForm = {
 
 const searches: Check = (list) => {
   const { items } = list;
-  items.forEach(requiredName(list.context.minor < 33 ? OLD_SEARCH_DOMAIN : SEARCH_DOMAIN));
+  items.forEach(requiredName(list.context.target.kubernetes < 33 ? OLD_SEARCH_DOMAIN : SEARCH_DOMAIN));
   const bytes = Buffer.byteLength(items.map(({ text }) => text).join(' '));
   if (bytes <= MOST_SEARCH_BYTES) return;
   list.report(outOfRange, `The search list is ${bytes} bytes long.`, `keep to ${MOST_SEARCH_BYTES} at most.`);

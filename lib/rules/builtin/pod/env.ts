@@ -1,5 +1,5 @@
 import { DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
-import { asPrefix } from '../metadata/object-names';
+import { asPrefix } from '../../../kubernetes/formats/object-names';
 import { forbidSet, requiredForm, requiredName, whenSet } from '../dsl/relations';
 import { type Check, exactlyOneOf, fields, named, required, type TypeChecks, unlessEmpty } from '../dsl/values';
 import { envFieldSelector, resourceSelector } from './downward-api';
@@ -19,7 +19,7 @@ const OLD_ENV_NAME: TextForm = {
 };
 
 const [oldName, newName] = [named(OLD_ENV_NAME), named(ENV_NAME)];
-const envName: Check = unlessEmpty((field) => (field.context.minor < 32 ? oldName : newName)(field));
+const envName: Check = unlessEmpty((field) => (field.context.target.kubernetes < 32 ? oldName : newName)(field));
 
 const keySelector = fields({ name: requiredName(DNS_SUBDOMAIN), key: requiredForm(DATA_KEY) });
 const envSource = fields({ name: requiredName(asPrefix(DNS_SUBDOMAIN)) });

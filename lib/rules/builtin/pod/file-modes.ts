@@ -1,19 +1,7 @@
-import type { RuleInfo } from '../../../core/finding';
 import { isMap } from '../../../core/value';
 import { LARGEST_MODE, meantAsOctal, octalMode, symbolicMode } from '../../../kubernetes/formats/file-mode';
 import type { Field } from '../../../schema/field';
-
-export const fileMode: RuleInfo = {
-  id: 'file-mode',
-  severity: 'error',
-  summary: 'A file mode outside 0 to 511 (0777 in octal), such as 644 written in decimal.',
-};
-
-export const decimalFileMode: RuleInfo = {
-  id: 'decimal-file-mode',
-  severity: 'warning',
-  summary: 'A valid file mode that looks like chmod digits written in decimal, such as 400 or 440.',
-};
+import { decimalFileMode, fileMode } from '../rules';
 
 const write = (mode: number): string => `write 0o${mode.toString(8)}, which is ${mode}, for ${symbolicMode(mode)}.`;
 

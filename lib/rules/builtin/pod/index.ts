@@ -1,36 +1,25 @@
-import type { RuleInfo } from '../../../core/finding';
 import { DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { labels } from '../metadata/labels';
 import { requiredName } from '../dsl/relations';
 import { fields, forbid, named, present, range, required, type TypeChecks, unlessEmpty } from '../dsl/values';
+import { labels } from '../metadata/labels';
 import { checkPodAnnotations } from './annotations';
-import { unlessIgnored } from './volume-set';
 import { checkContainersInPod, CONTAINER_CHECKS } from './containers';
 import { checkDns, DNS_CHECKS } from './dns';
 import { ENV_CHECKS } from './env';
-import { decimalFileMode, fileMode } from './file-modes';
 import { checkOperatingSystem, OPERATING_SYSTEM_CHECKS } from './operating-system';
 import { checkPodResources } from './pod-resources';
 import { isInStatefulSet } from './pod-spec';
 import { checkHostPorts } from './ports';
 import { PROBE_CHECKS } from './probes';
 import { checkOverhead } from './resources';
-import { gateRequired, invalidResources, undeclaredName } from './rules';
 import { checkSystemPriority, SCHEDULING_CHECKS } from './scheduling';
 import { checkHostNamespaces, SECURITY_CHECKS } from './security';
 import { STORAGE_SOURCE_CHECKS } from './storage-sources';
+import { unlessIgnored } from './volume-set';
 import { checkEphemeralClaims, VOLUME_CHECKS } from './volumes';
 
 export { checkEmbeddedModes } from './file-modes';
-
-export const POD_RULES: readonly RuleInfo[] = [
-  undeclaredName,
-  invalidResources,
-  gateRequired,
-  fileMode,
-  decimalFileMode,
-];
 
 const objectName = unlessEmpty(named(DNS_SUBDOMAIN));
 const dnsLabel = unlessEmpty(named(DNS_LABEL));

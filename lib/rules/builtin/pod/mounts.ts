@@ -1,7 +1,8 @@
 /** Volume mounts and devices, and the volumes that they name. */
 import type { Field } from '../../../schema/field';
 import { distinctBy, forbidSet, requiredForm } from '../dsl/relations';
-import { conflictingFields, fields, forbid, form, oneOf, required } from '../dsl/values';
+import { fields, forbid, form, oneOf, required } from '../dsl/values';
+import { conflictingFields } from '../rules';
 import { ENV_FILES, isOn, kept } from './gates';
 import { PATH_WITHOUT_BACKSTEPS, RELATIVE_PATH } from './paths';
 import { type Declared, isOff } from './pod-spec';

@@ -2,7 +2,8 @@
 import { DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { demand, forbidSet, maxBytes, requiredOneOf, whenSet } from '../dsl/relations';
-import { conflictingFields, fields, forbid, form, named, required, type TypeChecks } from '../dsl/values';
+import { fields, forbid, form, named, required, type TypeChecks } from '../dsl/values';
+import { conflictingFields } from '../rules';
 import { kept } from './gates';
 import { allContainers } from './pod-spec';
 

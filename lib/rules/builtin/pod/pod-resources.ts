@@ -4,10 +4,10 @@ import { formatQuantity, parseQuantity } from '../../../kubernetes/formats/quant
 import type { Field } from '../../../schema/field';
 import { amountOf } from '../amounts';
 import { forbidSet } from '../dsl/relations';
+import { invalidResources } from '../rules';
 import { kept } from './gates';
 import { isInPod } from './pod-spec';
 import { isCompute, isHugePages, requirements } from './resources';
-import { invalidResources } from './rules';
 
 type Side = 'requests' | 'limits';
 

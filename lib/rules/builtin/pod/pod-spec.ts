@@ -2,7 +2,7 @@
 import { suggestOneOf } from '../../../core/suggest';
 import { quote } from '../../../core/value';
 import type { Field } from '../../../schema/field';
-import { undeclaredName } from './rules';
+import { undeclaredName } from '../rules';
 
 /** Whether a field belongs to a Pod, for which the server fills in and checks more than for a template. */
 export function isInPod(field: Field): boolean {

@@ -1,7 +1,8 @@
 import { PORT_NAME } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { reportRepeats } from '../dsl/relations';
-import { type Check, conflictingFields, fields, named, portNumber, required, unlessEmpty } from '../dsl/values';
+import { type Check, fields, named, portNumber, required, unlessEmpty } from '../dsl/values';
+import { conflictingFields } from '../rules';
 import { allContainers, isInPod } from './pod-spec';
 
 export const containerPort: Check = fields({

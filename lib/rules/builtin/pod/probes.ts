@@ -9,7 +9,6 @@ import {
   type Check,
   exactlyOneOf,
   fields,
-  invalidName,
   named,
   nonNegative,
   portNumber,
@@ -18,6 +17,7 @@ import {
   type TypeChecks,
   unlessEmpty,
 } from '../dsl/values';
+import { invalidName } from '../rules';
 import { kept, needsGate, SLEEP_ACTION } from './gates';
 import { isInPod } from './pod-spec';
 
@@ -106,7 +106,7 @@ export const PROBE_CHECKS: TypeChecks = {
   'core.v1.SleepAction': fields({
     seconds: [
       nonNegative,
-      (seconds) => seconds.context.minor < 33 && demand(seconds, 'above 0 before Kubernetes 1.33'),
+      (seconds) => seconds.context.target.kubernetes < 33 && demand(seconds, 'above 0 before Kubernetes 1.33'),
     ],
   }),
 };

@@ -6,7 +6,7 @@ import type { Field } from '../../../schema/field';
 import { amountOf, CONTAINER_RESOURCE, isNativeResource, nonNegativeQuantity, ONE, wholeQuantity } from '../amounts';
 import { keysIn } from '../dsl/relations';
 import type { Check } from '../dsl/values';
-import { invalidResources } from './rules';
+import { invalidResources } from '../rules';
 
 export const isCompute = (name: string): boolean => name === 'cpu' || name === 'memory';
 export const isHugePages = (name: string): boolean => name.startsWith('hugepages-');

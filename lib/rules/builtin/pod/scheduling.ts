@@ -2,11 +2,9 @@
 import { DNS_LABEL, DNS_SUBDOMAIN } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
-import { labelKey, labelValue, valuesFitOperator } from '../metadata/labels';
 import { forbidSet, requiredName, requiredOneOf, since } from '../dsl/relations';
 import {
   type Check,
-  conflictingFields,
   each,
   fields,
   forbid,
@@ -17,6 +15,8 @@ import {
   type TypeChecks,
   unlessEmpty,
 } from '../dsl/values';
+import { labelKey, labelValue, valuesFitOperator } from '../metadata/labels';
+import { conflictingFields } from '../rules';
 import { kept } from './gates';
 import { isInPod } from './pod-spec';
 import { toleration } from './tolerations';
@@ -123,7 +123,7 @@ export const SCHEDULING_CHECKS: TypeChecks = {
     (constraint) => {
       const isSoft = constraint.get('whenUnsatisfiable').text === 'ScheduleAnyway';
       if (isSoft) forbidSet(constraint.get('minDomains'), 'unless whenUnsatisfiable is DoNotSchedule');
-      checkMatchLabelKeys(constraint, constraint.context.minor < 34);
+      checkMatchLabelKeys(constraint, constraint.context.target.kubernetes < 34);
     },
   ),
 };

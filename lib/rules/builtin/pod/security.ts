@@ -2,18 +2,8 @@
 import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { demandSet, distinctBy, findItem, forbidSet, maxBytes, requiredName, whenSet } from '../dsl/relations';
-import {
-  type Check,
-  conflictingFields,
-  each,
-  fields,
-  forbid,
-  form,
-  oneOf,
-  range,
-  required,
-  type TypeChecks,
-} from '../dsl/values';
+import { type Check, each, fields, forbid, form, oneOf, range, required, type TypeChecks } from '../dsl/values';
+import { conflictingFields } from '../rules';
 import { kept, needsGate, SELINUX_MOUNT } from './gates';
 import { RELATIVE_PATH } from './paths';
 import { allContainers } from './pod-spec';
@@ -70,7 +60,7 @@ function checkUserNamespace(spec: Field): void {
   for (const container of allContainers(spec)) {
     const procMount = container.at('securityContext', 'procMount');
     if (!isOwn && procMount.text === 'Unmasked') forbid(procMount, 'to Unmasked unless hostUsers is false');
-    if (isOwn && spec.context.minor >= 34) forbid(container.get('volumeDevices'), when);
+    if (isOwn && spec.context.target.kubernetes >= 34) forbid(container.get('volumeDevices'), when);
   }
 }
 

@@ -4,7 +4,18 @@ import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/for
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
 import { anyFilled, demandSet, keysIn, maxBytes, requiredForm, requiredName, whenSet } from '../dsl/relations';
-import { all, type Check, fields, forbid, form, named, range, required, type TypeChecks, unlessEmpty } from '../dsl/values';
+import {
+  all,
+  type Check,
+  fields,
+  forbid,
+  form,
+  named,
+  range,
+  required,
+  type TypeChecks,
+  unlessEmpty,
+} from '../dsl/values';
 import { ABSOLUTE_PATH } from './paths';
 
 const ISCSI_NAME: TextForm = {

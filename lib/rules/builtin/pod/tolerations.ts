@@ -4,9 +4,10 @@ import { builtinType } from '../../../schema/builtin';
 import { Field } from '../../../schema/field';
 import { invalidFormat, unknownField } from '../../../schema/rules';
 import { walk } from '../../../schema/walk';
-import { labelKey, labelValue } from '../metadata/labels';
 import { forbidSet } from '../dsl/relations';
-import { type Check, conflictingFields, fields, forbid, unlessEmpty } from '../dsl/values';
+import { type Check, fields, forbid, unlessEmpty } from '../dsl/values';
+import { labelKey, labelValue } from '../metadata/labels';
+import { conflictingFields } from '../rules';
 
 export const toleration: Check = fields({ key: unlessEmpty(labelKey) }, (field) => {
   const [operator, value] = [field.get('operator'), field.get('value')];
@@ -41,7 +42,7 @@ export function checkTolerationsAnnotation(annotation: Field): void {
     if (rule !== unknownField) annotation.report(rule, `The tolerations are not valid. ${message}`, USE_THE_FIELD);
   };
   const context = { ...annotation.context, reporter: { report, unchecked: () => undefined } };
-  const schema = { type: 'array', items: builtinType('core.v1.Toleration', context.minor) } as const;
+  const schema = { type: 'array', items: builtinType('core.v1.Toleration', context.target.kubernetes) } as const;
   walk(Field.root(list, schema, context), (item) => {
     if (isMap(item.value) && !Object.keys(item.value).some((key) => /^[A-Z]/.test(key))) toleration(item);
   });

@@ -10,12 +10,12 @@ import {
   fields,
   forbid,
   form,
-  invalidName,
   present,
   range,
   required,
   type TypeChecks,
 } from '../dsl/values';
+import { invalidName } from '../rules';
 import { fileFieldSelector } from './downward-api';
 import { checkMode } from './file-modes';
 import { kept } from './gates';

@@ -1,9 +1,8 @@
-import { groupOf } from '../../../kubernetes/identity';
 import { DNS_LABEL, PATH_SEGMENT, type TextForm } from '../../../kubernetes/formats/names';
+import { groupOf } from '../../../kubernetes/identity';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
 import { CONTAINER_RESOURCE, nonNegativeQuantity, positiveQuantity } from '../amounts';
-import { gateRequired } from '../pod/rules';
 import { requiredForm, requiredName, requiredOneOf, since, union, whenSet } from '../dsl/relations';
 import {
   all,
@@ -21,6 +20,7 @@ import {
   required,
   unlessEmpty,
 } from '../dsl/values';
+import { gateRequired } from '../rules';
 
 const API_VERSION: TextForm = {
   name: 'an API version',

@@ -3,7 +3,8 @@ import type { Field } from '../../../schema/field';
 import { outOfRange, requiredField } from '../../../schema/rules';
 import { amountOf, CONTAINER_RESOURCE, isNativeResource, ONE } from '../amounts';
 import { distinctBy, keysIn, requiredForm } from '../dsl/relations';
-import { type Check, conflictingFields, each, fields, forbid } from '../dsl/values';
+import { type Check, each, fields, forbid } from '../dsl/values';
+import { conflictingFields } from '../rules';
 import { QUOTA_RESOURCE } from './quota';
 
 const LIMIT_TYPE: TextForm = {

@@ -1,9 +1,10 @@
 import { QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { isExtendedResource, nonNegativeQuantity, wholeQuantity } from '../amounts';
-import { valuesFitOperator } from '../metadata/labels';
 import { eachEntry, keysIn } from '../dsl/relations';
-import { type Check, conflictingFields, each, fields, oneOf, required, unlessEmpty } from '../dsl/values';
+import { type Check, each, fields, oneOf, required, unlessEmpty } from '../dsl/values';
+import { valuesFitOperator } from '../metadata/labels';
+import { conflictingFields } from '../rules';
 
 const COUNTED =
   /^(pods|services(\.nodeports|\.loadbalancers)?|secrets|configmaps|persistentvolumeclaims|replicationcontrollers|resourcequotas)$/;

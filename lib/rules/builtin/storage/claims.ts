@@ -1,9 +1,10 @@
 import { DNS_SUBDOMAIN } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { positiveQuantity } from '../amounts';
-import { claimTemplateMetadata } from '../metadata';
 import { findItem, since, whenSet } from '../dsl/relations';
-import { all, type Check, conflictingFields, fields, named, present, required, unlessEmpty } from '../dsl/values';
+import { all, type Check, fields, named, present, required, unlessEmpty } from '../dsl/values';
+import { claimTemplateMetadata } from '../metadata';
+import { conflictingFields } from '../rules';
 
 export const accessModes: Check = all(required, (modes) => {
   if (!modes.items.some(({ text }) => text !== undefined && text !== 'ReadWriteOncePod')) return;

@@ -2,8 +2,6 @@ import { DNS_SUBDOMAIN, QUALIFIED_NAME, type TextForm } from '../../../kubernete
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
 import { nonNegativeQuantity } from '../amounts';
-import { bytesOfEntries, labelKey } from '../metadata/labels';
-import { driverName } from '../pod/storage-sources';
 import {
   atMost,
   distinct,
@@ -28,6 +26,8 @@ import {
   required,
   type TypeChecks,
 } from '../dsl/values';
+import { bytesOfEntries, labelKey } from '../metadata/labels';
+import { driverName } from '../pod/storage-sources';
 import { claim, claimTemplate } from './claims';
 import { inlineVolumeSpec, volumeSpec } from './volumes';
 

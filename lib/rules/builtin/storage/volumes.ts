@@ -3,14 +3,11 @@ import * as path from 'node:path';
 import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { positiveQuantity } from '../amounts';
-import { PATH_WITHOUT_BACKSTEPS } from '../pod/paths';
-import { checkIscsiNameLength, driverName, STORAGE_SOURCE_CHECKS as IN_PODS } from '../pod/storage-sources';
 import { demandSet, forbidSet, keysIn, requiredForm, requiredName, since, whenSet } from '../dsl/relations';
 import {
   all,
   atMostOneOf,
   type Check,
-  conflictingFields,
   exactlyOneOf,
   fields,
   forbid,
@@ -20,6 +17,9 @@ import {
   required,
   unlessEmpty,
 } from '../dsl/values';
+import { PATH_WITHOUT_BACKSTEPS } from '../pod/paths';
+import { checkIscsiNameLength, driverName, STORAGE_SOURCE_CHECKS as IN_PODS } from '../pod/storage-sources';
+import { conflictingFields } from '../rules';
 import { accessModes, className } from './claims';
 
 const STORAGE: TextForm = { name: 'storage', advice: 'a volume has no other capacity.', test: (t) => t === 'storage' };

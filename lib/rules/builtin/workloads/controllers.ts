@@ -3,9 +3,9 @@ import { isMap, kindOf } from '../../../core/value';
 import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { wrongType } from '../../../schema/rules';
-import { labels } from '../metadata/labels';
 import { demand, forbidSet } from '../dsl/relations';
 import { all, type Check, fields, forbid, form, nonNegative, present, type TypeChecks } from '../dsl/values';
+import { labels } from '../metadata/labels';
 import { checkDaemonSetStrategy, checkDeploymentStrategy, checkProgressDeadline } from './rollouts';
 import { checkMatchLabels, checkSelector, labelsOf } from './selectors';
 import { statefulSetSpec } from './stateful-sets';
@@ -41,7 +41,7 @@ function checkPlainSelector(spec: Field): void {
 }
 
 const revisionData: Check = (data) => {
-  if (data.context.minor < 31 || !data.isSet || isMap(data.value)) return;
+  if (data.context.target.kubernetes < 31 || !data.isSet || isMap(data.value)) return;
   data.report(wrongType, `This field takes a map, and holds ${kindOf(data.value)}.`, 'write a map.');
 };
 

@@ -1,18 +1,21 @@
 import { once } from '../../../core/once';
-import type { RuleInfo } from '../../../core/finding';
 import { nearest } from '../../../core/suggest';
 import { scheduleFault } from '../../../kubernetes/formats/cron';
 import { forbidSet } from '../dsl/relations';
-import { type Check, fields, forbid, nonNegative, present, required, type TypeChecks, unlessEmpty } from '../dsl/values';
+import {
+  type Check,
+  fields,
+  forbid,
+  nonNegative,
+  present,
+  required,
+  type TypeChecks,
+  unlessEmpty,
+} from '../dsl/values';
+import { invalidSchedule } from '../rules';
 
 type Zones = typeof import('../../../kubernetes/formats/generated/time-zones');
 const timeZones = once(() => (require('../../../kubernetes/formats/generated/time-zones') as Zones).TIME_ZONES);
-
-export const invalidSchedule: RuleInfo = {
-  id: 'invalid-schedule',
-  severity: 'error',
-  summary: 'A CronJob schedule that does not parse, or a time zone that does not exist.',
-};
 
 const schedule: Check = (field) => {
   const fault = field.text === undefined ? undefined : scheduleFault(field.text);

@@ -1,12 +1,8 @@
-import type { RuleInfo } from '../../../core/finding';
 import type { TypeChecks } from '../dsl/values';
 import { CONTROLLER_CHECKS } from './controllers';
-import { CRON_JOB_CHECKS, invalidSchedule } from './cron-jobs';
+import { CRON_JOB_CHECKS } from './cron-jobs';
 import { JOB_POLICY_CHECKS } from './job-policies';
 import { JOB_CHECKS } from './jobs';
-import { selectorMismatch } from './selectors';
-
-export const WORKLOAD_RULES: readonly RuleInfo[] = [selectorMismatch, invalidSchedule];
 
 export const WORKLOAD_CHECKS: TypeChecks = {
   ...CONTROLLER_CHECKS,

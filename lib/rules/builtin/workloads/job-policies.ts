@@ -2,7 +2,6 @@
 import { QUALIFIED_NAME } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { invalidFormat, outOfRange } from '../../../schema/rules';
-import { containerLists, Declared } from '../pod/pod-spec';
 import { atMost, forbidSet, maxBytes, requiredName } from '../dsl/relations';
 import {
   atLeastOneOf,
@@ -15,6 +14,7 @@ import {
   type TypeChecks,
   unlessEmpty,
 } from '../dsl/values';
+import { containerLists, Declared } from '../pod/pod-spec';
 
 const MOST_RULES = 20;
 

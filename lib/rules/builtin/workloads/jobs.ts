@@ -2,9 +2,10 @@ import { quote } from '../../../core/value';
 import { DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PREFIXED_PATH } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { outOfRange, requiredField } from '../../../schema/rules';
-import { kept } from '../pod/gates';
 import { demandSet, forbidSet, maxBytes } from '../dsl/relations';
-import { all, conflictingFields, fields, form, invalidName, nonNegative, present, type TypeChecks } from '../dsl/values';
+import { all, fields, form, nonNegative, present, type TypeChecks } from '../dsl/values';
+import { kept } from '../pod/gates';
+import { conflictingFields, invalidName } from '../rules';
 import { checkFailurePolicy, checkSuccessRule } from './job-policies';
 import { checkSelects, type LabelLookup, labelsOf } from './selectors';
 

@@ -1,9 +1,10 @@
 /** How a workload replaces its pods. */
 import type { Field } from '../../../schema/field';
 import { invalidFormat, outOfRange } from '../../../schema/rules';
-import { kept } from '../pod/gates';
 import { forbidSet } from '../dsl/relations';
-import { conflictingFields, nonNegative } from '../dsl/values';
+import { nonNegative } from '../dsl/values';
+import { kept } from '../pod/gates';
+import { conflictingFields } from '../rules';
 
 /** Checks a number of pods or a percentage of them, and returns its figure where that is valid and known. */
 function checkedShare(field: Field, fallback: number, mostPercent = 100): number | undefined {

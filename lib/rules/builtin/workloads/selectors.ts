@@ -1,14 +1,8 @@
 /** A controller must select the pods that it makes. */
-import type { RuleInfo } from '../../../core/finding';
 import { quote } from '../../../core/value';
 import type { Field } from '../../../schema/field';
 import { requiredField } from '../../../schema/rules';
-
-export const selectorMismatch: RuleInfo = {
-  id: 'selector-mismatch',
-  severity: 'error',
-  summary: "A workload's selector that does not match the labels of its own pod template.",
-};
+import { selectorMismatch } from '../rules';
 
 /** The text of a label, null where there is no such label, undefined where that is unknown. */
 export type LabelLookup = (key: string) => string | null | undefined;

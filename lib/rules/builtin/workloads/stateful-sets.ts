@@ -3,12 +3,12 @@ import { formatPath } from '../../../core/path';
 import { DNS_LABEL } from '../../../kubernetes/formats/names';
 import { Field } from '../../../schema/field';
 import { isValidated, type Visitor, walk } from '../../../schema/walk';
+import { requiredName, since } from '../dsl/relations';
+import { type Check, each, fields, named, nonNegative, oneOf, unlessEmpty } from '../dsl/values';
 import { annotations, labels } from '../metadata/labels';
 import { POD_CHECKS } from '../pod';
 import { checkPodAnnotations } from '../pod/annotations';
 import { claimTemplateName } from '../pod/volume-set';
-import { requiredName, since } from '../dsl/relations';
-import { type Check, each, fields, named, nonNegative, oneOf, unlessEmpty } from '../dsl/values';
 import { checkStatefulSetStrategy } from './rollouts';
 
 const visitPod: Visitor = (field, { name }) => name !== undefined && POD_CHECKS[name]?.(field);

@@ -1,6 +1,6 @@
 import { formatPath } from '../../../../lib/core/path';
 import { Unknown } from '../../../../lib/core/unknown';
-import { checkSetEntries } from '../../../../lib/rules/helm';
+import { checkSetEntries } from '../../../../lib/rules/audit/set-entries';
 
 const VARIABLE = { hcl: 'var.x', sensitive: false, knownAtPlan: true };
 const SERVERS = '--dns01-recursive-nameservers=192.0.2.53:53,198.51.100.53:53';

@@ -22,7 +22,11 @@ function builtinErrors(object) {
   const report = (rule, path, _message, _fix, { severity = rule.severity } = {}) => {
     if (severity === 'error') errors.push(`${rule.id} ${formatPath(path)}`);
   };
-  const context = { reporter: { report, unchecked: () => undefined }, minor: NEWEST_MINOR, confidential: false };
+  const context = {
+    reporter: { report, unchecked: () => undefined },
+    target: { kubernetes: NEWEST_MINOR },
+    confidential: false,
+  };
   checkBuiltin(
     Field.root(object, builtinType(builtinKind(object.apiVersion, object.kind).type, NEWEST_MINOR), context),
   );

@@ -1,5 +1,17 @@
 /** CRDs with the errors that they must get. The server takes exactly those with none. */
-import { crdOf, crdWithRoot, GROUP, integer, keyedBy, listOf, mapOf, object, open, rules, string } from '../custom-resources/builders';
+import {
+  crdOf,
+  crdWithRoot,
+  GROUP,
+  integer,
+  keyedBy,
+  listOf,
+  mapOf,
+  object,
+  open,
+  rules,
+  string,
+} from '../custom-resources/builders';
 
 type Row = [input: object, ...errors: string[]];
 

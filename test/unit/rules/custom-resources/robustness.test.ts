@@ -21,7 +21,12 @@ function errors(crd, resource?) {
     unchecked() {},
   };
   const object = resource ?? crd;
-  const subject = { object, normalised: object, delivery: 'helm', context: { reporter, minor: 34 } };
+  const subject = {
+    object,
+    normalised: object,
+    delivery: 'viaHelm',
+    context: { reporter, target: { kubernetes: 34 } },
+  };
   const version = resource && readCrd(crd)?.versions[0];
   if (resource === undefined) checkCrd(subject);
   else if (version !== undefined) checkCustomResource(subject, version);

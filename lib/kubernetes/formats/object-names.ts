@@ -1,13 +1,6 @@
-import { formatIp, parseIp } from '../../../kubernetes/formats/ip';
-import {
-  DATA_KEY,
-  DNS_1035_LABEL,
-  DNS_LABEL,
-  DNS_SUBDOMAIN,
-  PATH_SEGMENT,
-  type TextForm,
-} from '../../../kubernetes/formats/names';
-import { NEWEST_MINOR } from '../../../schema/builtin';
+import { NEWEST_MINOR } from '../../schema/builtin';
+import { formatIp, parseIp } from './ip';
+import { DATA_KEY, DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT, type TextForm } from './names';
 
 const CRON_JOB_NAME: TextForm = {
   name: 'a DNS subdomain of up to 52 characters, which leaves room for the suffix of each Job',

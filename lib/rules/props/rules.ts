@@ -1,4 +1,3 @@
-/** The rules that need the construct tree or its tokens, and so are applied by the layers above this one. */
 import type { RuleInfo } from '../../core/finding';
 
 export const unrepresentableValue: RuleInfo = {
@@ -91,20 +90,3 @@ export const reversedDependency: RuleInfo = {
   severity: 'warning',
   summary: 'A Namespace that waits for something inside it.',
 };
-
-export const CONSTRUCT_RULES: readonly RuleInfo[] = [
-  invalidProp,
-  unrepresentableValue,
-  undefinedItem,
-  misusedToken,
-  valueTooLarge,
-  notAnObject,
-  duplicateAddress,
-  reversedDependency,
-  unusedAcknowledgement,
-  ruleFailed,
-  checkFailed,
-  noCrdFound,
-  invalidVolume,
-  helmSetGrammar,
-];

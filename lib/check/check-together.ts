@@ -1,0 +1,49 @@
+import { mapPaths, SILENT } from '../core/finding';
+import type { Prerequisite } from '../rules/checked-object';
+import type { CheckedRelease } from '../rules/helm';
+import { helmChecks } from '../rules/helm/lazy';
+import { checkPlanOrder } from '../rules/providers';
+import { checkAcrossObjects } from '../rules/wiring';
+import { ObjectIndex } from '../rules/wiring/object-index';
+import type { CheckedInput } from './check-resource';
+
+/** The release behind viaHelm, as far as it can clash with another. */
+function viaHelmRelease({ input: { origin, resource }, reporter }: CheckedInput): CheckedRelease | never[] {
+  if (resource?.type !== 'helm_release') return [];
+  return {
+    cluster: resource.providerAlias,
+    conditional: false,
+    construct: origin.owner,
+    target: origin.settings.target,
+    props: resource.attributes,
+    layers: [],
+    reporter: mapPaths(reporter, (path) => ['viaHelm', ...path]),
+  };
+}
+
+function checkAcross(inputs: readonly CheckedInput[], prerequisites: readonly Prerequisite[]): ObjectIndex {
+  const index = new ObjectIndex(inputs.flatMap((input) => input.objects));
+  checkAcrossObjects(index);
+  checkPlanOrder(index.all, prerequisites);
+  const releases = inputs.flatMap((input) => input.release ?? viaHelmRelease(input));
+  if (releases.length > 1) helmChecks().checkAcrossReleases(releases);
+  return index;
+}
+
+/** A copy of an input that others are checked against, and that reports nothing itself. */
+function silenced(input: CheckedInput): CheckedInput {
+  return {
+    ...input,
+    reporter: SILENT,
+    objects: input.objects.map((object) => ({ ...object, context: { ...object.context, reporter: SILENT } })),
+    release: input.release && { ...input.release, reporter: SILENT },
+  };
+}
+
+/** Runs the checks across inputs. Raw resources get a pass of their own, so that an audit fails no other input. */
+export function checkTogether(inputs: readonly CheckedInput[], prerequisites: readonly Prerequisite[]): ObjectIndex {
+  const raw = inputs.filter(({ input }) => input.resource?.raw);
+  const others = inputs.filter(({ input }) => !input.resource?.raw);
+  const index = checkAcross(others, prerequisites);
+  return raw.length === 0 ? index : checkAcross([...others.map(silenced), ...raw], []);
+}

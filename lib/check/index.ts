@@ -1,0 +1,40 @@
+/** The engine: plain objects and settings in, findings out. It knows nothing of cdktf. */
+import { once } from '../core/once';
+import type { Prerequisite } from '../rules/checked-object';
+import type { ObjectIndex } from '../rules/wiring/object-index';
+import { type Crd, readCrd } from '../schema/crd';
+import { checkInput } from './check-input';
+import type { CheckedInput } from './check-resource';
+import { checkTogether } from './check-together';
+import { FindingCollector, type Findings } from './finding-collector';
+import type { Input } from './input';
+
+export interface CheckOptions {
+  /** For a caller that has findings of its own about the same origins. */
+  readonly collector?: FindingCollector;
+  /** CRDs that are installed beside the inputs, as by another stack. It is called only if one is needed. */
+  readonly otherCrds?: () => readonly Crd[];
+  /** Namespaces and CRDs that are created with the inputs, and not checked. */
+  readonly prerequisites?: readonly Prerequisite[];
+}
+
+export interface CheckResult extends Findings {
+  /** One for each input, in their order. */
+  readonly inputs: readonly CheckedInput[];
+  readonly objects: ObjectIndex;
+}
+
+function crdsOf(inputs: readonly Input[]): Crd[] {
+  return inputs.flatMap(({ objects = [] }) => objects.flatMap(({ object }) => readCrd(object) ?? []));
+}
+
+/** Checks what is applied together: the resources of one stack, or the files of one folder. */
+export function check(inputs: readonly Input[], options: CheckOptions = {}): CheckResult {
+  const { collector = new FindingCollector(), otherCrds = () => [], prerequisites = [] } = options;
+  // An audit must leave the output as it is, so what it reads is unknown to the other inputs.
+  const crds = once(() => [...crdsOf(inputs.filter(({ resource }) => !resource?.raw)), ...otherCrds()]);
+  const crdsWithRaw = once(() => [...crdsOf(inputs), ...crds()]);
+  const checked = inputs.map((input) => checkInput(input, input.resource?.raw ? crdsWithRaw : crds, collector));
+  const objects = checkTogether(checked, prerequisites);
+  return { ...collector.results(), inputs: checked, objects };
+}

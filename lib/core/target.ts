@@ -1,0 +1,6 @@
+/** The versions that a configuration must work with. */
+export interface Target {
+  /** The minor version: 31 for Kubernetes 1.31. It may lie outside the bundled versions. */
+  readonly kubernetes: number;
+  readonly providers: { readonly kubernetes: string; readonly helm: string };
+}

@@ -1,0 +1,39 @@
+/** `kubernetes_secret_v1` and `kubernetes_config_map_v1`: text in `data`, and base64 in `binary_data`. */
+import { withoutNulls } from '../../core/rewrite';
+import { isMap, put, type Value, valueAt, type ValueMap } from '../../core/value';
+import type { ResourceOutput } from '../resource-output';
+
+/** Terraform would rewrite text that is not in normal form C, so that goes as base64. */
+export function withExactData({ data: text, binary_data: base64, ...rest }: ValueMap): ValueMap {
+  if (!isMap(text) || !(base64 === undefined || isMap(base64))) {
+    return withoutNulls({ ...rest, data: text, binary_data: base64 });
+  }
+  const [data, binary]: [ValueMap, ValueMap] = [{}, { ...base64 }];
+  for (const [key, value] of Object.entries(text)) {
+    const wouldChange = typeof value === 'string' && value.normalize('NFC') !== value && !/\p{Cs}/u.test(value);
+    if (wouldChange) put(binary, key, Buffer.from(value).toString('base64'));
+    else put(data, key, value);
+  }
+  return withoutNulls({ ...rest, data, binary_data: Object.keys(binary).length > 0 ? binary : undefined });
+}
+
+/** `normalised` is the object as the server will store it, which gives the metadata and the spelling of base64. */
+export function encodeTypedData(written: ValueMap, normalised: ValueMap | undefined): ResourceOutput {
+  const { binary_data: base64, metadata, ...rest } = written;
+  const encodedField = normalised?.kind === 'ConfigMap' ? 'binaryData' : 'data';
+  const canonical = ([key, value]: [string, Value]): [string, Value] => [
+    key,
+    valueAt(normalised, encodedField, key) ?? value ?? '',
+  ];
+  const stored = ['name', 'namespace', 'labels', 'annotations'].map((key) => [
+    key,
+    valueAt(normalised, 'metadata', key),
+  ]);
+  const binary = isMap(base64) ? Object.fromEntries(Object.entries(base64).map(canonical)) : base64;
+  return {
+    attributes: {
+      ...withExactData(binary === undefined ? rest : { ...rest, binary_data: binary }),
+      metadata: withoutNulls({ ...(isMap(metadata) && metadata), ...Object.fromEntries(stored) }),
+    },
+  };
+}

@@ -1,0 +1,98 @@
+import type { RuleInfo } from '../../core/finding';
+
+export const namespaceMissing: RuleInfo = {
+  id: 'namespace-missing',
+  severity: 'error',
+  summary: 'An object of a namespaced kind that names no namespace. The provider has no default.',
+};
+
+export const invalidExpression: RuleInfo = {
+  id: 'invalid-expression',
+  severity: 'error',
+  summary: 'A CEL expression that does not compile, or that in a CRD may cost more than the server allows.',
+};
+
+export const invalidDataKey: RuleInfo = {
+  id: 'invalid-data-key',
+  severity: 'error',
+  summary: 'A key of a ConfigMap or Secret that cannot be the name of a file.',
+};
+
+export const invalidName: RuleInfo = {
+  id: 'invalid-name',
+  severity: 'error',
+  summary: 'A name, or a reference to one, that is not in the form that its kind or field takes.',
+};
+
+export const conflictingFields: RuleInfo = {
+  id: 'conflicting-fields',
+  severity: 'error',
+  summary: 'A field that may not be set, or not to this value, given the fields around it.',
+};
+
+export const unknownKind: RuleInfo = {
+  id: 'unknown-kind',
+  severity: 'error',
+  summary: 'A misspelt kind or apiVersion, or a List where one object is due.',
+};
+
+export const apiNotServed: RuleInfo = {
+  id: 'api-not-served',
+  severity: 'error',
+  summary: 'An apiVersion that the target has removed, lacks, or serves only when it is switched on.',
+};
+
+export const generatedName: RuleInfo = {
+  id: 'generated-name',
+  severity: 'error',
+  summary: 'A `generateName` without a name. Terraform applies an object by its name.',
+  mandatory: true,
+};
+
+export const invalidLabel: RuleInfo = {
+  id: 'invalid-label',
+  severity: 'error',
+  summary: 'The key of a label or annotation, or the value of a label, that is not in the form that Kubernetes takes.',
+};
+
+export const fileMode: RuleInfo = {
+  id: 'file-mode',
+  severity: 'error',
+  summary: 'A file mode outside 0 to 511 (0777 in octal), such as 644 written in decimal.',
+};
+
+export const decimalFileMode: RuleInfo = {
+  id: 'decimal-file-mode',
+  severity: 'warning',
+  summary: 'A valid file mode that looks like chmod digits written in decimal, such as 400 or 440.',
+};
+
+export const undeclaredName: RuleInfo = {
+  id: 'undeclared-name',
+  severity: 'error',
+  summary: 'A reference to a volume, container or resource claim that its pod does not declare.',
+};
+
+export const invalidResources: RuleInfo = {
+  id: 'invalid-resources',
+  severity: 'error',
+  summary: 'Requests and limits that do not fit each other or their resource, such as a request above its limit.',
+};
+
+export const gateRequired: RuleInfo = {
+  id: 'gate-required',
+  severity: 'error',
+  summary: 'A feature that the targeted version refuses unless its gate is switched on.',
+};
+
+export const invalidSchedule: RuleInfo = {
+  id: 'invalid-schedule',
+  severity: 'error',
+  summary: 'A CronJob schedule that does not parse, or a time zone that does not exist.',
+};
+
+export const selectorMismatch: RuleInfo = {
+  id: 'selector-mismatch',
+  severity: 'error',
+  summary: "A workload's selector that does not match the labels of its own pod template.",
+};

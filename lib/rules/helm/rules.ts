@@ -1,0 +1,85 @@
+import type { RuleInfo } from '../../core/finding';
+
+export const invalidChart: RuleInfo = {
+  id: 'invalid-chart',
+  severity: 'error',
+  summary: 'A chart or a chartCopy that is missing, or that the provider could not load or install.',
+};
+
+export const wrongChartCopy: RuleInfo = {
+  id: 'wrong-chart-copy',
+  severity: 'error',
+  summary: 'A chartCopy whose name or version is not that of the chart that the release installs.',
+};
+
+export const misspeltValue: RuleInfo = {
+  id: 'misspelt-value',
+  severity: 'error',
+  summary: 'A key of Helm values that the chart does not know, one slip away from a key that it does.',
+};
+
+export const unknownValue: RuleInfo = {
+  id: 'unknown-value',
+  severity: 'warning',
+  summary: "A top-level key of Helm values that is in neither the chart's defaults, its schema nor its templates.",
+};
+
+export const staleValues: RuleInfo = {
+  id: 'stale-values',
+  severity: 'warning',
+  summary: 'A Helm release that keeps the values that are removed from its configuration.',
+};
+
+export const duplicateRelease: RuleInfo = {
+  id: 'duplicate-release',
+  severity: 'error',
+  summary: 'Two Helm releases with the same name in the same namespace.',
+};
+
+export const chartSource: RuleInfo = {
+  id: 'chart-source',
+  severity: 'error',
+  summary: 'A chart and repository that Helm could not put together, or a local chart that is not there.',
+};
+
+export const chartVersion: RuleInfo = {
+  id: 'chart-version',
+  severity: 'error',
+  summary: "A remote chart without one exact version, or a version that is not the local chart's.",
+};
+
+export const chartUnknownAtPlan: RuleInfo = {
+  id: 'chart-unknown-at-plan',
+  severity: 'error',
+  summary: 'A chart, repository or version that comes from a resource, although the provider needs it to plan.',
+};
+
+export const listAsString: RuleInfo = {
+  id: 'list-as-string',
+  severity: 'error',
+  summary: 'A Helm value that is a string where a list belongs. A warning where only its looks say so.',
+};
+
+export const mapAsString: RuleInfo = {
+  id: 'map-as-string',
+  severity: 'error',
+  summary: 'A Helm value that is a string where a map belongs. A warning where only its looks say so.',
+};
+
+export const boolAsString: RuleInfo = {
+  id: 'bool-as-string',
+  severity: 'error',
+  summary: 'A Helm value that is a string where a boolean belongs. To a template, "false" is true.',
+};
+
+export const templateInValue: RuleInfo = {
+  id: 'template-in-value',
+  severity: 'warning',
+  summary: "A Helm value with `{{ … }}` meant for another program, which the chart's `tpl` would fail on or erase.",
+};
+
+export const secretInNotes: RuleInfo = {
+  id: 'secret-in-notes',
+  severity: 'warning',
+  summary: "A sensitive Helm value that the chart's NOTES.txt prints, and that later plans therefore show.",
+};

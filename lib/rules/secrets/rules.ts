@@ -1,0 +1,25 @@
+import type { RuleInfo } from '../../core/finding';
+
+export const secretInManifest: RuleInfo = {
+  id: 'secret-in-manifest',
+  severity: 'error',
+  summary: 'A Secret with data in a SafeManifest, whose plans print it.',
+};
+
+export const sensitiveInManifest: RuleInfo = {
+  id: 'sensitive-in-manifest',
+  severity: 'error',
+  summary: "A sensitive variable in an object, outside a Secret's data.",
+};
+
+export const literalSecret: RuleInfo = {
+  id: 'literal-secret',
+  severity: 'warning',
+  summary: 'A secret written as plain text, which lands in cdk.tf.json.',
+};
+
+export const secretFieldLeftOut: RuleInfo = {
+  id: 'secret-field-left-out',
+  severity: 'warning',
+  summary: "A Secret's finalizers or ownerReferences, which kubernetes_secret_v1 can't set.",
+};

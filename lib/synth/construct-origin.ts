@@ -1,0 +1,13 @@
+import type { IConstruct } from 'constructs';
+import type { Locator } from '../core/finding';
+import type { CallSite } from './call-site';
+
+/** Where in the user's program something was written. */
+export interface ConstructOrigin {
+  /** The construct that findings name: the one that the user made. */
+  readonly owner: IConstruct;
+  /** Absent for a raw resource, whose constructor the library doesn't see. */
+  readonly callSite?: CallSite;
+  /** For what came from a file. */
+  readonly locate?: Locator;
+}

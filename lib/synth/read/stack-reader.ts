@@ -1,0 +1,69 @@
+import type { TerraformResource, TerraformStack } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { FindingCollector } from '../../check/finding-collector';
+import type { Input, Origin } from '../../check/input';
+import { type Reporter, SILENT } from '../../core/finding';
+import { forEachExpressionOf } from '../../terraform/internals/elements';
+import { providerAliasOf, repetitionOf } from '../../terraform/internals/meta-arguments';
+import { TokenReader } from '../../terraform/tokens/token-reader';
+import { type Phase, TokenScope } from '../../terraform/tokens/token-scope';
+import type { ConstructOrigin } from '../construct-origin';
+import { isSafeResource, type ResourceInput, SAFE_RESOURCE } from '../safe-resource';
+import { SettingsTree } from '../settings';
+import { ResourceReader } from './resource-reader';
+
+/** A resource as the engine takes it. */
+export interface ReadResource {
+  readonly resource: TerraformResource;
+  readonly input: Input;
+  readonly encode: ResourceInput['encode'];
+  /** The resources that its tokens need. */
+  readonly after: ReadonlySet<TerraformResource>;
+}
+
+/** `raw` marks a resource under audit. */
+export function toInput(reader: ResourceReader, read: ResourceInput, cluster?: string, raw?: boolean): ReadResource {
+  const { resource, origin, after } = reader;
+  const { objects, release, attributes, encode } = read;
+  const providerAlias = providerAliasOf(resource);
+  const input = {
+    origin,
+    objects,
+    release,
+    resource: { type: resource.terraformResourceType, attributes, providerAlias, raw },
+    cluster: cluster ?? providerAlias,
+    conditional: repetitionOf(resource) !== undefined,
+  };
+  return { resource, input, encode, after };
+}
+
+/** Reads the resources of one stack into plain data. It changes nothing. */
+export class StackReader {
+  readonly settings = new SettingsTree();
+  readonly collector = new FindingCollector();
+  readonly scope: TokenScope;
+
+  constructor(stack: TerraformStack, phase: Phase) {
+    this.scope = new TokenScope(stack, phase);
+  }
+
+  /** Reads the safe resources among these constructs, and so resolves their tokens. */
+  readResources(constructs: readonly IConstruct[]): ReadResource[] {
+    return constructs.filter(isSafeResource).map((resource) => {
+      const { origin, read, cluster } = resource[SAFE_RESOURCE];
+      const originOf = (written: ConstructOrigin): Origin => this.settings.originIn(resource, written);
+      const reader = new ResourceReader(resource, origin, originOf, this.scopeFor(resource), this.collector);
+      return toInput(reader, read(reader), cluster);
+    });
+  }
+
+  /** For findings about a construct that is no resource. */
+  reporterFor(origin: ConstructOrigin): Reporter {
+    return this.collector.reporterFor(this.settings.originIn(origin.owner, origin));
+  }
+
+  private scopeFor({ forEach }: TerraformResource): TokenScope {
+    if (forEach === undefined) return this.scope;
+    return this.scope.iterating(new TokenReader(this.scope, SILENT).read(forEachExpressionOf(forEach)));
+  }
+}

@@ -1,0 +1,17 @@
+/** Private members of cdktf's tokens. `instanceof` won't do: it fails across copies of cdktf. */
+import type { IResolvable } from 'cdktf';
+
+export function isLazy(token: IResolvable): boolean {
+  return 'producer' in token;
+}
+
+/** The structure that was given to `Token.asAny` or its kin. */
+export function wrappedStructureOf(token: IResolvable): object | null | undefined {
+  const isWrapper = token.constructor.name === 'Intrinsic' && 'value' in token;
+  return isWrapper && typeof token.value === 'object' ? token.value : undefined;
+}
+
+/** The name and arguments, where the token is a call of `Fn`. */
+export function functionCallOf(token: IResolvable | undefined): { name?: string; args?: unknown[] } {
+  return (token ?? {}) as { name?: string; args?: unknown[] };
+}

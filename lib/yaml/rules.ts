@@ -1,0 +1,42 @@
+import type { RuleInfo } from '../core/finding';
+
+export const unreadableSource: RuleInfo = {
+  id: 'unreadable-source',
+  severity: 'error',
+  summary: 'A path that is missing or holds no manifest, or a file that is not text.',
+  mandatory: true,
+  repeats: true,
+};
+
+export const invalidYaml: RuleInfo = {
+  id: 'invalid-yaml',
+  severity: 'error',
+  summary: 'YAML or JSON that kubectl and Helm would not read, such as indentation with tabs.',
+  mandatory: true,
+};
+
+export const unrenderedTemplate: RuleInfo = {
+  id: 'unrendered-template',
+  severity: 'error',
+  summary: 'A Helm chart or another template where plain YAML is expected.',
+  mandatory: true,
+};
+
+export const sourceTooLarge: RuleInfo = {
+  id: 'source-too-large',
+  severity: 'error',
+  summary: 'YAML or JSON past the limits on size, depth or alias expansion.',
+  mandatory: true,
+};
+
+export const duplicateKey: RuleInfo = {
+  id: 'duplicate-key',
+  severity: 'warning',
+  summary: 'A key that a YAML or JSON map sets twice. The last wins, as with kubectl and Helm.',
+};
+
+export const ignoredSource: RuleInfo = {
+  id: 'ignored-source',
+  severity: 'warning',
+  summary: 'Something in a source that is not delivered, such as a kustomization or a hidden file.',
+};
