@@ -1,4 +1,4 @@
-/** Writes API.md and docs/rules.md. With `--check` it writes nothing, and fails if either is stale. */
+/** Writes API.md and docs/reference/rules.md. With `--check` it writes nothing, and fails if either is stale. */
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
@@ -38,7 +38,7 @@ function ruleReference(): string {
   const introduction = `# Rules
 
 Ids are stable. The severity is the usual one: where a rule can't be sure, its finding is a warning.
-Any rule can be [acknowledged](checks.md#acknowledge-a-finding) except those marked _binding_: with such a fault
+Any rule can be [acknowledged](../checks.md#acknowledge-a-finding) except those marked _binding_: with such a fault
 there is nothing that could be emitted, or nothing that Terraform could apply.
 `;
   return [introduction, ...families].join('\n');
@@ -48,7 +48,7 @@ const pages = {
   'API.md': Object.entries(ENTRY_POINTS)
     .map(([name, entryPoint]) => referenceOf(name, entryPoint))
     .join('\n'),
-  'docs/rules.md': ruleReference(),
+  'docs/reference/rules.md': ruleReference(),
 };
 
 for (const [name, text] of Object.entries(pages)) {

@@ -2,7 +2,12 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { ROOT } from '../../scripts/cluster/tools';
 
-export const PAGES = ['README.md', ...fs.readdirSync(path.join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const inDocs = fs.readdirSync(path.join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' });
+export const PAGES = [
+  'README.md',
+  'CHANGELOG.md',
+  ...inDocs.filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`),
+];
 
 export const readPage = (page: string) => fs.readFileSync(path.join(ROOT, page), 'utf8');
 
