@@ -52,17 +52,29 @@ export function checkAlone(resource: TerraformResource): CheckedResource | undef
   return checkResources(reader, reader.readResources([resource]))[0];
 }
 
-function readAndCheck(reader: StackReader, constructs: readonly IConstruct[]): Omit<StackResult, keyof Findings> {
-  const { scopes } = reader.scope.stack.node;
-  if (scopes.some(hasForeignSymbol)) {
+/** What the stacks of an App tell each other when they are checked in turn, so that none is checked twice. */
+export class CheckedSoFar {
+  readonly usedAcknowledgements = new Map<TerraformStack, ReadonlySet<Acknowledgement>>();
+  /** The constructs, those above the stacks too, whose deferred findings have been reported. */
+  readonly reported = new Set<IConstruct>();
+}
+
+function readAndCheck(
+  reader: StackReader,
+  constructs: readonly IConstruct[],
+  reported = new Set<IConstruct>(),
+): Omit<StackResult, keyof Findings> {
+  const inAndAbove: WithDeferred[] = [...reader.scope.stack.node.scopes.slice(0, -1), ...constructs];
+  if (inAndAbove.some(hasForeignSymbol)) {
     throw new Error(
       'This App uses two versions of cdktf-safe-k8s that cannot check a stack together. ' +
         'Find them with "npm ls cdktf-safe-k8s", and upgrade the older one.',
     );
   }
-  const inAndAbove: WithDeferred[] = [...scopes.slice(0, -1), ...constructs];
   for (const construct of inAndAbove) {
-    for (const { origin, finding } of construct[DEFERRED] ?? []) reportDeferred(reader.reporterFor(origin), finding);
+    if (construct[DEFERRED] === undefined || reported.has(construct)) continue;
+    reported.add(construct);
+    for (const { origin, finding } of construct[DEFERRED]) reportDeferred(reader.reporterFor(origin), finding);
   }
   const safe = reader.readResources(constructs);
   const audited = inAndAbove.some((construct) => ownSettings(construct)?.audit !== undefined)
@@ -83,11 +95,16 @@ function acknowledgementsUsedIn(stack: TerraformStack): ReadonlySet<Acknowledgem
 }
 
 /** Reads and checks a stack as it stands, without running its Aspects. */
-export function checkStack(stack: TerraformStack, phase: Phase = 'final'): StackResult {
+export function checkStack(stack: TerraformStack, phase: Phase = 'final', soFar = new CheckedSoFar()): StackResult {
   const reader = new StackReader(stack, phase);
+  soFar.usedAcknowledgements.set(stack, reader.collector.used);
   const constructs = constructsOf(stack);
-  const checked = readAndCheck(reader, constructs);
+  const checked = readAndCheck(reader, constructs, soFar.reported);
   reader.collector.results();
-  reportUnusedAcknowledgements(reader, constructs, acknowledgementsUsedIn);
+  reportUnusedAcknowledgements(
+    reader,
+    constructs,
+    (other) => soFar.usedAcknowledgements.get(other) ?? acknowledgementsUsedIn(other),
+  );
   return { ...reader.collector.results(), ...checked };
 }

@@ -1,30 +1,39 @@
-import type { IConstruct } from 'constructs';
+import { Construct, type IConstruct } from 'constructs';
 import type { Rule } from '../check/custom-rule';
-import type { ValueMap } from '../core/value';
+import { assertArgument, assertOptions } from '../core/arguments';
+import { isRecord, type ValueMap } from '../core/value';
 import { noCrdFound } from '../rules/props/rules';
 import { readCrd } from '../schema/crd';
 import { CallSite } from './call-site';
 import { deferFinding } from './emit/register';
 import { hookStacksAround } from './emit/watch-stacks';
 import { loadSources, type ManifestSource } from './read/sources';
-import { editSettings, type OwnSettings } from './settings';
+import { editSettings, type OwnSettings, ownSettings } from './settings';
 
 /** Settings for everything below an App, a stack or any construct. Their order among the constructs doesn't matter. */
 export class Checks {
   static of(scope: IConstruct): Checks {
+    assertArgument(Construct.isConstruct(scope), 'Checks.of takes an App, a stack or another construct', scope);
     return new Checks(scope);
   }
 
   private constructor(private readonly scope: IConstruct) {}
 
   private get settings(): OwnSettings {
+    // Also where a stack has no safe construct of this version, the settings must apply or be refused.
+    if (ownSettings(this.scope) === undefined) hookStacksAround(this.scope);
     return editSettings(this.scope);
   }
 
   /** CRDs that something else installs, to check custom resources against. Other objects in the sources are ignored. */
   addCrds(...sources: ManifestSource[]): this {
+    const given = sources.flat();
+    for (const source of given) {
+      const isSource = isRecord(source) && ['path', 'yaml', 'kind'].some((key) => key in source);
+      assertArgument(isSource, 'addCrds takes { path }, { yaml } or objects with a kind', source);
+    }
     const origin = { owner: this.scope, callSite: new CallSite() };
-    const objects = loadSources(sources, origin);
+    const objects = loadSources(given, origin);
     const crds = objects.flatMap(({ object }) => readCrd(object as ValueMap) ?? []);
     if (objects.length > 0 && crds.length === 0) {
       const message = 'None of the objects given to addCrds is a CustomResourceDefinition.';
@@ -45,7 +54,8 @@ export class Checks {
 
   /** Accepts the findings of a rule: all of them, or those at or below `path`. `reason` is for whoever reads the code. */
   acknowledge(what: { rule: string; path?: string; reason: string }): this {
-    if (!what?.rule) throw new Error('An acknowledgement needs a rule and a reason.');
+    assertOptions('acknowledge', what, { rule: 'string', path: 'string', reason: 'string' });
+    if (!what.rule) throw new Error('An acknowledgement needs a rule and a reason.');
     if (!what.reason?.trim()) throw new Error(`The acknowledgement of ${what.rule} needs a reason.`);
     const { rule, path, reason } = what;
     const origin = { owner: this.scope, callSite: new CallSite() };
@@ -55,16 +65,22 @@ export class Checks {
 
   /** A team's own rule. Its findings are reported and acknowledged like any other. */
   addRule(rule: Rule): this {
-    if (!rule?.id || !(rule.check ?? rule.checkRelease))
-      throw new Error('A rule needs an id, and check or checkRelease.');
+    const methods = [rule?.check, rule?.checkRelease].filter((method) => method !== undefined);
+    const isRule = typeof rule?.id === 'string' && rule.id !== '' && methods.length > 0;
+    if (!isRule || methods.some((method) => typeof method !== 'function')) {
+      throw new TypeError('A rule needs an id, and check or checkRelease as a function.');
+    }
+    if (!['error', 'warning'].includes(rule.severity ?? 'error')) {
+      throw new TypeError(`The severity of the rule ${rule.id} must be 'error' or 'warning'.`);
+    }
     this.settings.rules.push(rule);
     return this;
   }
 
   /** Also checks the raw provider resources, and changes nothing in them. Without `failOnError` it only warns. */
   audit(options: { failOnError?: boolean } = {}): this {
+    assertOptions('audit', options, { failOnError: 'boolean' });
     this.settings.audit = { failOnError: options.failOnError ?? false };
-    hookStacksAround(this.scope);
     return this;
   }
 }

@@ -1,7 +1,9 @@
-import type { TerraformStack } from 'cdktf';
+import { App, TerraformStack } from 'cdktf';
+import { assertArgument } from '../core/arguments';
 import type { AcknowledgedFinding, Finding, Unchecked } from '../core/finding';
 import { checkFailed } from '../rules/props/rules';
-import { checkStack } from './check-stack';
+import { CheckedSoFar, checkStack } from './check-stack';
+import { stacksIn } from './stack-tree';
 
 /** What {@link inspect} returns. */
 export interface Inspection {
@@ -11,13 +13,9 @@ export interface Inspection {
   readonly unchecked: Unchecked[];
 }
 
-/**
- * What synth would find in a stack as it stands, and what it can't check. It reports and never throws.
- * It changes nothing, so it does not run Aspects.
- */
-export function inspect(stack: TerraformStack): Inspection {
+function inspectStack(stack: TerraformStack, soFar: CheckedSoFar): Inspection {
   try {
-    const { findings, acknowledged, unchecked } = checkStack(stack);
+    const { findings, acknowledged, unchecked } = checkStack(stack, 'final', soFar);
     return { findings, acknowledged, unchecked };
   } catch (error) {
     const { id: rule, severity } = checkFailed;
@@ -29,4 +27,19 @@ export function inspect(stack: TerraformStack): Inspection {
       unchecked: [],
     };
   }
+}
+
+/**
+ * What synth would find in a stack, or in every stack of an App, and what it can't check. A fault in a stack is a
+ * finding, never an exception. It changes nothing, so it does not run Aspects.
+ */
+export function inspect(scope: App | TerraformStack): Inspection {
+  assertArgument(App.isApp(scope) || TerraformStack.isStack(scope), 'inspect takes an App or a TerraformStack', scope);
+  const soFar = new CheckedSoFar();
+  const all = (App.isApp(scope) ? stacksIn(scope) : [scope]).map((stack) => inspectStack(stack, soFar));
+  return {
+    findings: all.flatMap(({ findings }) => findings),
+    acknowledged: all.flatMap(({ acknowledged }) => acknowledged),
+    unchecked: all.flatMap(({ unchecked }) => unchecked),
+  };
 }

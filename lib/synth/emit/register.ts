@@ -3,6 +3,7 @@ import type { DeferredFinding } from '../../core/finding';
 import { isBare } from '../../terraform/internals/resources';
 import type { ConstructOrigin } from '../construct-origin';
 import { SAFE_RESOURCE, type SafeResource, type WithDeferred, DEFERRED } from '../safe-resource';
+import { hookStack } from './app-hook';
 import { StackHook } from './stack-hook';
 import type { Format, Fragment } from './write-resource';
 
@@ -35,7 +36,7 @@ const SAFE_METHODS = {
 /** Has the stack's hook read, check and encode all of a resource's attributes in cdktf's place. */
 export function registerSafeResource(resource: TerraformResource, safe: SafeResource): void {
   Object.assign(resource, SAFE_METHODS, { [SAFE_RESOURCE]: safe });
-  StackHook.of(resource.cdktfStack);
+  hookStack(resource.cdktfStack);
 }
 
 /** Keeps a finding for synth, which reports all of them at once. */
@@ -43,5 +44,5 @@ export function deferFinding(origin: ConstructOrigin, finding: DeferredFinding):
   const owner: WithDeferred = origin.owner;
   (owner[DEFERRED] ??= []).push({ origin, finding });
   const stack = owner.node.scopes.findLast(TerraformStack.isStack);
-  if (stack) StackHook.of(stack);
+  if (stack) hookStack(stack);
 }

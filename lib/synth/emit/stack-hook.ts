@@ -5,7 +5,7 @@ import { formatReport } from '../../report/text';
 import { UnsafeConfigError } from '../../report/unsafe-config-error';
 import { internalsOf, isBare, stackOverridesOf } from '../../terraform/internals/resources';
 import { META_ARGUMENTS, type Overrides } from '../../terraform/overrides';
-import { checkAlone, checkStack } from '../check-stack';
+import { checkAlone, type CheckedSoFar, checkStack, type StackResult } from '../check-stack';
 import type { CheckedResource } from '../checked-resource';
 import { StackReader } from '../read/stack-reader';
 import { constructsOf } from '../stack-tree';
@@ -32,6 +32,12 @@ export class StackHook {
   private readonly warned = new Set<string>();
   /** Set while the stack is being prepared or emitted. */
   private blocks?: ReadonlyMap<TerraformResource, ResourceBlock>;
+  /** Set while the App is synthesized, which checks all of its stacks first. */
+  private checked?: StackResult;
+
+  static isOn(stack: TerraformStack): boolean {
+    return HOOK in stack;
+  }
 
   static of(stack: TerraformStack & { [HOOK]?: StackHook }): StackHook {
     return (stack[HOOK] ??= new StackHook(stack));
@@ -42,6 +48,15 @@ export class StackHook {
     stack.prepareStack = () => this.prepare(() => prepareStack.call(stack));
     stack.toTerraform = () => this.emit(() => toTerraform.call(stack));
     stack.toHclTerraform = () => this.emit(() => toHclTerraform.call(stack));
+  }
+
+  /** Checks the stack, and keeps the result to emit until `forgetCheck`. */
+  checkAhead(soFar: CheckedSoFar): StackResult {
+    return (this.checked = this.check(soFar));
+  }
+
+  forgetCheck(): void {
+    this.checked = undefined;
   }
 
   /** Fills in what cdktf made of a safe resource. */
@@ -67,8 +82,12 @@ export class StackHook {
     this.linked = true;
   }
 
+  private check(soFar?: CheckedSoFar): StackResult {
+    return checkStack(this.stack, this.linked ? 'linked' : 'final', soFar);
+  }
+
   private emit<T>(toOutput: () => T): T {
-    const { findings, resources, order } = checkStack(this.stack, this.linked ? 'linked' : 'final');
+    const { findings, resources, order } = this.checked ?? this.check();
     if (findings.some((finding) => finding.severity === 'error')) {
       throw new UnsafeConfigError(this.stack.node.id, findings);
     }

@@ -1,7 +1,8 @@
-import { App, TerraformStack } from 'cdktf';
+import { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { onChildAdded } from '../../terraform/internals/elements';
 import { stacksIn } from '../stack-tree';
+import { hookApp } from './app-hook';
 import { StackHook } from './stack-hook';
 
 /**
@@ -9,8 +10,8 @@ import { StackHook } from './stack-hook';
  * An Aspect can't do this: cdktf never runs those of the App.
  */
 export function hookStacksAround(scope: IConstruct): void {
-  const hookAll = (): void => stacksIn(scope).forEach((stack) => StackHook.of(stack));
-  hookAll();
+  hookApp(scope);
+  for (const stack of stacksIn(scope)) StackHook.of(stack);
   const holder = scope.node.scopes.findLast(TerraformStack.isStack);
   if (holder) return void StackHook.of(holder);
 
@@ -18,11 +19,4 @@ export function hookStacksAround(scope: IConstruct): void {
     // Its constructor is still running, so it has yet to get the mark of a stack.
     if ('prepareStack' in child) StackHook.of(child as TerraformStack);
   });
-  const app = scope.node.root;
-  if (!App.isApp(app)) return;
-  const { synth } = app;
-  app.synth = () => {
-    hookAll();
-    synth.call(app);
-  };
 }

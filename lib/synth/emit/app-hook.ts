@@ -1,0 +1,76 @@
+import { App, type TerraformStack } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { sharedSymbol } from '../../core/shared-symbol';
+import { formatReport } from '../../report/text';
+import { UnsafeConfigError } from '../../report/unsafe-config-error';
+import { runAspectsEarly } from '../../terraform/internals/aspects';
+import { CheckedSoFar } from '../check-stack';
+import { ownSettings } from '../settings';
+import { stacksIn } from '../stack-tree';
+import { StackHook } from './stack-hook';
+
+const APP_HOOK: unique symbol = sharedSymbol('app-hook') as never;
+
+/** Other stacks may belong to another version of the library, which checks them itself. */
+function hookedStacks(app: App): TerraformStack[] {
+  return stacksIn(app).filter((stack) => StackHook.isOn(stack) || stack.node.scopes.some(ownSettings));
+}
+
+/** Checks all the stacks, and throws one error with the findings of them all if any is refused. */
+function checkAll(stacks: readonly TerraformStack[]): void {
+  const soFar = new CheckedSoFar();
+  const reports = stacks
+    .map((stack) => ({ name: stack.node.id, findings: StackHook.of(stack).checkAhead(soFar).findings }))
+    .filter(({ findings }) => findings.length > 0);
+  const refused = reports.filter(({ findings }) => findings.some(({ severity }) => severity === 'error'));
+  if (refused[0] === undefined) return;
+  // A terminal shows the end, so the errors go there.
+  const ordered = [...reports.filter((report) => !refused.includes(report)), ...refused];
+  const text = ordered.map(({ name, findings }) => formatReport(name, findings)).join('\n\n');
+  throw new UnsafeConfigError(
+    refused[0].name,
+    reports.flatMap(({ findings }) => findings),
+    text,
+  );
+}
+
+/** cdktf prepares all stacks, and then has each stack's synthesizer write it. This checks them in between. */
+function synthChecked(app: App, synth: () => void): void {
+  const [first] = stacksIn(app);
+  if (first === undefined) return synth();
+  const { synthesizer } = first;
+  let showAspects: (() => void) | undefined;
+  first.synthesizer = {
+    synthesize(session) {
+      first.synthesizer = synthesizer;
+      showAspects = runAspectsEarly(stacksIn(app));
+      checkAll(hookedStacks(app));
+      synthesizer.synthesize(session);
+    },
+  };
+  try {
+    for (const stack of hookedStacks(app)) StackHook.of(stack);
+    synth();
+  } finally {
+    first.synthesizer = synthesizer;
+    showAspects?.();
+    for (const stack of hookedStacks(app)) StackHook.of(stack).forgetCheck();
+  }
+}
+
+/** Has the `synth` of a construct's App check every stack before it writes any. */
+export function hookApp(scope: IConstruct): void {
+  const app: IConstruct & { [APP_HOOK]?: true } = scope.node.root;
+  if (app[APP_HOOK]) return;
+  app[APP_HOOK] = true;
+  if (!App.isApp(app)) return;
+  const { synth } = app;
+  app.synth = () => synthChecked(app, () => synth.call(app));
+}
+
+/** Hooks a stack and its App. */
+export function hookStack(stack: TerraformStack): void {
+  if (StackHook.isOn(stack)) return;
+  StackHook.of(stack);
+  hookApp(stack);
+}
