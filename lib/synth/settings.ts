@@ -2,6 +2,7 @@ import type { IConstruct } from 'constructs';
 import type { Rule } from '../check/custom-rule';
 import type { Acknowledgement, Origin, Settings } from '../check/input';
 import { sharedSymbol } from '../core/shared-symbol';
+import type { Target } from '../core/target';
 import { DEFAULT_TARGET } from '../providers/versions';
 import type { Crd } from '../schema/crd';
 import type { ConstructOrigin } from './construct-origin';
@@ -34,6 +35,8 @@ export function editSettings(construct: Holder): OwnSettings {
 export class SettingsTree {
   private readonly ofScopes = new Map<IConstruct, InheritedSettings>();
 
+  constructor(private readonly providers: Target['providers']) {}
+
   of(construct: IConstruct): InheritedSettings {
     const inherited = this.inheritedFrom(construct.node.scope);
     const own = ownSettings(construct);
@@ -53,7 +56,7 @@ export class SettingsTree {
   }
 
   private inheritedFrom(scope: IConstruct | undefined): InheritedSettings {
-    if (scope === undefined) return { ...blank(), target: DEFAULT_TARGET };
+    if (scope === undefined) return { ...blank(), target: { ...DEFAULT_TARGET, providers: this.providers } };
     let settings = this.ofScopes.get(scope);
     if (settings === undefined) this.ofScopes.set(scope, (settings = this.of(scope)));
     return settings;

@@ -10,6 +10,7 @@ import { type Phase, TokenScope } from '../../terraform/tokens/token-scope';
 import type { ConstructOrigin } from '../construct-origin';
 import { isSafeResource, type ResourceInput, SAFE_RESOURCE } from '../safe-resource';
 import { SettingsTree } from '../settings';
+import { providerVersionsOf } from './provider-versions';
 import { ResourceReader } from './resource-reader';
 
 /** A resource as the engine takes it. */
@@ -39,11 +40,12 @@ export function toInput(reader: ResourceReader, read: ResourceInput, cluster?: s
 
 /** Reads the resources of one stack into plain data. It changes nothing. */
 export class StackReader {
-  readonly settings = new SettingsTree();
+  readonly settings: SettingsTree;
   readonly collector = new FindingCollector();
   readonly scope: TokenScope;
 
   constructor(stack: TerraformStack, phase: Phase) {
+    this.settings = new SettingsTree(providerVersionsOf(stack));
     this.scope = new TokenScope(stack, phase);
   }
 
