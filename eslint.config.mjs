@@ -58,7 +58,10 @@ export default defineConfig(
     },
   },
   ...layerRules,
-  { files: ['scripts/bench/subject.ts'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['scripts/bench/subject.ts', 'test/support/rule-case.ts'],
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
   {
     files: ['**/*.js'],
     languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly', console: 'readonly' } },

@@ -10,6 +10,7 @@ import { toJson } from '../cluster/api';
 import { ROOT } from '../cluster/tools';
 import { wholeNumber } from '../conformance/arguments';
 import { readOriginals } from '../conformance/inputs';
+import { CORPUS } from '../corpus';
 import { median } from './median';
 
 const USAGE = `Usage: npm run bench -- [options]
@@ -74,7 +75,7 @@ const { values: options } = parseArgs({
     rounds: { type: 'string' },
     crds: {
       type: 'string',
-      default: path.join(process.env.CORPUS ?? `${ROOT}/../shared/corpus`, 'kube-prometheus/setup'),
+      default: path.join(CORPUS, 'kube-prometheus/setup'),
     },
     only: { type: 'string', default: '' },
     cdk8s: { type: 'boolean', default: true },

@@ -1,12 +1,13 @@
 import * as fs from 'node:fs';
-import * as path from 'node:path';
+import { CORPUS } from '../../scripts/corpus';
 
-/** Real manifests from public projects. They are not part of the repository. */
-export const CORPUS = process.env.CORPUS ?? path.resolve(__dirname, '../../../shared/corpus');
+export { CORPUS };
 
-/** `describe` for tests that read the corpus. Without one they are reported as skipped, with the reason. */
+/** `describe` for tests that read the corpus. Without one they fail in CI, and are elsewhere skipped with the reason. */
 export function describeWithCorpus(name: string, body: () => void) {
   if (fs.existsSync(CORPUS)) return describe(name, body);
-  process.stderr.write(`Skipping "${name}": there is no corpus at ${CORPUS}. Set CORPUS to its folder.\n`);
+  const reason = `there is no corpus at ${CORPUS}. Run "npm run fetch:corpus", or set CORPUS to its folder.`;
+  if (process.env.CI === 'true') throw new Error(`"${name}" can't run: ${reason}`);
+  process.stderr.write(`Skipping "${name}": ${reason}\n`);
   test.skip(`${name} (needs the corpus)`, body);
 }

@@ -25,5 +25,5 @@ export function allRuleCases(): RuleCase[] {
   const files = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort();
   return files
     .filter((file) => path.basename(file) === 'cases.ts')
-    .flatMap((file) => jest.requireActual(path.join(folder, file)).cases);
+    .flatMap((file) => require(path.join(folder, file)).cases);
 }

@@ -3,9 +3,9 @@ import * as path from 'node:path';
 import { parseYaml, readYamlFile } from '../../../lib/yaml';
 import { succeeded } from '../../../scripts/cluster/run';
 import { useCluster } from '../../support/cluster';
-import { readBothWays, REFUSED } from './kubectl-yaml';
 import { folderWith } from '../../support/stack';
 import { blockScalar, flowSoup, numberLike, SCALARS, STRUCTURES, TAGGED, yamlSoup } from '../../unit/yaml/yaml-samples';
+import { readBothWays, REFUSED } from './kubectl-yaml';
 
 const sample = (arbitrary: fc.Arbitrary<string>) => fc.sample(arbitrary, { seed: 1, numRuns: 2000 });
 const asValuesAndKeys = (scalars: string[]) => scalars.flatMap((scalar) => [` ${scalar}`, `\n  ${scalar}: 1`]);
@@ -21,7 +21,7 @@ test.each([
   ['random text that looks like numbers', asValuesAndKeys(sample(numberLike))],
 ])('%s: what kubectl reads or refuses, so do we', async (_, texts) => expectAgreement(await readBothWays(texts)));
 
-/** The corners of kubectl's grammar that docs/sources.md lists as read otherwise. */
+/** The corners of kubectl's grammar that docs/reference/yaml.md lists as read otherwise. */
 const KNOWN_DIFFERENCES = [/\n *[|>]/, /\s:[,\]}]/, /[|>].*\n(?: *\n)+ *#/];
 
 test.each([

@@ -27,3 +27,11 @@ test('constructs from two copies of the library share a stack', () => {
     { name: 'main', image: '${var.b-image}', args: ['$${x}'] },
   ]);
 });
+
+test('a stack that the first release has touched is refused, since neither copy could check all of it', () => {
+  const program = (stack) => {
+    stack[Symbol.for('cdktf-safe-k8s.gate')] = {};
+    new SafeManifest(stack, 'web', { manifest: deployment('web') });
+  };
+  expect(() => resourcesOf(program)).toThrow(/two versions of cdktf-safe-k8s/);
+});
