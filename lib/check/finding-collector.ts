@@ -1,4 +1,12 @@
-import type { AcknowledgedFinding, Finding, Reporter, ReportOptions, RuleInfo, Unchecked } from '../core/finding';
+import type {
+  AcknowledgedFinding,
+  Finding,
+  Reporter,
+  ReportOptions,
+  RuleInfo,
+  Unchecked,
+  ValueLocation,
+} from '../core/finding';
 import { formatPath, isWithin, type Path } from '../core/path';
 import type { Acknowledgement, Origin } from './input';
 
@@ -68,15 +76,24 @@ export class FindingCollector {
 
     const { owner, locate, warnOnly, settings } = reporter.origin;
     const severity = warnOnly ? 'warning' : (entry.severity ?? rule.severity);
-    const source = entry.source ?? locate?.(entry.path);
+    const location: ValueLocation | undefined = entry.source ?? locate?.(entry.path);
+    const source = location && { file: location.file, line: location.line };
     const subject = reporter.subject?.();
     const where = { ...(source && { source }), ...(subject && { subject }) };
-    const finding = { rule: rule.id, severity, construct: owner, path, message, fix, ...where };
+    const finding = { rule: rule.id, severity, construct: owner, path, ...worded(entry, location), ...where };
     const matching = rule.mandatory ? [] : settings.acknowledgements.filter((given) => accepts(given, finding));
     for (const given of matching) this.used.add(given);
     if (matching[0] === undefined) this.collected.findings.push(finding);
     else this.collected.acknowledged.push({ ...finding, reason: matching[0].reason });
   }
+}
+
+/** The message and the fix, with the text that the user wrote where the fix is to quote it. */
+function worded({ message, fix, unquoted }: Entry, location?: ValueLocation): Pick<Finding, 'message' | 'fix'> {
+  const { text, value } = location?.scalar ?? {};
+  if (text === undefined || value !== unquoted) return { message, fix };
+  const reading = text === String(value) ? '' : ` YAML reads ${text} as ${String(value)}.`;
+  return { message: message + reading, fix: `put it in quotes: '${text}'.` };
 }
 
 /** Brackets count as dots, so that `data.a.conf` in an acknowledgement matches `data[a.conf]`. */

@@ -1,4 +1,5 @@
 import type { Path } from './path';
+import type { Value } from './value';
 
 /** An error would fail or do the wrong thing, and stops synth. A warning is only suspicious. */
 export type Severity = 'error' | 'warning';
@@ -55,7 +56,12 @@ export interface ReportOptions {
   readonly severity?: Severity;
   /** In place of the line that the path leads to. */
   readonly source?: SourceLocation;
+  /** The number or boolean that `PUT_IN_QUOTES` is about, unless it is secret. The fix then shows how it was written. */
+  readonly unquoted?: Value;
 }
+
+/** It names no value: YAML's `1.10`, `NO` and `0022` have become 1.1, false and 18 by the time a rule sees them. */
+export const PUT_IN_QUOTES = 'put it in quotes.';
 
 /** Takes the findings about one object or release. */
 export interface Reporter {
@@ -65,20 +71,27 @@ export interface Reporter {
 }
 
 /** A finding that is made before there is a reporter, as in a constructor or while a file is parsed. */
-export interface DeferredFinding {
+export interface DeferredFinding extends Pick<ReportOptions, 'severity' | 'source'> {
   readonly rule: RuleInfo;
   readonly path?: Path;
   readonly message: string;
   readonly fix: string;
-  readonly source?: SourceLocation;
 }
 
-export function reportDeferred(reporter: Reporter, { rule, path = [], message, fix, source }: DeferredFinding): void {
-  reporter.report(rule, path, message, fix, { source });
+export function reportDeferred(
+  reporter: Reporter,
+  { rule, path = [], message, fix, ...options }: DeferredFinding,
+): void {
+  reporter.report(rule, path, message, fix, options);
+}
+
+export interface ValueLocation extends SourceLocation {
+  /** For a number or a boolean in YAML. It may be a secret, so a finding's `source` never has it. */
+  readonly scalar?: { readonly text: string; readonly value: Value };
 }
 
 /** The line on which the value at a path was written, or else its nearest ancestor. */
-export type Locator = (path: Path) => SourceLocation | undefined;
+export type Locator = (path: Path) => ValueLocation | undefined;
 
 /** For reading something again whose findings are reported elsewhere. */
 export const SILENT: Reporter = { report: () => undefined, unchecked: () => undefined };

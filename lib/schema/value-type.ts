@@ -1,3 +1,4 @@
+import { PUT_IN_QUOTES } from '../core/finding';
 import { isMap, kindOf, type Value } from '../core/value';
 import type { Field } from './field';
 import { outOfRange, wrongType } from './rules';
@@ -34,15 +35,16 @@ function typeOf(schema: Schema): ValueType | undefined {
 function fixFor(field: Field, schema: Schema, wanted: ValueType): string {
   const { value, text } = field;
   if (schema.type === 'array') return 'put it in a list.';
-  if (schema.type === 'string' && typeof value !== 'object') {
-    return field.isSecret ? 'put it in quotes.' : `put it in quotes: '${String(value)}'.`;
-  }
+  if (schema.type === 'string' && typeof value !== 'object') return PUT_IN_QUOTES;
   if (text !== undefined && !field.isSecret) {
     if (schema.type === 'boolean' && /^(true|false)$/i.test(text)) return `write ${text.toLowerCase()}, unquoted.`;
     if (wanted.holds(0) && /^0o?[0-7]{1,4}$/.test(text)) {
       return `write the number: ${parseInt(text.replace('o', ''), 8)} if that is octal.`;
     }
-    if (text.trim() !== '' && text.length < 20 && wanted.holds(Number(text))) return `write ${text}, unquoted.`;
+    if (text.trim() !== '' && text.length < 20 && wanted.holds(Number(text))) {
+      // Unquoted, digits with a leading zero would be octal.
+      return `write ${text.replace(/^([-+]?)0+(?=\d)/, '$1')}, unquoted.`;
+    }
   }
   return `write ${wanted.name}.`;
 }
@@ -66,6 +68,8 @@ export function checkType(field: Field, value: Value, schema: Schema): boolean {
     return true;
   }
   const actual = typeof value === 'object' || field.isSecret ? kindOf(value) : `${kindOf(value)}, ${field.shown}`;
-  field.report(wrongType, `This field takes ${wanted.name}, and holds ${actual}.`, fixFor(field, schema, wanted));
+  const fix = fixFor(field, schema, wanted);
+  const unquoted = fix === PUT_IN_QUOTES && !field.isSecret ? value : undefined;
+  field.report(wrongType, `This field takes ${wanted.name}, and holds ${actual}.`, fix, { unquoted });
   return false;
 }

@@ -1,10 +1,12 @@
 import type { Alias, ParsedNode, Scalar, YAMLMap, YAMLSeq } from 'yaml';
+import type { ValueLocation } from '../core/finding';
 import { LIMITS } from '../core/limits';
 import { isMap, put, type Value, type ValueMap } from '../core/value';
 import { readBlockScalar } from './block-scalar';
 import { yaml } from './lexer';
 import { type AliasBudget, type Size, tooDeep } from './limits';
 import { YamlError } from './problems';
+import type { Repeat, RepeatsInMap } from './repeats';
 import { invalidYaml } from './rules';
 import { keyText, numberValue, type Resolved, resolvePlain, resolveTagged, STANDARD_TAG } from './scalar';
 
@@ -12,13 +14,7 @@ import { keyText, numberValue, type Resolved, resolvePlain, resolveTagged, STAND
 export interface PositionNode {
   readonly offset: number;
   children?: Map<string | number, PositionNode>;
-}
-
-/** A key whose value is replaced, by offsets. */
-export interface Repeat {
-  readonly earlier: number;
-  readonly later: number;
-  readonly byMerge: boolean;
+  scalar?: ValueLocation['scalar'];
 }
 
 interface Anchored extends Size {
@@ -70,7 +66,7 @@ function childPlace(parent: PositionNode | undefined, step: string | number, off
 
 /** Makes the value of one document from its syntax tree, as go-yaml does. Throws a Fault. */
 export class Builder {
-  readonly repeats: Repeat[] = [];
+  readonly repeats: RepeatsInMap[] = [];
   /** An entry is undefined while its node is being built. */
   private readonly anchors = new Map<string, Anchored | undefined>();
   private readonly built: Size = { values: 0, characters: 0 };
@@ -98,7 +94,9 @@ export class Builder {
     this.built.values++;
     if (yaml().isScalar(node)) {
       this.built.characters += node.source.length;
-      return scalarValue(node, this.text);
+      const value = scalarValue(node, this.text);
+      if (place && typeof value !== 'string') place.scalar = { text: node.source, value };
+      return value;
     }
     if (depth >= LIMITS.depth) throw tooDeep(node.range[0]);
     return yaml().isMap(node) ? this.buildMap(node, depth + 1, place) : this.buildList(node, depth + 1, place);
@@ -123,12 +121,17 @@ export class Builder {
 
   private expand(alias: Alias.Parsed, depth: number, place?: PositionNode): Value {
     const anchored = this.target(alias);
-    if (place) place.children = anchored.place?.children;
+    if (place) Object.assign(place, { children: anchored.place?.children, scalar: anchored.place?.scalar });
     return copy(anchored.value, depth, alias.range[0]);
   }
 
   private buildList(node: YAMLSeq.Parsed, depth: number, place?: PositionNode): Value[] {
-    return node.items.map((item, index) => this.build(item, depth, childPlace(place, index, item.range[0])));
+    return node.items.map((item, index) => {
+      const value = this.build(item, depth, childPlace(place, index, item.range[0]));
+      const last = this.repeats.at(-1);
+      if (last?.map === value) last.isListItem = true;
+      return value;
+    });
   }
 
   private buildKey(key: ParsedNode): string {
@@ -145,22 +148,24 @@ export class Builder {
   private buildMap(node: YAMLMap.Parsed, depth: number, place?: PositionNode): ValueMap {
     const map: ValueMap = {};
     const written = new Map<string, number>();
+    const repeats: Repeat[] = [];
     for (const { key: keyNode, value } of node.items) {
       const later = keyNode.range[0];
       if (isMergeKey(keyNode)) {
         for (const key of this.merge(map, value ?? keyNode, depth, place)) {
           const earlier = written.get(key);
-          if (earlier !== undefined) this.repeats.push({ earlier, later, byMerge: true });
+          if (earlier !== undefined) repeats.push({ key, earlier, later, byMerge: true });
           written.delete(key);
         }
       } else {
         const key = this.buildKey(keyNode);
         const earlier = written.get(key);
-        if (earlier !== undefined) this.repeats.push({ earlier, later, byMerge: false });
+        if (earlier !== undefined) repeats.push({ key, earlier, later, byMerge: false, lost: map[key] });
         written.set(key, later);
         put(map, key, this.build(value, depth, childPlace(place, key, later)));
       }
     }
+    if (repeats.length > 0) this.repeats.push({ map, repeats });
     return map;
   }
 

@@ -84,13 +84,14 @@ function readPath(file: string, seen: Set<string>): Parsed {
     if (seen.has(real)) return NOTHING;
     seen.add(real);
     if (stats.isDirectory()) return readFolder(file, seen);
-    return withoutKustomizations(readFile(file, stats, 'kubectl'), path.basename(file));
+    return readFile(file, stats, 'kubectl');
   });
 }
 
 /** Reads a file, or the manifests below a folder in a stable order. Never throws. */
 export function readManifestFiles(absolutePath: string): Parsed {
-  const parsed = readPath(absolutePath, new Set());
+  const seen = new Set<string>();
+  const parsed = withoutKustomizations(readPath(absolutePath, seen), seen);
   if (parsed.documents.length > 0 || parsed.problems.some(({ rule }) => rule.severity === 'error')) return parsed;
   return withStats(absolutePath, (stats) => {
     // A file that is empty or commented out is harmless. Anything else without a manifest is the wrong path.

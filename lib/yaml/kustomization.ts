@@ -1,34 +1,71 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
 import type { DeferredFinding } from '../core/finding';
 import { isMap, type Value, valueAt } from '../core/value';
 import type { Parsed, YamlDocument } from './parse';
-import { ignoredSource } from './rules';
+import { unappliedKustomization } from './rules';
+
+const MOST_NAMED = 5;
+const LISTS = ['resources', 'bases'];
+const CHANGES_NOTHING = new Set(['apiVersion', 'kind', 'metadata', 'sortOptions', ...LISTS]);
+
+const fileOf = ({ locate }: YamlDocument): string => path.resolve(locate([])?.file ?? '');
+const realPath = (file: string): string => (fs.existsSync(file) ? fs.realpathSync(file) : file);
+const isWithin = (file: string, folder: string): boolean => (file + path.sep).startsWith(folder + path.sep);
+const named = (names: readonly string[]): string =>
+  names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '');
 
 /** Flux has a real kind of this name, in another group and often in a file of this name. */
-function isKustomization(value: Value, fileName: string): boolean {
-  const apiVersion = valueAt(value, 'apiVersion');
+function isKustomization(document: YamlDocument): boolean {
+  const apiVersion = valueAt(document.value, 'apiVersion');
   if (typeof apiVersion === 'string') return apiVersion.startsWith('kustomize.config.k8s.io/');
-  return /^kustomization(\.ya?ml)?$/i.test(fileName);
+  return /^kustomization(\.ya?ml)?$/i.test(path.basename(fileOf(document)));
 }
 
-const CHANGES =
-  /^(name(space|Prefix|Suffix)|common(Labels|Annotations)|labels|images|replicas|replacements|components|helmCharts|patches(StrategicMerge|Json6902)?|(configMap|secret)Generator)$/;
+const isFilled = (value: Value): boolean =>
+  value !== null && value !== '' && (typeof value !== 'object' || Object.keys(value).length > 0);
 
-function problemWith({ value, locate }: YamlDocument): DeferredFinding {
-  const changes = isMap(value) ? Object.keys(value).filter((key) => CHANGES.test(key)) : [];
-  const lost = changes.length > 0 ? `, without its ${changes.join(', ')}` : '';
-  return {
-    rule: ignoredSource,
-    message: `This kustomization is left out: the manifests in the folder are delivered as they are${lost}, whichever it lists.`,
-    fix: 'to have it carried out, save the output of `kubectl kustomize` and name that file as the source.',
-    source: locate([]),
-  };
+/** How what is delivered differs from what kustomize would give. */
+function differences(kustomization: YamlDocument, delivered: readonly string[], read: ReadonlySet<string>): string[] {
+  const { value } = kustomization;
+  const folder = path.dirname(fileOf(kustomization));
+  const changes = Object.entries(isMap(value) ? value : {})
+    .filter(([key, item]) => !CHANGES_NOTHING.has(key) && isFilled(item))
+    .map(([key]) => key);
+  const entries = LISTS.flatMap((key) => valueAt(value, key) ?? []).map(String);
+  const target = (entry: string): string => realPath(path.resolve(folder, entry));
+  const unread = entries.filter((entry) => !read.has(target(entry)));
+  const listed = new Set(entries.map(target));
+  const isListed = (file: string): boolean =>
+    listed.has(file) || (path.dirname(file) !== file && isListed(path.dirname(file)));
+  const unlisted = delivered
+    .filter((file) => isWithin(file, folder) && !isListed(realPath(file)))
+    .map((file) => path.relative(folder, file));
+  return [
+    changes.length > 0 ? `without its ${named(changes)}` : [],
+    unread.length > 0 ? `without ${named(unread)}, which it lists` : [],
+    unlisted.length > 0 ? `with ${named(unlisted)}, which it does not list` : [],
+  ].flat();
 }
 
-/** A kustomization is an instruction to a program that synth doesn't run, not an object. */
-export function withoutKustomizations({ documents, problems }: Parsed, fileName: string): Parsed {
-  const found = new Set(documents.filter(({ value }) => isKustomization(value, fileName)));
-  return {
-    documents: documents.filter((document) => !found.has(document)),
-    problems: [...problems, ...[...found].map(problemWith)],
-  };
+/**
+ * A kustomization is an instruction to a program that synth doesn't run, not an object.
+ * `read` holds the real paths of the files and folders that the documents come from.
+ */
+export function withoutKustomizations(parsed: Parsed, read: ReadonlySet<string>): Parsed {
+  const found = new Set(parsed.documents.filter(isKustomization));
+  if (found.size === 0) return parsed;
+  const documents = parsed.documents.filter((document) => !found.has(document));
+  const delivered = [...new Set(documents.map(fileOf))];
+  const problems = [...found].flatMap((kustomization): DeferredFinding | never[] => {
+    const how = differences(kustomization, delivered, read);
+    if (how.length === 0) return [];
+    return {
+      rule: unappliedKustomization,
+      message: `Synth does not run kustomize, so this kustomization would be delivered ${how.join('; and ')}.`,
+      fix: 'save the output of `kubectl kustomize` to a file, and name that file as the source.',
+      source: kustomization.locate([]),
+    };
+  });
+  return { documents, problems: [...parsed.problems, ...problems] };
 }

@@ -4,13 +4,14 @@ import type { DeferredFinding } from '../core/finding';
 import { LIMITS } from '../core/limits';
 import { once } from '../core/once';
 import type { Value } from '../core/value';
-import { Builder, type PositionNode, type Repeat } from './build';
+import { Builder, type PositionNode } from './build';
 import { decode } from './decode';
 import { yaml } from './lexer';
 import { AliasBudget, tooManyBytes } from './limits';
 import { lineFinder } from './lines';
 import { YamlError } from './problems';
-import { duplicateKey, ignoredSource, invalidYaml, sourceTooLarge } from './rules';
+import { repeatErrors } from './repeats';
+import { invalidYaml, missingSeparator, sourceTooLarge } from './rules';
 import { type Chunk, splitDocuments } from './split';
 import { isWithinTokenLimit, parseChunk } from './syntax';
 
@@ -34,18 +35,6 @@ export function problemOf({ rule, message, fix }: YamlError, file: string, line 
   return { rule, message, fix, source: { file, line } };
 }
 
-function repeatFault({ earlier, later, byMerge }: Repeat, lineAt: (offset: number) => number): YamlError {
-  const replaced = `the key on line ${lineAt(earlier)}, whose value is lost.`;
-  return byMerge
-    ? new YamlError(duplicateKey, later, `This merge replaces ${replaced}`, 'move << to the top of its map.')
-    : new YamlError(
-        duplicateKey,
-        later,
-        `This key repeats ${replaced}`,
-        'remove one of the two, or join their values.',
-      );
-}
-
 function isEmpty({ contents }: Document.Parsed): boolean {
   return contents === null || (yaml().isScalar(contents) && contents.source === '');
 }
@@ -58,13 +47,13 @@ function locator(chunk: Chunk, file: string, start: number, lineAt: (offset: num
     return place;
   });
   return (path) => {
-    let place = path.length === 0 ? { offset: start } : root();
+    let place: PositionNode = path.length === 0 ? { offset: start } : root();
     for (const step of path) {
       const child = place.children?.get(step);
       if (child === undefined) break;
       place = child;
     }
-    return { file, line: lineAt(place.offset) };
+    return { file, line: lineAt(place.offset), ...(place.scalar && { scalar: place.scalar }) };
   };
 }
 
@@ -76,11 +65,11 @@ function readChunk(chunk: Chunk, file: string, budget: AliasBudget): Parsed {
     const contents = first?.contents ?? null;
     const builder = new Builder(chunk.text, budget);
     const value = builder.build(contents, 0);
-    const faults = builder.repeats.map((repeat) => repeatFault(repeat, lineAt));
+    const faults = repeatErrors(builder.repeats, lineAt);
     const lost = rest.find((document) => !isEmpty(document));
     if (lost) {
-      const message = 'This follows the end marker `...` with no `---`, so it is left out, as kubectl leaves it out.';
-      faults.push(new YamlError(ignoredSource, lost.range[0], message, 'put a line `---` above it.'));
+      const message = 'This follows the end marker `...` with no `---`, so it would be lost, as it is with kubectl.';
+      faults.push(new YamlError(missingSeparator, lost.range[0], message, 'put a line `---` above it.'));
     }
     const documents = value === null ? [] : [{ value, locate: locator(chunk, file, contents?.range[0] ?? 0, lineAt) }];
     return { documents, problems: faults.map(located) };

@@ -35,8 +35,21 @@ export const duplicateKey: RuleInfo = {
   summary: 'A key that a YAML or JSON map sets twice. The last wins, as with kubectl and Helm.',
 };
 
+export const missingSeparator: RuleInfo = {
+  id: 'missing-separator',
+  severity: 'error',
+  summary: 'Two objects with no `---` between them, or two named items of a list with one `-`. One would be lost.',
+};
+
+export const unappliedKustomization: RuleInfo = {
+  id: 'unapplied-kustomization',
+  severity: 'error',
+  summary: "A kustomization that does more than list its folder's manifests. Synth does not run kustomize.",
+  repeats: true,
+};
+
 export const ignoredSource: RuleInfo = {
   id: 'ignored-source',
   severity: 'warning',
-  summary: 'Something in a source that is not delivered, such as a kustomization or a hidden file.',
+  summary: 'Something in a source that is not delivered, such as a hidden file.',
 };

@@ -1,3 +1,4 @@
+import { PUT_IN_QUOTES } from '../../core/finding';
 import type { Path } from '../../core/path';
 import { nearest } from '../../core/suggest';
 import { fingerprint, kindOf, quote, type Value, valueAt } from '../../core/value';
@@ -42,8 +43,8 @@ function reportType(types: readonly string[], path: Path, value: Value, values: 
     const because = `the chart's schema wants ${wanted} at values${dotted(path)}`;
     return reportAsString(values, path, value, { structure, severity: 'error', because });
   }
-  const isQuotable = types.includes('string') && typeof value !== 'object' && values.mayShow(value);
-  const fix = isQuotable ? `write '${value}', in quotes.` : `write ${wanted}.`;
+  const isQuotable = types.includes('string') && typeof value !== 'object';
+  const fix = isQuotable ? PUT_IN_QUOTES : `write ${wanted}.`;
   values.report(wrongType, path, `This is ${kindOf(value)}, and the chart's schema wants ${wanted}.`, fix);
 }
 

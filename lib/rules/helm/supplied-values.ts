@@ -1,4 +1,4 @@
-import type { Reporter, RuleInfo, Severity, SourceLocation } from '../../core/finding';
+import { PUT_IN_QUOTES, type Reporter, type RuleInfo, type Severity, type SourceLocation } from '../../core/finding';
 import { visitValues } from '../../core/leaves';
 import { once } from '../../core/once';
 import type { Path } from '../../core/path';
@@ -61,7 +61,9 @@ export class SuppliedValues {
     const key = (level: Severity): string => JSON.stringify([level, written]);
     if (this.reported.has(key('error')) || this.reported.has(key(severity))) return;
     this.reported.add(key(severity));
-    this.reporter.report(rule, written, message, fix, { severity, source: this.sourceOf(written) });
+    const value = valueAt(this.merged, ...written) ?? null;
+    const unquoted = fix === PUT_IN_QUOTES && this.mayShow(value) ? value : undefined;
+    this.reporter.report(rule, written, message, fix, { severity, source: this.sourceOf(written), unquoted });
   }
 
   unchecked(path: Path, reason: string): void {

@@ -48,10 +48,24 @@ export const cases: RuleCase[] = [
     accepted: text('data: {<<: {a: b}, a: c}'),
   },
   {
-    title: 'a kustomization in the folder',
+    title: 'two objects in one document',
+    rule: 'missing-separator',
+    path: '',
+    refused: text(HEAD.replace('settings', 'other')),
+    accepted: text(`---\n${HEAD.replace('settings', 'other')}`),
+  },
+  {
+    title: 'a kustomization with a namespace',
+    rule: 'unapplied-kustomization',
+    path: '',
+    refused: files({ 'a.yaml': HEAD, 'kustomization.yaml': 'resources: [a.yaml]\nnamespace: shop' }),
+    accepted: files({ 'a.yaml': HEAD, 'kustomization.yaml': 'resources: [a.yaml]' }),
+  },
+  {
+    title: 'a hidden manifest in the folder',
     rule: 'ignored-source',
     path: '',
-    refused: files({ 'a.yaml': HEAD, 'kustomization.yaml': 'resources: [a.yaml]' }),
+    refused: files({ 'a.yaml': HEAD, '.b.yaml': HEAD }),
     accepted: files({ 'a.yaml': HEAD, 'README.md': 'The settings.' }),
   },
 ];

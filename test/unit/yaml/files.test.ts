@@ -47,15 +47,28 @@ test('links are followed, each file is read once, and a broken link is an error'
 });
 
 describe('a kustomization', () => {
-  test('is left out, with a warning that names what it would have changed', () => {
-    const folder = folderWith({ 'a.yaml': named('a'), 'kustomization.yaml': 'resources: [a.yaml]\nimages: []' });
-    expect(read(folder)).toEqual({ names: ['a'], rules: ['ignored-source'] });
-    expect(readManifestFiles(folder).problems[0].message).toContain('without its images');
+  const FILES = { 'a.yaml': named('a'), 'db/b.yaml': named('b'), 'db/kustomization.yaml': 'resources: [b.yaml]' };
+  const folderOf = (kustomization) => folderWith({ ...FILES, 'kustomization.yaml': kustomization });
+
+  test.each(['resources: [a.yaml, db]', 'resources: [./a.yaml]\nbases: [db/]\nimages: []\nnamespace: ""'])(
+    "that only lists its folder's files is no fault: %j",
+    (text) => expect(read(folderOf(text))).toEqual({ names: ['a', 'b'], rules: [] }),
+  );
+
+  test.each([
+    ['resources: [a.yaml, db]\nnamespace: shop\npatches: [{path: p}]', 'without its namespace, patches.'],
+    ['resources: [a.yaml, db]\ntransformers: [t]', 'without its transformers.'],
+    ['resources: [db]', 'with a.yaml, which it does not list.'],
+    ['resources: [a.yaml, db, ../base, gone.yaml]', 'without ../base, gone.yaml, which it lists.'],
+  ])('that does more is an error: %j', (text, difference) => {
+    expect(readManifestFiles(folderOf(text)).problems).toMatchObject([
+      { rule: { id: 'unapplied-kustomization', severity: 'error' }, message: expect.stringContaining(difference) },
+    ]);
   });
 
-  test('is an error where there is nothing else', () => {
-    const folder = folderWith({ 'k.yaml': 'apiVersion: kustomize.config.k8s.io/v1beta1\nresources: [../base]' });
-    expect(read(folder).rules).toEqual(['ignored-source', 'unreadable-source']);
+  test('named as the source is an error, since its files are not read', () => {
+    const file = path.join(folderOf('resources: [a.yaml, db]'), 'kustomization.yaml');
+    expect(read(file)).toEqual({ names: [], rules: ['unapplied-kustomization'] });
   });
 
   test("of Flux's is an object", () => {

@@ -117,7 +117,7 @@ test('a path leads to its line, or to that of its nearest ancestor', () => {
   const { locate } = parseYaml(text.replaceAll('\n', '\r\n'), 'f.yaml').documents[1];
   const paths = [[], ['list'], ['list', 0], ['list', 1, 'q'], ['list', 1, 'p'], ['list', 1, 'x', 0], ['copy', 'p']];
   expect(paths.map((path) => locate(path).line)).toEqual([4, 6, 7, 9, 5, 8, 5]);
-  expect(parseYaml('{"a":1}\n{\n"b":[\n1]}', 'f.json').documents[1].locate(['b', 0])).toEqual({
+  expect(parseYaml('{"a":1}\n{\n"b":[\n1]}', 'f.json').documents[1].locate(['b', 0])).toMatchObject({
     file: 'f.json',
     line: 4,
   });
@@ -147,7 +147,7 @@ test.each([
   ['a: 1\nb: "{{ include "hunter2" . }}"', 'unrendered-template f.yaml:2', /template/],
   ['hunter2: 1\nhunter2: 2', 'duplicate-key f.yaml:2', /line 1/],
   ['{"a": 1,\n"a": "hunter2"}', 'duplicate-key f.yaml:2', /line 1/],
-  ['a: 1\n...\nb: hunter2', 'ignored-source f.yaml:3', /end marker/],
+  ['a: 1\n...\nb: hunter2', 'missing-separator f.yaml:3', /end marker/],
   [Buffer.from('a: 1\nb: hunter2\xe9\n', 'latin1'), 'unreadable-source f.yaml:1', /UTF-8/],
   [Buffer.from('a: 1\n', 'utf16le'), 'invalid-yaml f.yaml:1', /UTF-16/],
   [Buffer.from([0xff, 0xfe, 0, 0, 97, 0, 0, 0]), 'invalid-yaml f.yaml:1', /UTF-32/],
