@@ -36,3 +36,9 @@ export function suggestOneOf(word: string, allowed: readonly string[]): string {
   if (meant !== undefined) return `did you mean ${meant}?`;
   return `use one of ${allowed.slice(0, MOST_LISTED).join(', ')}${allowed.length > MOST_LISTED ? ', …' : '.'}`;
 }
+
+/** The first few names, and how many more there are. */
+export function listed(names: readonly string[]): string {
+  const more = names.length - MOST_LISTED;
+  return names.slice(0, MOST_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}

@@ -1,19 +1,17 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import type { DeferredFinding } from '../core/finding';
+import { listed } from '../core/suggest';
 import { isMap, type Value, valueAt } from '../core/value';
 import type { Parsed, YamlDocument } from './parse';
 import { unappliedKustomization } from './rules';
 
-const MOST_NAMED = 5;
 const LISTS = ['resources', 'bases'];
 const CHANGES_NOTHING = new Set(['apiVersion', 'kind', 'metadata', 'sortOptions', ...LISTS]);
 
 const fileOf = ({ locate }: YamlDocument): string => path.resolve(locate([])?.file ?? '');
 const realPath = (file: string): string => (fs.existsSync(file) ? fs.realpathSync(file) : file);
 const isWithin = (file: string, folder: string): boolean => (file + path.sep).startsWith(folder + path.sep);
-const named = (names: readonly string[]): string =>
-  names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '');
 
 /** Flux has a real kind of this name, in another group and often in a file of this name. */
 function isKustomization(document: YamlDocument): boolean {
@@ -35,16 +33,16 @@ function differences(kustomization: YamlDocument, delivered: readonly string[], 
   const entries = LISTS.flatMap((key) => valueAt(value, key) ?? []).map(String);
   const target = (entry: string): string => realPath(path.resolve(folder, entry));
   const unread = entries.filter((entry) => !read.has(target(entry)));
-  const listed = new Set(entries.map(target));
+  const targets = new Set(entries.map(target));
   const isListed = (file: string): boolean =>
-    listed.has(file) || (path.dirname(file) !== file && isListed(path.dirname(file)));
+    targets.has(file) || (path.dirname(file) !== file && isListed(path.dirname(file)));
   const unlisted = delivered
     .filter((file) => isWithin(file, folder) && !isListed(realPath(file)))
     .map((file) => path.relative(folder, file));
   return [
-    changes.length > 0 ? `without its ${named(changes)}` : [],
-    unread.length > 0 ? `without ${named(unread)}, which it lists` : [],
-    unlisted.length > 0 ? `with ${named(unlisted)}, which it does not list` : [],
+    changes.length > 0 ? `without its ${listed(changes)}` : [],
+    unread.length > 0 ? `without ${listed(unread)}, which it lists` : [],
+    unlisted.length > 0 ? `with ${listed(unlisted)}, which it does not list` : [],
   ].flat();
 }
 

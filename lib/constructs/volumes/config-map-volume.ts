@@ -1,10 +1,8 @@
 import { ConfigMapV1 } from '@cdktf/provider-kubernetes/lib/config-map-v1';
 import type { Construct } from 'constructs';
 import { registerSafeResource } from '../../synth/emit/register';
-import { mayHoldMarker } from '../../terraform/tokens/markers';
 import { ownToken } from '../../terraform/tokens/own-token';
 import { readConfigMap, splitBytes } from '../secret/read-typed-data';
-import { checksumOf } from './checksum';
 import {
   asExisting,
   type ExistingVolumeProps,
@@ -49,13 +47,8 @@ export class ConfigMapVolume extends FileVolume {
     });
     this.volume = { name: this.volumeName, configMap: { name: this.sourceName, ...this.layout(Number) } };
     this.typedVolume = { name: this.volumeName, configMap: { name: this.sourceName, ...this.layout(typedMode) } };
-    this.podAnnotations = this.resource ? { [`checksum/${this.volumeName}`]: this.checksum() } : {};
-  }
-
-  private checksum(): string {
-    const { files } = this;
-    const texts = files.flatMap(({ path, content }) => (typeof content === 'string' ? [path, content] : [path]));
-    if (!texts.some(mayHoldMarker)) return checksumOf(files, String).toString();
-    return ownToken((reader) => checksumOf(files, (text) => reader.readText(text)));
+    this.podAnnotations = this.resource
+      ? { [`checksum/${this.volumeName}`]: ownToken((reader) => this.checksum(reader)) }
+      : {};
   }
 }

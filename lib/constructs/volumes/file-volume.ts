@@ -1,7 +1,9 @@
 import type { IResolvable, TerraformMetaArguments, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
-import { shortHash } from '../../core/digest';
+import { assertArgument, assertOptions } from '../../core/arguments';
+import { digest, shortHash } from '../../core/digest';
 import { suggestOneOf } from '../../core/suggest';
+import type { Unknown } from '../../core/unknown';
 import { quote } from '../../core/value';
 import type { FileMode } from '../../kubernetes/formats/file-mode';
 import { DNS_LABEL } from '../../kubernetes/formats/names';
@@ -9,6 +11,7 @@ import { CallSite } from '../../synth/call-site';
 import type { ConstructOrigin } from '../../synth/construct-origin';
 import { mayHoldMarker } from '../../terraform/tokens/markers';
 import { ownToken } from '../../terraform/tokens/own-token';
+import type { TokenReader } from '../../terraform/tokens/token-reader';
 import { withInternalProps, internalPropsOf } from '../props/internal-props';
 import {
   deferFindings,
@@ -19,8 +22,12 @@ import {
   type PropTypes,
   RECORD,
   TEXT,
+  TEXTS,
 } from '../props/prop-types';
-import { collectFiles, readMode, refuse, type StoredFile, type VolumeFile } from './files';
+import { checksumOf } from './checksum';
+import { refuseOtherKeys, watchData } from './edited-data';
+import { collectFiles, readMode, type StoredFile, type VolumeFile } from './files';
+import { refuse } from './refuse';
 
 /** The props of a {@link ConfigMapVolume} or a {@link SecretVolume}. */
 export interface FileVolumeProps extends Pick<TerraformMetaArguments, 'provider' | 'dependsOn'> {
@@ -28,8 +35,18 @@ export interface FileVolumeProps extends Pick<TerraformMetaArguments, 'provider'
   readonly namespace: string;
   /** By their paths in the volume, which may have folders. They win over those of `directory`. */
   readonly files?: Readonly<Record<string, VolumeFile>>;
-  /** Every file below this folder, byte for byte. */
+  /**
+   * The files below this folder, byte for byte. A script keeps its execute bit. Hidden files, editors' backups and
+   * links that lead out of the folder are left out, unless `include` names them.
+   */
   readonly directory?: string;
+  /**
+   * Files and folders of `directory` that go in though they are hidden, or are links that lead out of it.
+   *
+   * @defaultValue none
+   * @example ['.htaccess', '.well-known']
+   */
+  readonly include?: readonly string[];
   /** @defaultValue Kubernetes' own, `'0644'` */
   readonly defaultMode?: FileMode;
   readonly labels?: Readonly<Record<string, string>>;
@@ -62,7 +79,7 @@ export type StoredResource = TerraformResource & {
 };
 
 /** What a volume's ConfigMap or Secret is made of. */
-export interface StoredProps extends Omit<FileVolumeProps, 'files' | 'directory' | 'defaultMode'> {
+export interface StoredProps extends Omit<FileVolumeProps, 'files' | 'directory' | 'include' | 'defaultMode'> {
   readonly data: Record<string, string | Uint8Array>;
 }
 
@@ -70,6 +87,7 @@ const IN_FILES = elsewhere('put it in files.');
 const PROP_TYPES: PropTypes = {
   name: { ...TEXT, required: true },
   directory: TEXT,
+  include: TEXTS,
   defaultMode: ANYTHING,
   dependsOn: DEPENDENCIES,
   files: { ...RECORD, fix: 'give contents by their paths, or a folder as directory.' },
@@ -77,6 +95,17 @@ const PROP_TYPES: PropTypes = {
   binaryData: IN_FILES,
   stringData: IN_FILES,
 };
+
+const HAS_ITS_FILES = elsewhere('leave it out, or use the constructor to create the object.');
+const EXISTING_PROP_TYPES: PropTypes = { ...PROP_TYPES, files: HAS_ITS_FILES, directory: HAS_ITS_FILES };
+
+/** A volume with no files is asked for with `files: {}`, and not by a variable that happens to be unset. */
+function checkHasSource(given: FileVolumeProps | undefined, origin: ConstructOrigin): void {
+  const written = (['files', 'directory'] as const).filter((name) => Object.hasOwn(given ?? {}, name));
+  if (written[0] === undefined || written.some((name) => given?.[name] !== undefined)) return;
+  const message = 'This is undefined, so an apply would remove every file from the volume.';
+  refuse(origin, [written[0]], message, 'give it a value. For a volume with no files, write files: {}.');
+}
 
 const LONGEST_NAME_STEM = 54;
 
@@ -109,8 +138,8 @@ export abstract class FileVolume extends Construct {
   protected readonly volumeName: string;
   /** @internal The name of the ConfigMap or Secret. Whatever holds it is created after that. */
   protected readonly sourceName: string;
-  /** @internal */
-  protected readonly files: readonly StoredFile[];
+  private readonly files: readonly StoredFile[];
+  private readonly editedData?: ReturnType<typeof watchData>;
   private readonly defaultMode?: number;
 
   /** @internal */
@@ -123,14 +152,18 @@ export abstract class FileVolume extends Construct {
   ) {
     super(scope, id);
     const origin = { owner: this, callSite: new CallSite() };
-    const { props, notes } = checkProps(given, PROP_TYPES);
+    const { props, notes } = checkProps(
+      given,
+      internalPropsOf(given ?? {}).existing ? EXISTING_PROP_TYPES : PROP_TYPES,
+    );
     deferFindings(origin, notes);
     const { name, namespace, labels, annotations, immutable, provider, dependsOn } = props;
     this.volumeName = volumeNameFor(`${name}${suffix}`, this.node.path);
     this.defaultMode = readMode(props.defaultMode, ['defaultMode'], origin);
-    this.files = collectFiles(props, origin);
+    this.files = collectFiles({ ...props, defaultMode: this.defaultMode, isSecret: suffix !== '' }, origin);
     this.sourceName = name;
     if (internalPropsOf(props).existing) return;
+    checkHasSource(given, origin);
 
     const data = Object.fromEntries(this.files.map(({ key, content }) => [key, content]));
     const resource = store(
@@ -139,6 +172,8 @@ export abstract class FileVolume extends Construct {
       origin,
     );
     this.resource = resource;
+    this.editedData = watchData(resource);
+    if (this.layout(Number).items) refuseOtherKeys(resource, new Set(Object.keys(data)));
     // The checks need the name itself, so within the stack it is that, and a dependency beside it.
     const reference = resource.metadata.name;
     this.sourceName = ownToken((reader) => {
@@ -150,6 +185,8 @@ export abstract class FileVolume extends Construct {
 
   /** Mounts the volume at `mountPath`, or with `file` just that file or folder of it. */
   mount(mountPath: string, options: { file?: string } = {}): VolumeMount {
+    assertArgument(typeof mountPath === 'string' && mountPath !== '', 'mount takes a path', mountPath);
+    assertOptions('mount', options, { file: 'string' });
     const { file } = options;
     const paths = this.files.map(({ path }) => path);
     const mayBe = (path: string): boolean => path === file || path.startsWith(`${file}/`) || mayHoldMarker(path);
@@ -159,6 +196,12 @@ export abstract class FileVolume extends Construct {
     }
     const subPath = file === undefined ? {} : { subPath: literalAnywhere(file) };
     return { name: this.volumeName, mountPath: literalAnywhere(mountPath), ...subPath, readOnly: true };
+  }
+
+  /** @internal A hash of what the ConfigMap or Secret holds at synth. */
+  protected checksum(reader: TokenReader): string | Unknown {
+    const edited = this.editedData?.(reader);
+    return edited ? digest(edited) : checksumOf(this.files, (text) => reader.readText(text));
   }
 
   /** @internal */

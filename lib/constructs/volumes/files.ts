@@ -1,8 +1,8 @@
 import { Fn, Token, Tokenization } from 'cdktf';
-import { isUtf8 } from 'node:buffer';
 import { shortHash } from '../../core/digest';
 import type { Path } from '../../core/path';
 import { kindOf, quote, type Value } from '../../core/value';
+import { LARGEST_DATA } from '../../kubernetes/formats/data-size';
 import {
   type FileMode,
   LARGEST_MODE,
@@ -13,13 +13,10 @@ import {
   symbolicMode,
 } from '../../kubernetes/formats/file-mode';
 import { DATA_KEY } from '../../kubernetes/formats/names';
-import { invalidVolume } from '../../rules/props/rules';
 import type { ConstructOrigin } from '../../synth/construct-origin';
-import { deferFinding } from '../../synth/emit/register';
-import { resolvePath } from '../../synth/read/sources';
 import { collectionToken, MARKER, mayHoldMarker } from '../../terraform/tokens/markers';
-import { verbatim } from '../../terraform/tokens/yaml-text';
-import { readFolder } from './local-files';
+import { type DirectoryOptions, readDirectory } from './directory';
+import { refuse } from './refuse';
 
 /** A file's content, with a mode of its own or without. */
 export type VolumeFile = string | Uint8Array | { readonly content: string | Uint8Array; readonly mode?: FileMode };
@@ -33,10 +30,6 @@ export interface StoredFile {
   readonly mode?: number;
   /** Where this entry is a token for a whole map of files: that map as text, to be hashed. */
   readonly wholeMap?: string;
-}
-
-export function refuse(origin: ConstructOrigin, path: Path, message: string, fix: string): undefined {
-  deferFinding(origin, { rule: invalidVolume, path, message, fix });
 }
 
 function suggestMode(mode: unknown): string {
@@ -92,37 +85,44 @@ function pathProblem(path: string, all: ReadonlyMap<string, unknown>): string | 
   return folder && `${quote(folder)} is a file of this volume, so it can't be a folder too.`;
 }
 
-function readDirectory(directory: string, origin: ConstructOrigin): [string, VolumeFile][] {
-  try {
-    return readFolder(resolvePath(origin.owner, directory)).map(([path, bytes]) => [
-      path,
-      // As text where that loses nothing, so that plans and snapshots can be read.
-      isUtf8(bytes) && !bytes.includes(0) ? verbatim(bytes.toString()) : bytes,
-    ]);
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    const cause = code === 'ENOENT' ? 'it, or what a link in it leads to, does not exist' : (code ?? message);
-    refuse(
-      origin,
-      ['directory'],
-      `${quote(directory)} can't be read: ${cause}.`,
-      'give the path of a folder of files.',
-    );
-    return [];
+const KUBERNETES_MODE = 0o644;
+
+/** The volume's default mode, with an execute bit for each read bit. Undefined where it has one already. */
+function executable(mode: number = KUBERNETES_MODE): number | undefined {
+  return (mode & 0o111) === 0 ? mode | ((mode & 0o444) >> 2) : undefined;
+}
+
+function contentProblem(content: unknown): [message: string, fix: string] | undefined {
+  if (typeof content !== 'string' && !ArrayBuffer.isView(content)) {
+    const kind = content === undefined ? 'undefined' : kindOf(content as Value);
+    return [`A file holds text or bytes, and this is ${kind}.`, 'give a string, a string token or a Uint8Array.'];
   }
+  const size = typeof content === 'string' ? Buffer.byteLength(content) : content.byteLength;
+  if (size <= LARGEST_DATA || (typeof content === 'string' && mayHoldMarker(content))) return undefined;
+  return [`This file has ${size} bytes, and a volume holds 1 MiB.`, 'put it in an image.'];
+}
+
+export interface FileSources extends Partial<Pick<DirectoryOptions, 'directory' | 'include' | 'isSecret'>> {
+  readonly files?: Readonly<Record<string, VolumeFile>>;
+  readonly defaultMode?: number;
 }
 
 /** The files of `directory` and, over them, those of `files`, in the order of their paths. */
-export function collectFiles(
-  { files = {}, directory }: { files?: Readonly<Record<string, VolumeFile>>; directory?: string },
-  origin: ConstructOrigin,
-): StoredFile[] {
+export function collectFiles(sources: FileSources, origin: ConstructOrigin): StoredFile[] {
+  const { files = {}, directory, include = [], isSecret = false, defaultMode } = sources;
   const asMap = Tokenization.isResolvable(files) ? Token.asStringMap(files) : files;
-  const [marker = ''] = Object.keys(asMap);
-  if (directory === undefined && Object.keys(asMap).length === 1 && collectionToken(marker, 'map')) {
+  const replaced = Object.keys(asMap);
+  const [marker = ''] = replaced;
+  if (directory === undefined && include.length > 0) {
+    refuse(origin, ['include'], 'This names files of directory, which is not given.', 'give directory too.');
+  }
+  if (directory === undefined && replaced.length === 1 && collectionToken(marker, 'map')) {
     return [{ path: marker, key: marker, content: '', wholeMap: Fn.jsonencode(asMap) }];
   }
-  const all = new Map([...(directory === undefined ? [] : readDirectory(directory, origin)), ...Object.entries(asMap)]);
+  const local = new Map(
+    directory === undefined ? [] : readDirectory({ directory, include, replaced, isSecret }, origin),
+  );
+  const all = new Map<string, VolumeFile>([...local, ...Object.entries(asMap)]);
   return [...all]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([path, file]): StoredFile | never[] => {
@@ -130,10 +130,11 @@ export function collectFiles(
       if (problem) return refuse(origin, ['files', path], problem, 'give it another path.') ?? [];
       const { content, mode } =
         file && typeof file === 'object' && 'content' in file ? file : { content: file, mode: undefined };
-      if (typeof content !== 'string' && !ArrayBuffer.isView(content)) {
-        const message = `A file holds text or bytes, and this is ${kindOf(content)}.`;
-        return refuse(origin, ['files', path], message, 'give a string, a string token or a Uint8Array.') ?? [];
-      }
-      return { path, key: keyFor(path), content, mode: readMode(mode, ['files', path, 'mode'], origin) };
+      const unusable = contentProblem(content);
+      if (unusable) return refuse(origin, ['files', path], ...unusable) ?? [];
+      const own = local.get(path)?.isProgram
+        ? executable(defaultMode)
+        : readMode(mode, ['files', path, 'mode'], origin);
+      return { path, key: keyFor(path), content, mode: own };
     });
 }

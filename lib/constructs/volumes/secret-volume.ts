@@ -4,7 +4,6 @@ import { derive } from '../../core/hcl';
 import { ownToken } from '../../terraform/tokens/own-token';
 import { withInternalProps } from '../props/internal-props';
 import { SafeSecret } from '../secret/safe-secret';
-import { checksumOf } from './checksum';
 import {
   asExisting,
   type ExistingVolumeProps,
@@ -51,7 +50,7 @@ export class SecretVolume extends FileVolume {
     this.podAnnotations = {};
     if (!this.resource) return;
     const files = ownToken((reader) => {
-      const checksum = checksumOf(this.files, (text) => reader.readText(text));
+      const checksum = this.checksum(reader);
       return derive(checksum, 'string', (hcl) => `sensitive(${hcl})`);
     });
     const revision = new DataResource(this, 'revision', { triggersReplace: { files }, dependsOn: [this.resource] });

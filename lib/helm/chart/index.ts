@@ -45,7 +45,7 @@ function readMap(files: ChartFiles, name: string, label: string): ValueMap {
   const value = documents[0]?.value;
   // Helm reads only the first document.
   const start = (): number => documents[0]?.locate([])?.line ?? Infinity;
-  const problem = problems.find(({ rule, source }) => rule.severity === 'error' && (source?.line ?? 0) < start());
+  const problem = problems.find(({ rule, source }) => rule.mandatory && (source?.line ?? 0) < start());
   if (problem) throw new ChartError(`Helm can't read ${file}. ${problem.message}`, problem.fix, problem.source);
   if (value === undefined || isMap(value)) return value ?? {};
   throw new ChartError(`${file} is not a map.`, 'write keys and values there.', { file, line: start() });

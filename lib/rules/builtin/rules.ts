@@ -96,3 +96,9 @@ export const selectorMismatch: RuleInfo = {
   severity: 'error',
   summary: "A workload's selector that does not match the labels of its own pod template.",
 };
+
+export const privateKeyInConfigMap: RuleInfo = {
+  id: 'private-key-in-config-map',
+  severity: 'error',
+  summary: 'A private key in a ConfigMap, which plans print.',
+};

@@ -87,6 +87,13 @@ export const invalidProp: RuleInfo = {
 
 export const reversedDependency: RuleInfo = {
   id: 'reversed-dependency',
+  severity: 'error',
+  summary: 'A Namespace that waits for something inside it, so that a first apply fails.',
+};
+
+export const fileLeftOut: RuleInfo = {
+  id: 'file-left-out',
   severity: 'warning',
-  summary: 'A Namespace that waits for something inside it.',
+  summary:
+    "A hidden file, an editor's backup or a link out of a volume's `directory`. An error where a SecretVolume may need it.",
 };

@@ -14,8 +14,12 @@ export const internalsOf = (construct: TerraformResource | TerraformStack): Inte
   construct as unknown as Internals;
 
 /** What `stack.addOverride` has set inside one resource. */
-export function stackOverridesOf(resource: TerraformResource, stack: TerraformStack): Overrides | undefined {
-  let overrides: unknown = internalsOf(stack).rawOverrides.resource;
+export function stackOverridesOf(
+  resource: TerraformResource,
+  stack: TerraformStack,
+  all: Overrides = internalsOf(stack).rawOverrides,
+): Overrides | undefined {
+  let overrides: unknown = all.resource;
   if (overrides === undefined) return undefined;
   for (const key of [resource.terraformResourceType, resource.friendlyUniqueId]) {
     overrides = isOverrideTree(overrides) ? own(overrides, key) : undefined;

@@ -24,6 +24,7 @@ class OwnToken implements IResolvable, Evaluable {
     const scope = new TokenScope(TerraformStack.of(context.scope), context.preparing ? 'preparing' : 'final');
     const value = this[EVALUATE](new TokenReader(scope, SILENT));
     if (context.suppressBraces) return `(${toHcl(value)})`;
+    if (typeof value === 'string' && /^\w+$/.test(value)) return value;
     return value instanceof Unknown ? toTemplate(value) : `\${${toHcl(value)}}`;
   }
 }

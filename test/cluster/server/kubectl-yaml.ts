@@ -32,7 +32,7 @@ export async function readBothWays(texts: string[]) {
     const theirs = new Map(objects.map((object) => [object.metadata.name, withoutHead(object)]));
     return texts.map((text, index) => {
       const { documents, problems } = parseYaml(fileWith(text, index), 'sample.yaml');
-      const refused = problems.some(({ rule }) => rule.severity === 'error');
+      const refused = problems.some(({ rule }) => rule.mandatory);
       return {
         text,
         kubectl: theirs.get(String(index)) ?? REFUSED,

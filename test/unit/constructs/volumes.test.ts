@@ -50,11 +50,10 @@ test('a folder is taken byte for byte, as text where that loses nothing', () => 
     'a.txt': '\ufeff${a}\r\n',
     nfd: 'e\u0301',
     image: Buffer.from([255, 0]),
-    '.hidden': '',
     over: 'old',
   });
   expect(mounted(() => ({ directory, files: { over: 'new' } })).kubernetes_config_map_v1.files).toMatchObject({
-    data: { 'a.txt': '${"\\ufeff\\u0024{a}\\r\\n"}', '.hidden': '', over: 'new' },
+    data: { 'a.txt': '${"\\ufeff\\u0024{a}\\r\\n"}', over: 'new' },
     binary_data: { nfd: 'ZcyB', image: '/wA=' },
   });
 });

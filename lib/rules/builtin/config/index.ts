@@ -1,11 +1,12 @@
+import { LARGEST_DATA } from '../../../kubernetes/formats/data-size';
 import { DATA_KEY } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { duplicateItem, invalidFormat, outOfRange, requiredField } from '../../../schema/rules';
 import { demand, keysIn } from '../dsl/relations';
 import { fields, type TypeChecks } from '../dsl/values';
 import { invalidDataKey } from '../rules';
+import { checkPrivateKeys } from './private-keys';
 
-const MOST_BYTES = 1024 * 1024;
 const dataKeys = keysIn(DATA_KEY, invalidDataKey);
 
 function bytesOf({ text = '', schema }: Field): number {
@@ -16,9 +17,9 @@ function bytesOf({ text = '', schema }: Field): number {
 function checkSize(entries: readonly Field[]): void {
   const sized = entries.map((entry) => ({ entry, bytes: bytesOf(entry) }));
   const total = sized.reduce((sum, { bytes }) => sum + bytes, 0);
-  if (total <= MOST_BYTES) return;
+  if (total <= LARGEST_DATA) return;
   const { entry } = sized.reduce((a, b) => (b.bytes > a.bytes ? b : a));
-  const message = `The values hold ${total} bytes in all, and the server takes ${MOST_BYTES} (1 MiB).`;
+  const message = `The values hold ${total} bytes in all, and the server takes ${LARGEST_DATA} (1 MiB).`;
   entry.parent?.report(outOfRange, message, 'split them over several objects, or put large files in an image.');
 }
 
@@ -84,6 +85,6 @@ function checkSecretSize(secret: Field): void {
 }
 
 export const CONFIG_CHECKS: TypeChecks = {
-  'core.v1.ConfigMap': fields({ data: dataKeys, binaryData: dataKeys }, checkConfigMap),
+  'core.v1.ConfigMap': fields({ data: dataKeys, binaryData: dataKeys }, checkConfigMap, checkPrivateKeys),
   'core.v1.Secret': fields({ data: dataKeys, stringData: dataKeys }, checkSecretType, checkSecretSize),
 };
