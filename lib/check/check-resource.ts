@@ -8,6 +8,7 @@ import { checkManifestAttributes, checkProviderLimits } from '../rules/providers
 import { checkReleaseValues } from '../rules/providers/helm-release';
 import { ATTRIBUTE_TRANSPORT, checkTransportLimits } from '../rules/providers/transport-limits';
 import { checkViaHelm } from '../rules/providers/via-helm';
+import { checkManifestExperiment } from '../rules/secrets/manifest-experiment';
 import type { Input } from './input';
 
 export interface CheckedInput {
@@ -22,12 +23,13 @@ export interface CheckedInput {
 /** Runs the rules of the provider's resource that delivers an input. */
 export function checkResource({ input, reporter, objects, release, providerManifest }: CheckedInput): void {
   if (input.resource === undefined) return;
-  const { type, attributes, raw } = input.resource;
+  const { type, attributes, raw, manifestExperiment } = input.resource;
   const [object] = objects;
   if (object && providerManifest) {
     const { manifest, ...options } = attributes;
     checkProviderLimits(object, providerManifest, asProps(options));
   }
+  if (manifestExperiment) checkManifestExperiment(release, objects, reporter);
   if (raw) {
     const { checkRawResource } =
       require('../rules/audit/raw-resources') as typeof import('../rules/audit/raw-resources');

@@ -52,6 +52,8 @@ export interface InputResource {
   readonly attributes: ValueMap;
   /** `''` for the default provider. */
   readonly providerAlias: string;
+  /** It is a `helm_release` whose provider has `experiments.manifest` on. */
+  readonly manifestExperiment?: boolean;
   /** It is the provider's own resource under audit, so nothing in it is repaired. */
   readonly raw?: boolean;
 }

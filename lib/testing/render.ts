@@ -4,6 +4,7 @@ import { Unknown } from '../core/unknown';
 import { isMap, type Value, type ValueMap } from '../core/value';
 import { describeRelease, type ReleaseSpec } from '../helm/release';
 import { mergeLayers } from '../helm/values/merge';
+import { replaceSecrets } from '../helm/values/secrets';
 import { describeObject } from '../kubernetes/identity';
 import { UnsafeConfigError } from '../report/unsafe-config-error';
 import type { CheckedObject } from '../rules/checked-object';
@@ -45,9 +46,9 @@ function releaseEntry(release: ReleaseSpec): Entry {
   }
   if (localChart !== undefined) value.chart = `<local chart ${path.basename(localChart)}>`;
   const merged = (sensitive: boolean): ValueMap =>
-    mergeLayers(layers.flatMap((layer) => (layer.sensitive === sensitive ? [layer.values] : [])));
+    mergeLayers(layers.flatMap((layer) => (layer.sensitive === sensitive ? [replaceSecrets(layer, masked)] : [])));
   if (layers.some((layer) => !layer.sensitive)) value.values = merged(false);
-  if (layers.some((layer) => layer.sensitive)) value.sensitiveValues = masked(merged(true));
+  if (layers.some((layer) => layer.sensitive)) value.sensitiveValues = merged(true);
   return { title: describeRelease(release), value };
 }
 

@@ -3,18 +3,23 @@ import { Unknown } from '../../core/unknown';
 import { isMap, kindOf, type Value, type ValueMap } from '../../core/value';
 import { anyEntries, type ValuesLayer } from '../../helm/release';
 import { asProps } from '../../providers/attribute-names';
-import { type EncodedLayer, encodeRelease } from '../../providers/helm/release-values';
+import { encodeRelease } from '../../providers/helm/release-values';
+import type { EncodedLayer } from '../../providers/helm/secrets-apart';
+import { extraValuesDocument } from '../../rules/helm/rules';
 import { notAnObject } from '../../rules/props/rules';
 import { locateChart } from '../../synth/read/chart-location';
 import type { ResourceReader } from '../../synth/read/resource-reader';
 import type { ResourceInput } from '../../synth/safe-resource';
 import type { Parsed } from '../../yaml';
 import { yamlReader } from '../../yaml/lazy';
+import { reportUndefinedSecrets } from '../props/unset-secrets';
+import { withPathsFromStack } from './local-paths';
 
 /** What a SafeHelmRelease holds beside Release's attributes. */
 export interface ReleaseInputs {
   readonly files: readonly Parsed[];
   readonly values: unknown;
+  readonly sensitiveFiles: readonly Parsed[];
   readonly sensitiveValues: unknown;
   /** A local chart: where it is, and where its copy will be. */
   readonly local?: { readonly source: string; readonly asset: string };
@@ -27,7 +32,7 @@ interface Layer extends EncodedLayer {
 
 function toLayer(values: Value | undefined, prop: string, reporter: Reporter, locate?: Locator): Layer[] {
   if (values === undefined || values === null) return [];
-  if (isMap(values) || values instanceof Unknown) return [{ values, locate, sensitive: prop === 'sensitiveValues' }];
+  if (isMap(values) || values instanceof Unknown) return [{ values, locate, sensitive: prop.startsWith('sensitive') }];
   const message = `Values are a map, and this is ${kindOf(values)}.`;
   reporter.report(notAnObject, [prop], message, 'give a map; YAML goes in a file of valuesFiles.', {
     source: locate?.([]),
@@ -37,7 +42,13 @@ function toLayer(values: Value | undefined, prop: string, reporter: Reporter, lo
 
 function parsedLayers({ documents, problems }: Parsed, prop: string, reporter: Reporter): Layer[] {
   for (const problem of problems) reportDeferred(reporter, { ...problem, path: [prop] });
-  return documents.flatMap(({ value, locate }) => toLayer(value, prop, reporter, locate));
+  const [first, second] = documents;
+  if (second !== undefined) {
+    const message = 'A second YAML document starts here, and Helm 3 reads only the first of a values file.';
+    const fix = 'remove the --- before it, or move it to a file of its own.';
+    reporter.report(extraValuesDocument, [prop], message, fix, { source: second.locate([]) });
+  }
+  return toLayer(first?.value, prop, reporter, first?.locate);
 }
 
 /** Release's own `values`, which a setter or an override may have given: YAML documents, or a map. */
@@ -59,6 +70,13 @@ function localChartOf(
   return chart === local?.asset ? local.source : locateChart(chart, reader.resource.cdktfStack);
 }
 
+/** With `upgrade_install` and no version the provider plans the installed version, and fails once the chart's differs. */
+function withChartVersion(attributes: ValueMap, localChart: string | undefined): ValueMap {
+  if (!attributes.upgrade_install || attributes.version !== undefined || localChart === undefined) return attributes;
+  const chart = (require('../../helm/chart') as typeof import('../../helm/chart')).loadChart(localChart);
+  return 'version' in chart ? { ...attributes, version: chart.version } : attributes;
+}
+
 /** Reads a SafeHelmRelease. */
 export function readRelease(reader: ResourceReader, inputs: ReleaseInputs): ResourceInput {
   const { reporter } = reader;
@@ -67,8 +85,11 @@ export function readRelease(reader: ResourceReader, inputs: ReleaseInputs): Reso
     ...inputs.files.flatMap((file) => parsedLayers(file, 'valuesFiles', reporter)),
     ...toLayer(reader.read(inputs.values), 'values', reporter),
     ...overridingLayers(documents, reporter),
+    ...inputs.sensitiveFiles.flatMap((file) => parsedLayers(file, 'sensitiveValuesFiles', reporter)),
     ...toLayer(reader.read(inputs.sensitiveValues), 'sensitiveValues', reporter),
   ];
+  reportUndefinedSecrets(inputs.sensitiveValues, [], reporter);
+  const localChart = localChartOf(given, inputs, reader);
   return {
     release: {
       props: asProps({ namespace: 'default', ...given }),
@@ -76,10 +97,11 @@ export function readRelease(reader: ResourceReader, inputs: ReleaseInputs): Reso
         ...rest,
         values: isMap(values) ? values : anyEntries(values),
       })),
-      localChart: localChartOf(given, inputs, reader),
+      localChart,
       chartCopy: inputs.chartCopy,
     },
     attributes: given,
-    encode: () => encodeRelease(given, layers),
+    encode: () =>
+      encodeRelease(withPathsFromStack(withChartVersion(given, localChart), reader.resource.cdktfStack), layers),
   };
 }

@@ -1,8 +1,10 @@
 import { Release, type ReleaseConfig } from '@cdktf/provider-helm/lib/release';
+import { Fn, type IResolvable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { CallSite } from '../../synth/call-site';
 import { registerSafeResource } from '../../synth/emit/register';
 import { resolvePath } from '../../synth/read/sources';
+import type { Parsed } from '../../yaml';
 import { yamlReader } from '../../yaml/lazy';
 import {
   deferFindings,
@@ -30,6 +32,14 @@ export interface SafeHelmReleaseProps extends Omit<
   /** YAML files, merged in order under `values`. */
   readonly valuesFiles?: readonly string[];
   readonly values?: Values;
+  /**
+   * YAML files of secrets, merged in order over `values` and under `sensitiveValues`. No plan, finding or snapshot
+   * shows what they hold, but cdk.tf.json does.
+   *
+   * @defaultValue none
+   * @example ['secrets/production.yaml']
+   */
+  readonly sensitiveValuesFiles?: readonly string[];
   /** Merged over `values`, and shown in no plan, finding or snapshot. */
   readonly sensitiveValues?: Values;
   /** A folder or .tgz of a remote chart, read only to check the values. */
@@ -48,6 +58,7 @@ const PROP_TYPES: PropTypes = {
   maxHistory: NUMBER,
   dependsOn: DEPENDENCIES,
   valuesFiles: TEXTS,
+  sensitiveValuesFiles: TEXTS,
   sensitiveValues: ANYTHING,
   chartCopy: TEXT,
 };
@@ -56,11 +67,13 @@ const PROP_TYPES: PropTypes = {
 export class SafeHelmRelease extends Release {
   constructor(scope: Construct, id: string, given: SafeHelmReleaseProps) {
     const { props, notes } = checkProps(given, PROP_TYPES);
-    const { valuesFiles = [], values, sensitiveValues, chartCopy, ...config } = props;
+    const { valuesFiles = [], values, sensitiveValuesFiles = [], sensitiveValues, chartCopy, ...config } = props;
     super(scope, id, config);
+    const read = (file: string): Parsed => yamlReader().readYamlFile(resolvePath(this, file));
     const inputs: ReleaseInputs = {
-      files: valuesFiles.map((file) => yamlReader().readYamlFile(resolvePath(this, file))),
+      files: valuesFiles.map(read),
       values,
+      sensitiveFiles: sensitiveValuesFiles.map(read),
       sensitiveValues,
       local: props.repository || !props.chart ? undefined : this.copyLocalChart(resolvePath(this, String(props.chart))),
       chartCopy: chartCopy && resolvePath(this, chartCopy),
@@ -68,6 +81,16 @@ export class SafeHelmRelease extends Release {
     const origin = { owner: this, callSite: new CallSite() };
     deferFindings(origin, notes);
     registerSafeResource(this, { origin, read: (reader) => readRelease(reader, inputs) });
+  }
+
+  /**
+   * The release's `metadata` is sensitive as a whole, for the sake of its notes. The rest stays of use in outputs.
+   *
+   * @internal
+   */
+  override interpolationForAttribute(attribute: string): IResolvable {
+    const reference = super.interpolationForAttribute(attribute);
+    return /^metadata\.(?!notes$)/.test(attribute) ? (Fn.nonsensitive(reference) as IResolvable) : reference;
   }
 
   private copyLocalChart(source: string): ReleaseInputs['local'] {

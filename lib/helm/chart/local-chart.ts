@@ -2,7 +2,9 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { valueAt } from '../../core/value';
 import { readYamlFile } from '../../yaml';
+import { ChartError } from './chart-error';
 import { type ChartFiles, listChartFolder } from './chart-files';
+import { loadChart } from './index';
 
 export interface LocalFiles {
   readonly files: ChartFiles;
@@ -10,14 +12,23 @@ export interface LocalFiles {
   readonly entry: string;
 }
 
-/** The folder, and those that its dependencies name with a relative `file://`, at any depth. */
+/** The folders that a chart's dependencies name with `file://`, as Chart.yaml writes them. */
+export function localDependenciesOf(folder: string): string[] {
+  return ['Chart.yaml', 'requirements.yaml'].flatMap((name) => {
+    const [meta] = readYamlFile(path.join(folder, name)).documents;
+    const repositories = [valueAt(meta?.value, 'dependencies')].flat().map((each) => valueAt(each, 'repository'));
+    return repositories.flatMap((repository) => /^file:\/\/(.+)$/.exec(String(repository))?.[1] ?? []);
+  });
+}
+
+/** The folder, and the charts that its dependencies name with a relative `file://`, at any depth. */
 function withLocalDependencies(folder: string, found = new Set<string>()): Set<string> {
-  if (found.has(folder) || !fs.existsSync(folder)) return found;
   found.add(folder);
-  const [meta] = readYamlFile(path.join(folder, 'Chart.yaml')).documents;
-  for (const dependency of [valueAt(meta?.value, 'dependencies')].flat()) {
-    const [, relative] = /^file:\/\/([^/].*)$/.exec(String(valueAt(dependency, 'repository'))) ?? [];
-    if (relative !== undefined) withLocalDependencies(path.resolve(folder, relative), found);
+  for (const relative of localDependenciesOf(folder).filter((each) => !path.isAbsolute(each))) {
+    const dependency = path.resolve(folder, relative);
+    // One that can't be read is left out. The release's checks report it if Helm would need it.
+    if (!found.has(dependency) && !(loadChart(dependency) instanceof ChartError))
+      withLocalDependencies(dependency, found);
   }
   return found;
 }

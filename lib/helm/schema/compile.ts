@@ -34,6 +34,8 @@ export interface ValuesSchema
   never?: boolean;
   /** It is at a URL, which Helm fetches. */
   remote?: boolean;
+  /** At the top of a schema: an HTTP `$ref` anywhere in it. */
+  httpReference?: string;
   types?: string[];
   /** From `enum` and from `const`: the value must be in each list. */
   choices?: Value[][];
@@ -64,6 +66,7 @@ class Compiler {
   private readonly pending: (() => void)[] = [];
   private readonly targetOf;
   private readonly draft: number;
+  private httpReference?: string;
 
   constructor(
     private readonly document: Value,
@@ -77,6 +80,7 @@ class Compiler {
   run(): ValuesSchema {
     const root = this.schema(this.document, '#', 0);
     for (const step of this.pending) step();
+    root.httpReference = this.httpReference;
     return root;
   }
 
@@ -100,6 +104,9 @@ class Compiler {
   private reference(node: ValueMap, at: string): ValuesSchema {
     const target = this.targetOf(node);
     if (target === undefined) throw this.fault(`${at}/$ref`, 'leads to nothing in that file');
+    // Helm has the schemas of json-schema.org built in.
+    if (target === 'remote' && /^https?:\/\/(?!json-schema\.org\/)/.test(String(node.$ref)))
+      this.httpReference = String(node.$ref);
     return target === 'remote' ? { remote: true } : { allOf: [this.schema(target.node, String(node.$ref), 0)] };
   }
 

@@ -1,10 +1,16 @@
 import { isMap, own, put, type ValueMap } from '../../core/value';
 
-function mergeMaps(under: ValueMap, over: ValueMap): ValueMap {
-  const merged = { ...under };
+/** `copies` are the maps that this merge has made, and so may change. Each map of a layer is copied once at most. */
+function mergeInto(merged: ValueMap, over: ValueMap, copies: Set<ValueMap>): ValueMap {
   for (const [key, value] of Object.entries(over)) {
-    const below = own(under, key);
-    put(merged, key, isMap(value) && isMap(below) ? mergeMaps(below, value) : value);
+    const below = own(merged, key);
+    if (!isMap(value) || !isMap(below)) {
+      put(merged, key, value);
+      continue;
+    }
+    const copy = copies.has(below) ? below : { ...below };
+    copies.add(copy);
+    put(merged, key, mergeInto(copy, value, copies));
   }
   return merged;
 }
@@ -14,5 +20,6 @@ function mergeMaps(under: ValueMap, over: ValueMap): ValueMap {
  * a list, a null or an Unknown included. Later layers win.
  */
 export function mergeLayers(layers: readonly ValueMap[]): ValueMap {
-  return layers.reduce(mergeMaps, {});
+  const copies = new Set<ValueMap>();
+  return layers.reduce((merged, layer) => mergeInto(merged, layer, copies), {});
 }

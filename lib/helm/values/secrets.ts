@@ -23,6 +23,11 @@ function textOf(leaf: Value): string {
     .join('');
 }
 
+/** Whether text or a token holds a secret by its shape, as a URL with a password does. */
+export function isSecretText(text: Value | undefined): boolean {
+  return (typeof text === 'string' || text instanceof Unknown) && hasSecretShape(textOf(text));
+}
+
 function secrecyOf(key: string, map: ValueMap, parent: string, inherited: Secrecy): Secrecy {
   if (inherited === 'always' || (map.kind === 'Secret' && SECRET_FIELDS.has(key))) return 'always';
   const pairedName = PAIRED_KEYS.has(key) ? (own(map, 'name') ?? own(map, 'key')) : undefined;
@@ -41,8 +46,7 @@ function isSecretLeaf(leaf: Value, secrecy: Secrecy): boolean {
   if (leaf === null || leaf === '') return false;
   if (secrecy === 'always' || (leaf instanceof Unknown && leaf.sensitive)) return true;
   if (typeof leaf === 'boolean') return false;
-  const text = textOf(leaf);
-  return (secrecy === 'likely' && !refersElsewhere(text)) || hasSecretShape(text);
+  return (secrecy === 'likely' && !refersElsewhere(textOf(leaf))) || isSecretText(leaf);
 }
 
 /** A layer's values, with each secret among them replaced. In a sensitive layer that is each value but null and ''. */

@@ -1,47 +1,12 @@
-import { keyValue, Unknown } from '../../core/unknown';
-import { isMap, own, put, unknownsIn, type Value, type ValueMap } from '../../core/value';
+import { derive, toHcl } from '../../core/hcl';
+import { Unknown } from '../../core/unknown';
+import { isMap, own, unknownsIn, type Value, type ValueMap } from '../../core/value';
 import { mergeLayers } from '../../helm/values/merge';
+import { isSecretText } from '../../helm/values/secrets';
 import type { ResourceOutput } from '../resource-output';
 import { integerEntries, PRINTS_WITH_EXPONENT } from './integers';
+import { type EncodedLayer, withSecretsApart } from './secrets-apart';
 import { secretDocument, valuesDocument } from './values-document';
-
-/** Values to merge over those before them. */
-export interface EncodedLayer {
-  readonly values: ValueMap | Unknown;
-  readonly sensitive: boolean;
-  /** The values are a token that yields YAML text. */
-  readonly isDocument?: boolean;
-}
-
-const holdsSecret = (value: Value): boolean => unknownsIn(value).some((unknown) => unknown.sensitive);
-
-/** Parts a map into what a plan may show and what it may not. A list goes whole, since Helm doesn't merge lists. */
-function partition(values: ValueMap): { shown: ValueMap; hidden: ValueMap } {
-  const [shown, hidden]: [ValueMap, ValueMap] = [{}, {}];
-  for (const [key, value] of Object.entries(values)) {
-    const secretKey = holdsSecret(keyValue(key));
-    if (!secretKey && !holdsSecret(value)) {
-      put(shown, key, value);
-    } else if (secretKey || !isMap(value)) {
-      put(hidden, key, value);
-    } else {
-      const parts = partition(value);
-      put(shown, key, parts.shown);
-      put(hidden, key, parts.hidden);
-    }
-  }
-  return { shown, hidden };
-}
-
-function withSecretsApart(layer: EncodedLayer): EncodedLayer[] {
-  if (layer.sensitive || !holdsSecret(layer.values)) return [layer];
-  if (layer.values instanceof Unknown) return [{ ...layer, sensitive: true }];
-  const { shown, hidden } = partition(layer.values);
-  return [
-    { values: shown, sensitive: false },
-    { values: hidden, sensitive: true },
-  ];
-}
 
 /** The merged values, with null in place of each leaf that a layer of the other sort has the last word on. */
 function decidedBy(layers: readonly EncodedLayer[], sensitive: boolean): ValueMap {
@@ -60,7 +25,9 @@ function decidedBy(layers: readonly EncodedLayer[], sensitive: boolean): ValueMa
 
 /** The attributes of a `helm_release` that carry these values. Integers of at least `exactFrom` arrive as integers. */
 export function releaseValues(given: readonly EncodedLayer[], exactFrom: number): ValueMap {
-  const layers = given.flatMap(withSecretsApart).filter(({ values }) => Object.keys(values).length > 0);
+  const layers = given
+    .flatMap((layer) => withSecretsApart(layer, false))
+    .filter(({ values }) => Object.keys(values).length > 0);
   const set = integerEntries(decidedBy(layers, false), exactFrom);
   const setSensitive = integerEntries(decidedBy(layers, true), exactFrom);
   return {
@@ -84,13 +51,38 @@ export const RELEASE_DEFAULTS: ValueMap = {
 
 export const SET_ATTRIBUTES = ['set', 'set_list', 'set_sensitive', 'set_wo'];
 
+const hidden = (value: Value): Unknown => derive(value, 'any', (hcl) => `sensitive(${hcl})`);
+
+/**
+ * The provider lints at plan, and takes values that are not known yet for missing. So `lint` is made to be unknown
+ * for as long as they are, which moves it to the apply.
+ */
+function lintOnceKnown(lint: Value | undefined, encoded: ValueMap): ValueMap {
+  if (!lint || lint === 'false') return {};
+  const computed = unknownsIn(encoded).filter(({ knownAtPlan }) => !knownAtPlan);
+  if (computed.length === 0) return {};
+  return { lint: derive([lint, computed], 'boolean', (hcl) => `can(${hcl}) ? ${toHcl(lint)} : false`) };
+}
+
 /** A `helm_release`, given its attributes apart from the values. */
 export function encodeRelease(given: ValueMap, layers: readonly EncodedLayer[]): ResourceOutput {
-  const encoded = releaseValues(layers, PRINTS_WITH_EXPONENT);
+  const apart = layers.flatMap((layer) => withSecretsApart(layer, true));
+  const encoded = releaseValues(apart, PRINTS_WITH_EXPONENT);
   for (const name of SET_ATTRIBUTES) {
     if (given[name] !== undefined) encoded[name] = [encoded[name] ?? [], given[name] ?? []].flat();
   }
+  const withLogins = ['repository', 'chart'].filter((name) => isSecretText(given[name]));
   return {
-    attributes: { ...RELEASE_DEFAULTS, ...(given.reuse_values && { reset_values: false }), ...given, ...encoded },
+    attributes: {
+      ...RELEASE_DEFAULTS,
+      ...(given.reuse_values && { reset_values: false }),
+      ...given,
+      ...Object.fromEntries(withLogins.map((name) => [name, hidden(given[name] ?? null)])),
+      ...encoded,
+      ...lintOnceKnown(given.lint, encoded),
+      // Terraform gives the computed attribute the mark of this null. That hides what NOTES.txt prints, and the old
+      // values of a release that is imported or was a raw Release.
+      metadata: hidden(null),
+    },
   };
 }

@@ -1,5 +1,7 @@
+import * as path from 'node:path';
 import { type Chart, loadChart } from '../../helm/chart';
 import { ChartError } from '../../helm/chart/chart-error';
+import { localDependenciesOf } from '../../helm/chart/local-chart';
 import { subchartsOf } from '../../helm/chart/subcharts';
 import { isExactVersion, isSameVersion } from '../../helm/chart/version';
 import type { ReleaseSpec } from '../../helm/release';
@@ -39,7 +41,17 @@ function checkLocal(props: Field, chart: Chart, location: string): void {
     );
   }
   const missing = subchartsOf(chart).filter((sub) => sub.chart === undefined);
-  if (missing.length > 0 && props.get('dependencyUpdate').isEmpty) {
+  if (missing.length === 0) return;
+  if (!props.get('dependencyUpdate').isEmpty) {
+    // Helm now fetches every dependency.
+    for (const folder of localDependenciesOf(location)) {
+      const dependency = loadChart(path.resolve(location, folder));
+      if (!(dependency instanceof ChartError)) continue;
+      const message = `Helm can't read the dependency at file://${folder}. ${dependency.message}`;
+      const fix = 'correct that chart, or its repository in Chart.yaml.';
+      props.get('chart').report(invalidChart, message, fix, { source: dependency.source });
+    }
+  } else {
     const message = `The chart depends on ${missing.map(({ key }) => key).join(', ')}, which its charts/ folder lacks.`;
     props
       .get('chart')

@@ -5,11 +5,12 @@ import { ChartError } from '../../helm/chart/chart-error';
 import type { ReleaseSpec } from '../../helm/release';
 import { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import { resolveValues } from '../../helm/values/resolve';
+import { providerHasFault } from '../../providers/versions';
 import { Field } from '../../schema/field';
 import { checkAgainstSchemas } from './against-schema';
 import { findChart, reportChartError } from './find-chart';
 import { checkProps } from './props';
-import { duplicateRelease } from './rules';
+import { duplicateRelease, invalidChart } from './rules';
 import { SuppliedValues } from './supplied-values';
 import { checkAgainstTemplates, checkWithoutChart } from './values';
 
@@ -40,10 +41,15 @@ export function checkRelease(release: CheckedRelease): void {
     release.layers.map((layer) => layer.values),
   );
   for (const { schema } of resolved.charts.map((installed) => installed.chart)) {
-    if (schema instanceof ChartError) reportChartError(props.get(release.localChart ? 'chart' : 'chartCopy'), schema);
+    const field = props.get(release.localChart ? 'chart' : 'chartCopy');
+    if (schema instanceof ChartError) reportChartError(field, schema);
+    else if (schema?.httpReference && providerHasFault(target, 'httpSchemaRefFails')) {
+      const message = `The chart's values.schema.json refers to ${schema.httpReference}, which Helm provider ${target.providers.helm} fails to fetch.`;
+      field.report(invalidChart, message, 'use another version of the provider, such as 3.1.1.');
+    }
   }
   checkAgainstSchemas(resolved, values);
-  checkAgainstTemplates(ChartValueInfo.top(chart), values, props.get('renderSubchartNotes').boolean !== false);
+  checkAgainstTemplates(ChartValueInfo.top(chart), values);
 }
 
 /** Takes all releases of one stack. */

@@ -74,12 +74,12 @@ export const boolAsString: RuleInfo = {
 
 export const templateInValue: RuleInfo = {
   id: 'template-in-value',
-  severity: 'warning',
+  severity: 'error',
   summary: "A Helm value with `{{ … }}` meant for another program, which the chart's `tpl` would fail on or erase.",
 };
 
-export const secretInNotes: RuleInfo = {
-  id: 'secret-in-notes',
-  severity: 'warning',
-  summary: "A sensitive Helm value that the chart's NOTES.txt prints, and that later plans therefore show.",
+export const extraValuesDocument: RuleInfo = {
+  id: 'extra-values-document',
+  severity: 'error',
+  summary: 'A values file with a second YAML document. Acknowledged, only the first is read, as Helm 3 does.',
 };

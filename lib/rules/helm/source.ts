@@ -123,6 +123,11 @@ function checkVersion(props: Field, versionAtHand: string | undefined): void {
   const { tag, isPinned } = chart.text === undefined ? { isPinned: true } : readReference(chart.text);
   const fix = `give one exact version, such as '${versionAtHand ?? '1.2.3'}'.`;
   if (version.isAbsent) {
+    if (isPinned && props.get('upgradeInstall').boolean === true) {
+      const message =
+        'With upgradeInstall and no version, each apply fails once the chart has another version than at first.';
+      return version.report(chartVersion, message, fix);
+    }
     if (isPinned || props.get('repository').isUnknown) return;
     version.report(
       chartVersion,

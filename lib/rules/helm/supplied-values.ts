@@ -6,6 +6,7 @@ import { Unknown } from '../../core/unknown';
 import { quote, type Value, valueAt, type ValueMap } from '../../core/value';
 import type { ValuesLayer } from '../../helm/release';
 import { mergeLayers } from '../../helm/values/merge';
+import { secretsIn } from '../../helm/values/secrets';
 
 /** What a release passes to its chart: where each value was written, and whether a finding may show it. */
 export class SuppliedValues {
@@ -19,7 +20,7 @@ export class SuppliedValues {
     private readonly reporter: Reporter,
   ) {
     this.merged = mergeLayers(layers.map((layer) => layer.values));
-    for (const { values, sensitive } of layers) if (sensitive) visitValues(values, (leaf) => this.secrets.add(leaf));
+    for (const { value } of secretsIn(layers)) this.secrets.add(value);
   }
 
   mayShow(value: Value): boolean {
@@ -48,12 +49,6 @@ export class SuppliedValues {
     });
     return words;
   });
-
-  /** Whether the value written at this path is from a sensitive layer or reads a sensitive variable. */
-  isSecretAt(path: Path): boolean {
-    const value = valueAt(this.merged, ...path);
-    return value instanceof Unknown && value.sensitive ? true : this.winningLayer(path)?.sensitive === true;
-  }
 
   /** Several checks may see one fault, so the first finding at a path stands for them all. */
   report(rule: RuleInfo, path: Path, message: string, fix: string, severity = rule.severity): void {

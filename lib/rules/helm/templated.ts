@@ -1,8 +1,8 @@
-/** What a chart's templates do to a value on its way: render it as a template, or print it in the notes. */
+/** A value that a chart renders as a template. */
 import type { Path } from '../../core/path';
 import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import type { Lack } from '../../helm/usage/trace';
-import { secretInNotes, templateInValue } from './rules';
+import { templateInValue } from './rules';
 import type { SuppliedValues } from './supplied-values';
 
 function outcome(lack: Lack | 'malformed', mayShow: boolean): string {
@@ -21,15 +21,5 @@ export function checkTemplated(text: string, path: Path, place: ChartValueInfo, 
     path,
     message,
     'wrap the text in escapeTpl(…), so that its braces arrive as they are.',
-  );
-}
-
-export function checkNoted(path: Path, values: SuppliedValues): void {
-  if (!values.isSecretAt(path)) return;
-  values.report(
-    secretInNotes,
-    path,
-    "The chart's NOTES.txt may print this secret, and later plans show the notes in metadata.notes.",
-    'put it in a SafeSecret and give the chart the name of that, if the chart takes an existing Secret.',
   );
 }

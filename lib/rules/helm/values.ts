@@ -7,7 +7,7 @@ import { checkKind, suspectByChart } from './against-defaults';
 import { reportAsString, suspectByLooks } from './as-string';
 import { checkKeys } from './keys';
 import type { SuppliedValues } from './supplied-values';
-import { checkNoted, checkTemplated } from './templated';
+import { checkTemplated } from './templated';
 
 export function checkWithoutChart(values: SuppliedValues): void {
   visitValues(values.merged, (leaf, path) => {
@@ -18,11 +18,7 @@ export function checkWithoutChart(values: SuppliedValues): void {
 }
 
 /** Walks the values beside the chart's defaults and templates. */
-export function checkAgainstTemplates(
-  top: ChartValueInfo,
-  values: SuppliedValues,
-  rendersSubchartNotes: boolean,
-): void {
+export function checkAgainstTemplates(top: ChartValueInfo, values: SuppliedValues): void {
   const visit = (value: Value, path: Path, place: ChartValueInfo): void => {
     if (typeof value === 'string') {
       const suspicion = suspectByChart(value, path, place);
@@ -37,8 +33,6 @@ export function checkAgainstTemplates(
     } else if (isMap(value)) {
       checkKeys(value, path, place, values);
       for (const [key, item] of Object.entries(value)) visit(item, [...path, key], place.child(key));
-    } else if (value !== null && (place.isWithin('noted') || (rendersSubchartNotes && place.isWithin('noted-below')))) {
-      checkNoted(path, values);
     }
   };
   visit(values.merged, [], top);

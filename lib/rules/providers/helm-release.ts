@@ -4,18 +4,26 @@ import { camelCase } from '../../providers/attribute-names';
 import { SET_ATTRIBUTES } from '../../providers/helm/release-values';
 import type { CheckedRelease } from '../helm';
 import { helmSetGrammar } from '../props/rules';
-import { checkLiteralSecrets } from '../secrets';
+import { literalsIn, reportLiteralSecrets } from '../secrets';
 import { checkTransportLimits, HELM_TRANSPORT } from './transport-limits';
 
 export function checkReleaseValues({ layers, props, reporter }: CheckedRelease): void {
-  for (const { values, sensitive, locate } of layers) {
+  for (const { values, locate } of layers) {
     const inLayer: Reporter = {
       report: (rule, path, message, fix) => reporter.report(rule, path, message, fix, { source: locate?.(path) }),
       unchecked: (path, reason) => reporter.unchecked(path, reason),
     };
     checkTransportLimits(values, HELM_TRANSPORT, inLayer);
-    if (sensitive) checkLiteralSecrets(values, [], inLayer);
   }
+  const literals = layers.flatMap(({ values, sensitive, locate }) =>
+    sensitive ? literalsIn(values, []).map((path) => ({ path, locate })) : [],
+  );
+  const [first] = literals;
+  reportLiteralSecrets(
+    literals.map(({ path }) => path),
+    reporter,
+    first?.locate?.(first.path),
+  );
   for (const prop of SET_ATTRIBUTES.map(camelCase).filter((name) => props[name] !== undefined)) {
     const message = "Helm's set grammar splits text at commas, drops backslashes and guesses types.";
     reporter.report(helmSetGrammar, [prop], message, 'give it in values or sensitiveValues.');

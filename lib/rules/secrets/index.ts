@@ -1,4 +1,4 @@
-import type { Reporter } from '../../core/finding';
+import type { Reporter, SourceLocation } from '../../core/finding';
 import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { isMap, unknownsIn, type Value } from '../../core/value';
@@ -8,29 +8,42 @@ import { literalSecret, secretFieldLeftOut, secretInManifest, sensitiveInManifes
 
 const DATA_FIELDS = ['data', 'stringData'];
 
-/** Warns of each literal in what is meant to be secret. Beside a token in a list, literals are taken for structure. */
-export function checkLiteralSecrets(value: Value | undefined, path: Path, reporter: Reporter): void {
-  if (isMap(value)) {
-    for (const [key, item] of Object.entries(value)) checkLiteralSecrets(item, [...path, key], reporter);
-  } else if (Array.isArray(value)) {
-    if (unknownsIn(value).length > 0) return;
-    value.forEach((item, index) => checkLiteralSecrets(item, [...path, index], reporter));
-  } else if (value && value !== true && !(value instanceof Unknown)) {
-    const message = 'This secret is plain text, so cdk.tf.json will hold it.';
-    reporter.report(literalSecret, path, message, 'take it from a TerraformVariable with sensitive: true.');
-  }
+/** The paths of the literals in what is meant to be secret. Beside a token in a list, they are taken for structure. */
+export function literalsIn(value: Value | undefined, path: Path): Path[] {
+  if (isMap(value)) return Object.entries(value).flatMap(([key, item]) => literalsIn(item, [...path, key]));
+  if (!Array.isArray(value)) return value && value !== true && !(value instanceof Unknown) ? [path] : [];
+  return unknownsIn(value).length > 0 ? [] : value.flatMap((item, index) => literalsIn(item, [...path, index]));
+}
+
+/** One warning for all the literals of an object or a release, at the path that holds them all. */
+export function reportLiteralSecrets(paths: readonly Path[], reporter: Reporter, source?: SourceLocation): void {
+  const [first] = paths;
+  if (first === undefined) return;
+  const differsAt = first.findIndex((step, depth) => paths.some((path) => path[depth] !== step));
+  const what = paths.length === 1 ? 'This secret is' : `${paths.length} secrets here are`;
+  reporter.report(
+    literalSecret,
+    differsAt < 0 ? first : first.slice(0, differsAt),
+    `${what} plain text, which cdk.tf.json will hold.`,
+    'take secrets from a TerraformVariable with sensitive: true, or keep cdktf.out private and acknowledge this.',
+    { source },
+  );
 }
 
 /** Checks the route that a Secret takes. */
 export function checkSecret({ object, delivery, context }: CheckedObject): void {
   const root = Field.root(object, undefined, context);
-  for (const field of DATA_FIELDS.map((key) => root.get(key))) {
-    if (delivery !== 'manifest') {
-      checkLiteralSecrets(field.value, field.path, context.reporter);
-    } else if (!field.isEmpty) {
+  const fields = DATA_FIELDS.map((key) => root.get(key));
+  if (delivery === 'manifest') {
+    for (const field of fields.filter(({ isEmpty }) => !isEmpty)) {
       const message = "kubernetes_manifest prints a Secret's data in its plans, even from a sensitive variable.";
       field.report(secretInManifest, message, 'use a SafeSecret, or give the object to a SafeManifestSet.');
     }
+  } else {
+    reportLiteralSecrets(
+      fields.flatMap(({ value, path }) => literalsIn(value, path)),
+      context.reporter,
+    );
   }
   if (delivery !== 'typed') return;
   for (const field of ['finalizers', 'ownerReferences'].map((key) => root.at('metadata', key))) {

@@ -23,3 +23,16 @@ export const secretFieldLeftOut: RuleInfo = {
   severity: 'warning',
   summary: "A Secret's finalizers or ownerReferences, which kubernetes_secret_v1 can't set.",
 };
+
+export const undefinedSecret: RuleInfo = {
+  id: 'undefined-secret',
+  severity: 'error',
+  summary: "`undefined` in a Secret's data or in sensitiveValues. Acknowledged, the key is removed.",
+};
+
+export const secretInManifestExperiment: RuleInfo = {
+  id: 'secret-in-manifest-experiment',
+  severity: 'error',
+  summary:
+    'A secret in a Helm release whose provider has `experiments.manifest` on, which prints the objects in plans.',
+};

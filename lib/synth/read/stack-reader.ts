@@ -3,6 +3,7 @@ import type { IConstruct } from 'constructs';
 import { FindingCollector } from '../../check/finding-collector';
 import type { Input, Origin } from '../../check/input';
 import { type Reporter, SILENT } from '../../core/finding';
+import { once } from '../../core/once';
 import { forEachExpressionOf } from '../../terraform/internals/elements';
 import { providerAliasOf, repetitionOf } from '../../terraform/internals/meta-arguments';
 import { TokenReader } from '../../terraform/tokens/token-reader';
@@ -10,6 +11,7 @@ import { type Phase, TokenScope } from '../../terraform/tokens/token-scope';
 import type { ConstructOrigin } from '../construct-origin';
 import { isSafeResource, type ResourceInput, SAFE_RESOURCE } from '../safe-resource';
 import { SettingsTree } from '../settings';
+import { providersWithManifestExperiment } from './manifest-experiment';
 import { providerVersionsOf } from './provider-versions';
 import { ResourceReader } from './resource-reader';
 
@@ -43,6 +45,7 @@ export class StackReader {
   readonly settings: SettingsTree;
   readonly collector = new FindingCollector();
   readonly scope: TokenScope;
+  private readonly withManifestExperiment = once(() => providersWithManifestExperiment(this.scope.stack));
 
   constructor(stack: TerraformStack, phase: Phase) {
     this.settings = new SettingsTree(providerVersionsOf(stack));
@@ -55,13 +58,19 @@ export class StackReader {
       const { origin, read, cluster } = resource[SAFE_RESOURCE];
       const originOf = (written: ConstructOrigin): Origin => this.settings.originIn(resource, written);
       const reader = new ResourceReader(resource, origin, originOf, this.scopeFor(resource), this.collector);
-      return toInput(reader, read(reader), cluster);
+      return this.withProviderSettings(toInput(reader, read(reader), cluster));
     });
   }
 
   /** For findings about a construct that is no resource. */
   reporterFor(origin: ConstructOrigin): Reporter {
     return this.collector.reporterFor(this.settings.originIn(origin.owner, origin));
+  }
+
+  private withProviderSettings(read: ReadResource): ReadResource {
+    const { resource } = read.input;
+    if (resource?.type !== 'helm_release' || !this.withManifestExperiment().has(resource.providerAlias)) return read;
+    return { ...read, input: { ...read.input, resource: { ...resource, manifestExperiment: true } } };
   }
 
   private scopeFor({ forEach }: TerraformResource): TokenScope {

@@ -17,6 +17,7 @@ test('with no values it still resets them, names its namespace and keeps them ou
     namespace: 'default',
     reset_values: true,
     set_wo_revision: 1,
+    metadata: '${sensitive(null)}',
     values: [],
   });
 });

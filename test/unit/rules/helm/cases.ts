@@ -3,6 +3,7 @@ import { DataResource, TerraformVariable } from 'cdktf';
 import { Checks, escapeTpl, SafeHelmRelease } from 'cdktf-safe-k8s';
 import { chartFolder, type ChartParts, localRelease, release, REMOTE } from '../../../support/charts';
 import type { RuleCase } from '../../../support/rule-case';
+import { folderWith } from '../../../support/stack';
 
 const SHOP: ChartParts = {
   defaults: { ingress: { enabled: false }, limits: { cpu: '100m' }, summary: '' },
@@ -14,10 +15,8 @@ const SHOP: ChartParts = {
 
 const shop = (values: object) => localRelease(SHOP, { values });
 
-const withSecret = (key: string) => (stack) => {
-  const secret = new TerraformVariable(stack, 'secret', { sensitive: true }).stringValue;
-  localRelease(SHOP, { sensitiveValues: { [key]: secret } })(stack);
-};
+const withFile = (text: string) => (stack) =>
+  release({ valuesFiles: [`${folderWith({ 'values.yaml': text })}/values.yaml`] })(stack);
 
 const withCopy = (version: string) => (stack) => release({ chartCopy: chartFolder({ meta: { version } }) })(stack);
 
@@ -75,11 +74,11 @@ export const cases: RuleCase[] = [
     accepted: shop({ summary: escapeTpl('{{ $labels.job }} is down') }),
   },
   {
-    title: 'a password that the notes print',
-    rule: 'secret-in-notes',
-    path: 'password',
-    refused: withSecret('password'),
-    accepted: withSecret('token'),
+    title: 'a values file of two documents',
+    rule: 'extra-values-document',
+    path: 'valuesFiles',
+    refused: withFile('replicas: 1\n---\nreplicas: 2\n'),
+    accepted: withFile('---\nreplicas: 2\n---\n'),
   },
   {
     title: 'a library chart',

@@ -229,7 +229,7 @@ describe('templates in values', () => {
   ];
 
   test.each(FOREIGN)('%s would not survive tpl, unless it is escaped', (text) => {
-    expect(found(chart, { rules: [{ text }], plain: text })).toEqual(['warning template-in-value rules[0].text']);
+    expect(found(chart, { rules: [{ text }], plain: text })).toEqual(['error template-in-value rules[0].text']);
     expect(found(chart, { rules: [{ text: escapeTpl(text) }] })).toEqual([]);
   });
 
