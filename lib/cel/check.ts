@@ -1,4 +1,5 @@
 import { nearest } from '../core/suggest';
+import { CEL_SINCE } from '../kubernetes/versions';
 import { NEWEST_MINOR } from '../schema/builtin';
 import { parseGoDuration, parseTimestamp } from '../schema/formats/go-time';
 import { isValidPattern } from '../schema/formats/pattern';
@@ -9,7 +10,6 @@ import { BOOL, type CelType, celType, describeType, DYN, fieldType, fits, INT, j
 import { CelError, typeNameOf } from './values';
 
 export const TYPE_NAMES = /^(bool|int|uint|double|string|bytes|list|map|null_type|type)$/;
-const TWO_VARIABLES_SINCE = 33;
 
 /** Functions whose argument the server parses along with the rule, if it is a literal. */
 const LITERAL_TESTS = new Map<string, (text: string) => boolean>([
@@ -152,7 +152,7 @@ export class Checker {
     const over = this.check(range, outer);
     const ranges = macro.startsWith('opt') ? ['dyn', 'optional'] : ['dyn', 'list', 'map'];
     if (!ranges.includes(over.name)) throw new CompileError(`${macro}() does not apply to ${describeType(over)}`);
-    if (variables.length === 2) this.require(TWO_VARIABLES_SINCE, `${macro}() with two variables`);
+    if (variables.length === 2) this.require(CEL_SINCE.twoVariables, `${macro}() with two variables`);
     const [first = DYN, second = DYN] = over.params;
     const bound = over.name === 'list' && variables.length === 2 ? [INT, first] : [first, second];
     const scope = new Map(outer);

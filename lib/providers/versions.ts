@@ -1,11 +1,14 @@
 import type { Target } from '../core/target';
-import { NEWEST_MINOR } from '../schema/builtin';
+import { NEWEST_TESTED_MINOR } from '../schema/builtin';
 import { newestSatisfying, satisfies } from './version-constraint';
 
 export type ProviderName = keyof Target['providers'];
 
 /** The provider versions are those that the prebuilt cdktf bindings pin. */
-export const DEFAULT_TARGET: Target = { kubernetes: NEWEST_MINOR, providers: { kubernetes: '2.38.0', helm: '3.1.1' } };
+export const DEFAULT_TARGET: Target = {
+  kubernetes: NEWEST_TESTED_MINOR,
+  providers: { kubernetes: '2.38.0', helm: '3.1.1' },
+};
 
 const RELEASES: Readonly<Record<ProviderName, readonly string[]>> = {
   kubernetes: ['2.38.0', '3.0.0', '3.0.1', '3.1.0', '3.2.0', '3.2.1'],

@@ -1,5 +1,6 @@
-import { suggestOneOf } from '../core/suggest';
+import { nearest, suggestOneOf } from '../core/suggest';
 import { fingerprint, unknownsIn, type Value } from '../core/value';
+import { bundledMinor, describeMinors, minorsWithField, NAME_YOUR_VERSION, NEWEST_MINOR } from './builtin';
 import { type Correction, correctionFor } from './builtin/corrections';
 import type { Field } from './field';
 import { unsupportedValue } from './rules';
@@ -24,5 +25,21 @@ export function checkEnum(field: Field, value: Value, schema: Schema): void {
   if (unknownsIn(value).length > 0) return;
   if (allowed.some((candidate) => fingerprint(candidate) === fingerprint(value))) return;
   const words = allowed.map((word) => (typeof word === 'string' && word !== '' ? word : fingerprint(word)));
-  field.report(unsupportedValue, `This field does not take ${field.shown}.`, suggestOneOf(String(value), words));
+  const fix = suggestOneOf(String(value), words);
+  const minor = field.context.target.kubernetes;
+  const owner = schema.builtin ? field.parent?.schema?.name : undefined;
+  const minors = owner === undefined ? [] : minorsWithField(owner, String(field.key), value);
+  if (minors.length > 0 && !minors.includes(bundledMinor(minor))) {
+    const message = `This field takes ${field.shown} in Kubernetes ${describeMinors(minors)}, not in 1.${minor}.`;
+    return field.report(unsupportedValue, message, `${NAME_YOUR_VERSION}, or ${fix}`);
+  }
+  const looksNew =
+    schema.builtin &&
+    minor > NEWEST_MINOR &&
+    minors.length === 0 &&
+    /^[A-Z]/.test(String(value)) &&
+    !nearest(String(value), words);
+  if (!looksNew) return field.report(unsupportedValue, `This field does not take ${field.shown}.`, fix);
+  const unless = `This field does not take ${field.shown} in Kubernetes 1.${NEWEST_MINOR}, the newest bundled version.`;
+  field.report(unsupportedValue, unless, `if 1.${minor} doesn't either, ${fix}`, { severity: 'warning' });
 }

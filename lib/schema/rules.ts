@@ -3,7 +3,8 @@ import type { RuleInfo } from '../core/finding';
 export const unknownField: RuleInfo = {
   id: 'unknown-field',
   severity: 'error',
-  summary: 'A field that the schema lacks. A warning where the target is newer than the bundled schemas.',
+  summary:
+    'A field that the schema lacks. A warning if the target is newer than the bundled schemas and the name is no near miss.',
 };
 
 export const wrongType: RuleInfo = {

@@ -1,7 +1,7 @@
 import { nearest } from '../core/suggest';
 import { Unknown } from '../core/unknown';
 import type { Value, ValueMap } from '../core/value';
-import { minorsWithField, NEWEST_MINOR } from './builtin';
+import { describeMinors, minorsWithField, NAME_YOUR_VERSION, NEWEST_MINOR } from './builtin';
 import { correctionFor, correctionsOf } from './builtin/corrections';
 import { checkEnum } from './enum';
 import type { Field } from './field';
@@ -87,14 +87,14 @@ function reportUnknownField(field: Field, key: string, owner: Schema): void {
 
   const minors = minorsWithField(owner.name, key);
   if (minors.length > 0) {
-    const span = `1.${Math.min(...minors)} to 1.${Math.max(...minors)}`;
-    const retarget = "remove it, or name your cluster's version with Checks.of(app).targetKubernetes().";
-    field.report(unknownField, `${typeName} has this field in Kubernetes ${span}, not in 1.${minor}.`, retarget);
+    const elsewhere = `${typeName} has this field in Kubernetes ${describeMinors(minors)}, not in 1.${minor}.`;
+    field.report(unknownField, elsewhere, `remove it, or ${NAME_YOUR_VERSION}.`);
+  } else if (meant !== undefined) {
+    field.report(unknownField, message, fix);
   } else if (minor > NEWEST_MINOR) {
     const unless = `${typeName} has no such field in Kubernetes 1.${NEWEST_MINOR}, the newest bundled version.`;
     field.report(unknownField, unless, `if 1.${minor} lacks it too, ${fix}`, { severity: 'warning' });
   } else {
-    const newer = `For a field newer than 1.${NEWEST_MINOR}, name your version with Checks.of(app).targetKubernetes().`;
-    field.report(unknownField, message, `${fix} ${newer}`);
+    field.report(unknownField, message, `${fix} For a field newer than 1.${NEWEST_MINOR}, ${NAME_YOUR_VERSION}.`);
   }
 }

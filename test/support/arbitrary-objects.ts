@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { Unknown, unknownKey } from '../../lib/core/unknown';
-import { allBuiltinKinds, builtinKind, builtinType, NEWEST_MINOR } from '../../lib/schema/builtin';
+import { allBuiltinKinds, builtinKind, builtinType, NEWEST_TESTED_MINOR } from '../../lib/schema/builtin';
 
 export const token = (hcl = 'var.a', type = 'string', knownAtPlan = hcl.startsWith('var.')) =>
   new Unknown([{ hcl, sensitive: false, knownAtPlan }], type);
 
 export function builtinKindOf({ apiVersion, kind }) {
   const { type, namespaced } = builtinKind(apiVersion, kind);
-  return { origin: 'builtin', namespaced, schema: builtinType(type, NEWEST_MINOR) };
+  return { origin: 'builtin', namespaced, schema: builtinType(type, NEWEST_TESTED_MINOR) };
 }
 
 const quantity = fc
@@ -37,7 +37,7 @@ function draw(generate, schema, depth) {
   return generate(() => (schema.format === 'quantity' ? quantity : oddity));
 }
 
-const served = allBuiltinKinds().filter(({ served }) => served.includes(NEWEST_MINOR));
+const served = allBuiltinKinds().filter(({ served }) => served.includes(NEWEST_TESTED_MINOR));
 
 /** Objects of every built-in kind, nearly all of them invalid. */
 export const builtinObjects = fc.tuple(fc.constantFrom(...served), fc.gen()).map(([{ apiVersion, kind }, generate]) => {

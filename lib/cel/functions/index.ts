@@ -1,4 +1,5 @@
 import { once } from '../../core/once';
+import { CEL_SINCE } from '../../kubernetes/versions';
 import { Library } from '../library';
 import { LIST_EXTENSIONS, LISTS, OPTIONALS } from '../lists';
 import { CONVERSIONS, OPERATORS } from '../operators';
@@ -9,14 +10,14 @@ import { ADDRESSES, URLS } from './network';
 import { QUANTITIES } from './quantities';
 import { VERSIONS } from './versions';
 
-/** What a CRD's rules may call. The server takes a library in new CRDs one release after the one that adds it. */
+/** What a CRD's rules may call. */
 export const newKubernetesLibrary = (): Library =>
   [OPERATORS, CONVERSIONS, STRINGS, TIME, LISTS, OPTIONALS, URLS, QUANTITIES]
     .reduce((library, functions) => library.add(functions), new Library())
-    .add(FORMATTING, 30)
-    .add(ADDRESSES, 31)
-    .add(NAMED_FORMATS, 32)
-    .add(VERSIONS, 34)
-    .add(LIST_EXTENSIONS, 35);
+    .add(FORMATTING, CEL_SINCE.formatting)
+    .add(ADDRESSES, CEL_SINCE.addresses)
+    .add(NAMED_FORMATS, CEL_SINCE.namedFormats)
+    .add(VERSIONS, CEL_SINCE.versions)
+    .add(LIST_EXTENSIONS, CEL_SINCE.listExtensions);
 
 export const kubernetesLibrary = once(newKubernetesLibrary);

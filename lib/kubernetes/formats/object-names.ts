@@ -1,4 +1,4 @@
-import { NEWEST_MINOR } from '../../schema/builtin';
+import { SINCE } from '../versions';
 import { formatIp, parseIp } from './ip';
 import { DATA_KEY, DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, PATH_SEGMENT, type TextForm } from './names';
 
@@ -36,9 +36,13 @@ const NAME_FORMS: Readonly<Record<string, TextForm>> = {
   'rbac.RoleBinding': PATH_SEGMENT,
 };
 
-/** Later versions let the name of a Service start with a digit. */
+const OLD_SERVICE_NAME: TextForm = {
+  ...DNS_1035_LABEL,
+  advice: `${DNS_1035_LABEL.advice} From Kubernetes 1.${SINCE.RelaxedServiceNameValidation} it may start with a digit.`,
+};
+
 export function serviceNameForm(minor: number): TextForm {
-  return minor > NEWEST_MINOR ? DNS_LABEL : DNS_1035_LABEL;
+  return minor >= SINCE.RelaxedServiceNameValidation ? DNS_LABEL : OLD_SERVICE_NAME;
 }
 
 export function builtinNameForm(groupAndKind: string, minor: number): TextForm {

@@ -1,18 +1,25 @@
 import type { Path } from '../../core/path';
 import type { ValueMap } from '../../core/value';
-import { storageOf } from './storage';
+import { builtinType } from '../../schema/builtin';
+import { type Gate, GATED_FIELDS } from '../../schema/builtin/feature-gates';
+import { SINCE } from '../versions';
 
-const NONE: readonly string[] = [];
+type GatedField = readonly [key: string, gate: Gate];
+
+const NONE: readonly GatedField[] = [];
 
 /** The fields of a built-in struct at `path` that this version drops unless a feature gate is switched on. */
-export function gatedOffFields(struct: ValueMap, typeName: string, path: Path, minor: number): readonly string[] {
-  const { gated } = storageOf(typeName);
+export function gatedOffFields(struct: ValueMap, typeName: string, path: Path, minor: number): readonly GatedField[] {
+  const gates = GATED_FIELDS[typeName];
   let fields = NONE;
-  for (const key in gated) {
-    if ((struct[key] ?? null) !== null && gated[key]?.includes(minor)) fields = [...fields, key];
+  for (const key in gates) {
+    const gate = gates[key] as Gate;
+    if ((struct[key] ?? null) === null || minor >= SINCE[gate]) continue;
+    if (builtinType(typeName, minor).properties?.[key] !== undefined) fields = [...fields, [key, gate]];
   }
-  // The one gate that goes by the value. Earlier versions refuse what this one drops.
-  if (minor !== 34 || typeName !== 'core.v1.Container' || (struct.restartPolicy ?? null) === null) return fields;
+  // The one gate that goes by the value. Earlier versions refuse what these drop.
+  if (typeName !== 'core.v1.Container' || (struct.restartPolicy ?? null) === null) return fields;
+  if (minor < SINCE.containerRestartPolicyDropped || minor >= SINCE.ContainerRestartRules) return fields;
   const isSidecar = struct.restartPolicy === 'Always' && path.at(-2) === 'initContainers';
-  return isSidecar ? fields : [...fields, 'restartPolicy'];
+  return isSidecar ? fields : [...fields, ['restartPolicy', 'ContainerRestartRules']];
 }

@@ -8,7 +8,7 @@ export interface TypeStorage {
   readonly rounded?: readonly string[];
   /** For each optional struct, what every bundled version fills in once it is there. */
   readonly defaults?: Readonly<Record<string, ValueMap>>;
-  /** For each field behind a feature gate, the minor versions in which the gate is off unless switched on. */
+  /** For each field behind a feature gate, the minor versions that dropped it. A test holds GATED_FIELDS to this. */
   readonly gated?: Readonly<Record<string, readonly number[]>>;
 }
 

@@ -5,8 +5,9 @@
 import { withDefaults } from '../../core/rewrite';
 import { Unknown } from '../../core/unknown';
 import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
+import { SINCE } from '../../kubernetes/versions';
 
-type Spelling = (struct: ValueMap) => ValueMap;
+type Spelling = (struct: ValueMap, minor: number) => ValueMap;
 
 const mapOr = (value: Value | undefined): ValueMap => (isMap(value) ? value : {});
 
@@ -29,9 +30,11 @@ function defaultPullPolicy(image: Value | undefined): string | undefined {
   return isParsed ? 'Always' : undefined;
 }
 
-function pullPolicy(container: ValueMap): ValueMap {
-  const imagePullPolicy = container.imagePullPolicy === undefined ? defaultPullPolicy(container.image) : undefined;
-  return imagePullPolicy === undefined ? container : { ...container, imagePullPolicy };
+function pullPolicyIn(policyKey: string, imageKey: string): Spelling {
+  return (struct) => {
+    const policy = struct[policyKey] === undefined ? defaultPullPolicy(struct[imageKey]) : undefined;
+    return policy === undefined ? struct : { ...struct, [policyKey]: policy };
+  };
 }
 
 /** The server keeps the old name of the field equal to the new one. */
@@ -46,12 +49,12 @@ function rollingUpdate(key: string, defaults: ValueMap): Spelling {
     (valueAt(spec, key, 'type') ?? 'RollingUpdate') === 'RollingUpdate' ? withDefaults(spec, rolling) : spec;
 }
 
-const partitioned = rollingUpdate('updateStrategy', { partition: 0 });
-
 /** Alone among the workloads, it gets no `rollingUpdate` where the type is written. */
-function statefulSetStrategy(spec: ValueMap): ValueMap {
+function statefulSetStrategy(spec: ValueMap, minor: number): ValueMap {
   const strategy = mapOr(spec.updateStrategy);
-  return strategy.type !== undefined && strategy.rollingUpdate === undefined ? spec : partitioned(spec);
+  if (strategy.type !== undefined && strategy.rollingUpdate === undefined) return spec;
+  const unavailable: ValueMap = minor >= SINCE.MaxUnavailableStatefulSet ? { maxUnavailable: 1 } : {};
+  return rollingUpdate('updateStrategy', { partition: 0, ...unavailable })(spec, minor);
 }
 
 function serviceSpec(spec: ValueMap): ValueMap {
@@ -93,7 +96,8 @@ export const DEPENDENT_DEFAULTS: Readonly<Record<string, Spelling>> = {
   'apps.v1.DaemonSetSpec': rollingUpdate('updateStrategy', { maxUnavailable: 1, maxSurge: 0 }),
   'apps.v1.DeploymentSpec': rollingUpdate('strategy', { maxUnavailable: '25%', maxSurge: '25%' }),
   'apps.v1.StatefulSetSpec': statefulSetStrategy,
-  'core.v1.Container': pullPolicy,
+  'core.v1.Container': pullPolicyIn('imagePullPolicy', 'image'),
+  'core.v1.ImageVolumeSource': pullPolicyIn('pullPolicy', 'reference'),
   'core.v1.LimitRangeItem': limitRangeItem,
   'core.v1.PodSpec': serviceAccountAlias,
   'core.v1.ServicePort': (port) => (port.port === undefined ? port : withDefaults(port, { targetPort: port.port })),

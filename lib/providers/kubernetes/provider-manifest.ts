@@ -6,6 +6,7 @@ import type { Kind } from '../../kubernetes/kind';
 import { gatedOffFields } from '../../kubernetes/normalise/feature-gates';
 import { storageOf } from '../../kubernetes/normalise/storage';
 import { OBJECT_META } from '../../kubernetes/normalise/stored-form';
+import type { Gate } from '../../schema/builtin/feature-gates';
 import { innerSchema } from '../../schema/inner-schema';
 import type { Schema } from '../../schema/schema';
 import { COMPUTED_FIELDS } from './computed-fields';
@@ -29,7 +30,7 @@ export interface ProviderManifest {
   /** Beside the provider's default ones and the user's own. */
   readonly computedFields: readonly string[];
   /** The fields that the server drops unless a feature gate is switched on. */
-  readonly gatedOff: readonly Path[];
+  readonly gatedOff: readonly { readonly path: Path; readonly gate: Gate }[];
   /** What the server won't let an update change: the object is replaced when this changes. */
   readonly replaceOn?: Value;
 }
@@ -41,7 +42,7 @@ const LONG_NUMBER = 1e10;
 /** One walk over one object, along the type that the provider gives it. */
 class ManifestBuilder {
   readonly computed = new Set<string>();
-  readonly gatedOff: Path[] = [];
+  readonly gatedOff: { path: Path; gate: Gate }[] = [];
   private readonly path: (string | number)[] = [];
   /** The schemas of the lists around the value in hand, and undefined for each map. */
   private readonly around: (Schema | undefined)[] = [];
@@ -145,10 +146,10 @@ class ManifestBuilder {
     // Admission has the last word on a Pod's containers, and an edit replaces them anyway.
     const spells = this.typeName !== 'core.v1.Pod' || name === 'core.v1.PodSpec';
     let spelled = schema.builtin ? written : withCrdDefaults(written, schema, this.path);
-    if (spells) spelled = DEPENDENT_DEFAULTS[name]?.(written) ?? spelled;
+    if (spells) spelled = DEPENDENT_DEFAULTS[name]?.(written, this.minor) ?? spelled;
 
-    for (const key of gatedOffFields(written, name, this.path, this.minor)) {
-      this.gatedOff.push([...this.path, key]);
+    for (const [key, gate] of gatedOffFields(written, name, this.path, this.minor)) {
+      this.gatedOff.push({ path: [...this.path, key], gate });
       this.compute([key]);
     }
 

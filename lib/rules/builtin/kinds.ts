@@ -4,7 +4,16 @@ import { kindOf, quote, type ValueMap } from '../../core/value';
 import { DNS_1035_LABEL, DNS_SUBDOMAIN } from '../../kubernetes/formats/names';
 import { groupOf } from '../../kubernetes/identity';
 import type { Kind } from '../../kubernetes/kind';
-import { allBuiltinKinds, builtinKind, builtinType, bundledMinor } from '../../schema/builtin';
+import {
+  allBuiltinKinds,
+  builtinKind,
+  builtinType,
+  bundledMinor,
+  describeMinors,
+  NAME_YOUR_VERSION,
+  NEWEST_MINOR,
+  OLDEST_MINOR,
+} from '../../schema/builtin';
 import type { StoredKind } from '../../schema/builtin/stored';
 import type { Crd } from '../../schema/crd';
 import type { CheckContext } from '../../schema/field';
@@ -15,7 +24,6 @@ import { apiNotServed, unknownKind } from './rules';
 export type KnownCrds = () => readonly Crd[];
 
 const UNKNOWN: Kind = { origin: 'unknown' };
-const RETARGET = "name your cluster's version with Checks.of(app).targetKubernetes()";
 
 /** Whether the API server itself serves this group, or once did. A CRD's group must have a dot. */
 export function isBuiltinGroup(group: string): boolean {
@@ -30,9 +38,30 @@ function servedVersion(kind: string, minor: number): string | undefined {
   return versions.findLast((apiVersion) => /v\d+$/.test(apiVersion)) ?? versions.at(-1);
 }
 
-/** Outside the bundled versions, what we don't know may well exist. */
-function certainty({ target: { kubernetes: minor } }: CheckContext): { severity: 'error' | 'warning' } {
-  return { severity: bundledMinor(minor) === minor ? 'error' : 'warning' };
+/** Alpha comes before beta, and beta before stable. NaN for what is no version. */
+function maturity(apiVersion: string): number {
+  const [, major, stage, count = 0] = /(?:^|\/)v(\d+)(?:(alpha|beta)(\d+))?$/.exec(apiVersion) ?? [];
+  return Number(major) * 300 + ['alpha', 'beta', undefined].indexOf(stage) * 100 + Number(count);
+}
+
+/** Whether a version after the bundled ones may add this: a later version of a known kind, or a kind like no other. */
+function looksNew(apiVersion: string, kind: string): boolean {
+  const all = allBuiltinKinds();
+  const inGroup = all.filter((known) => groupOf(known.apiVersion) === groupOf(apiVersion));
+  const earlier = inGroup.filter((known) => known.kind === kind);
+  if (earlier.length > 0) return earlier.every((known) => maturity(known.apiVersion) < maturity(apiVersion));
+  if (inGroup.length === 0 || Number.isNaN(maturity(apiVersion)) || kind === 'PodSecurityPolicy') return false;
+  return (
+    nearest(
+      kind,
+      all.map((known) => known.kind),
+    ) === undefined
+  );
+}
+
+/** A version before the bundled ones may have anything. One after them has only what they have, and what is new. */
+function certainty({ target: { kubernetes: minor } }: CheckContext, isNew = false): { severity: 'error' | 'warning' } {
+  return { severity: minor < OLDEST_MINOR || (minor > NEWEST_MINOR && isNew) ? 'warning' : 'error' };
 }
 
 function lookUpBuiltin(apiVersion: string, kind: string, stored: StoredKind, context: CheckContext): Kind {
@@ -41,17 +70,21 @@ function lookUpBuiltin(apiVersion: string, kind: string, stored: StoredKind, con
   if (!stored.served.includes(bundledMinor(minor))) {
     const optIn = stored.optIn?.includes(bundledMinor(minor)) ?? false;
     const replacement = servedVersion(kind, minor);
-    const otherwise = optIn ? 'acknowledge this if your cluster has it on' : RETARGET;
+    const otherwise = optIn ? 'acknowledge this if your cluster has it on' : NAME_YOUR_VERSION;
+    const others = stored.served.length > 0 ? ` It is served in ${describeMinors(stored.served)}.` : '';
     reporter.report(
       apiNotServed,
       ['apiVersion'],
-      `Kubernetes 1.${bundledMinor(minor)} ${optIn ? 'by default ' : ''}does not serve ${kind} in ${apiVersion}.`,
+      `Kubernetes 1.${bundledMinor(minor)} ${optIn ? 'by default ' : ''}does not serve ${kind} in ${apiVersion}.${others}`,
       replacement === undefined ? `${otherwise}.` : `use ${replacement}, or ${otherwise}.`,
       certainty(context),
     );
     if (!optIn) return UNKNOWN;
   }
-  return { origin: 'builtin', namespaced: stored.namespaced, schema: builtinType(stored.type, minor) };
+  const schema = builtinType(stored.type, minor);
+  const { spec } = schema.properties ?? {};
+  if (spec && spec.type === undefined) reporter.unchecked(['spec'], `The library has no schema for a ${kind}'s spec.`);
+  return { origin: 'builtin', namespaced: stored.namespaced, schema };
 }
 
 function lookUpCustom(apiVersion: string, definitions: readonly Crd[], { reporter }: CheckContext): Kind {
@@ -72,9 +105,10 @@ function reportMissingBuiltin(apiVersion: string, kind: string, context: CheckCo
   const { reporter } = context;
   const minor = context.target.kubernetes;
   const message = `Kubernetes 1.${bundledMinor(minor)} has no ${quote(kind)} in ${quote(apiVersion)}.`;
+  const severity = certainty(context, looksNew(apiVersion, kind));
   const replacement = servedVersion(kind, minor);
   if (replacement !== undefined) {
-    return reporter.report(apiNotServed, ['apiVersion'], message, `use ${replacement}.`, certainty(context));
+    return reporter.report(apiNotServed, ['apiVersion'], message, `use ${replacement}.`, severity);
   }
   const kinds = allBuiltinKinds().map((candidate) => candidate.kind);
   const meant = nearest(kind, kinds);
@@ -83,8 +117,8 @@ function reportMissingBuiltin(apiVersion: string, kind: string, context: CheckCo
       ? 'use Pod Security Admission: label the Namespace with pod-security.kubernetes.io/enforce.'
       : meant !== undefined && meant !== kind
         ? `did you mean ${meant}?`
-        : `correct it; or if your cluster has it, ${RETARGET} or give its CRD to addCrds().`;
-  reporter.report(unknownKind, ['kind'], message, fix, certainty(context));
+        : `correct it; or if your cluster has it, ${NAME_YOUR_VERSION} or give its CRD to addCrds().`;
+  reporter.report(unknownKind, ['kind'], message, fix, severity);
 }
 
 const oneSlipApart = (a: string, b: string): boolean =>
@@ -101,7 +135,8 @@ function reportSlip(apiVersion: string, kind: string, crds: readonly Crd[], cont
   if (otherKind) return report('kind', `did you mean ${otherKind.kind}?`);
   const otherGroup = crds.find((crd) => crd.kind === kind && oneSlipApart(crd.group, group));
   if (otherGroup) return report('apiVersion', `did you mean the group ${otherGroup.group}?`);
-  const builtin = servedVersion(kind, context.target.kubernetes);
+  // The storage version migrator's own CRD has the name of a built-in kind.
+  const builtin = group === 'migration.k8s.io' ? undefined : servedVersion(kind, context.target.kubernetes);
   if (builtin !== undefined && (group.endsWith('.k8s.io') || oneSlipApart(groupOf(builtin), group))) {
     return report('apiVersion', `did you mean ${builtin}?`);
   }

@@ -3,6 +3,7 @@ import { kubernetesLibrary } from '../../cel/functions';
 import { compile, type Program } from '../../cel/program';
 import { CelError } from '../../cel/values';
 import { Unknown } from '../../core/unknown';
+import { SINCE } from '../../kubernetes/versions';
 import type { CustomSchema } from '../../schema/crd/custom-schema';
 import { resolveFieldPath } from '../../schema/crd/field-path';
 import type { Field } from '../../schema/field';
@@ -63,7 +64,7 @@ export function checkValidation(entry: Field, schema: CustomSchema, place: Schem
   const [rule, wording, flag] = [entry.get('rule'), entry.get('messageExpression'), entry.get('optionalOldSelf')];
   const program = compileField(rule, 'bool', schema, flag);
   if (program === undefined) return [];
-  if (!program.usesOldSelf && entry.context.target.kubernetes >= 30)
+  if (!program.usesOldSelf && entry.context.target.kubernetes >= SINCE.CRDValidationRatcheting)
     forbidSet(flag, 'where the rule does not use oldSelf');
   if (program.usesOldSelf && place.uncorrelated) {
     const message = 'The server cannot match old and new items of the list around this, so there is no oldSelf.';

@@ -1,6 +1,6 @@
 import { isUnknownKey, Unknown } from '../../core/unknown';
 import { fingerprint, isMap, unknownsIn, type Value, valueAt, type ValueMap } from '../../core/value';
-import { NEWEST_MINOR } from '../../schema/builtin';
+import { NEWEST_TESTED_MINOR } from '../../schema/builtin';
 import { type CustomSchema, readInnerSchema, readRootSchema } from '../../schema/crd/custom-schema';
 import { Field } from '../../schema/field';
 import { duplicateItem, wrongType } from '../../schema/rules';
@@ -45,7 +45,11 @@ class SchemaPass {
     if (literalNode(node)) checkRoot(node, hasStatus, this.report);
     this.visit(node, { root: true, cardinality: 1 });
     // The estimate differs between releases, and a token may stand for a bound.
-    if (this.priced.length === 0 || this.root.context.target.kubernetes !== NEWEST_MINOR || unknownsIn(node).length > 0)
+    if (
+      this.priced.length === 0 ||
+      this.root.context.target.kubernetes !== NEWEST_TESTED_MINOR ||
+      unknownsIn(node).length > 0
+    )
       return;
     celDefinitions().checkCosts(this.root, this.priced);
   }

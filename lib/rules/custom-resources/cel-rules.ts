@@ -3,6 +3,7 @@ import { kubernetesLibrary } from '../../cel/functions';
 import { toCel } from '../../cel/input';
 import { compile, type Program, run } from '../../cel/program';
 import { type CelValue, CelError, Optional } from '../../cel/values';
+import { SINCE } from '../../kubernetes/versions';
 import type { CustomSchema } from '../../schema/crd/custom-schema';
 import { resolveFieldPath } from '../../schema/crd/field-path';
 import type { CheckContext, Field } from '../../schema/field';
@@ -43,8 +44,8 @@ function checkRule(field: Field, rule: CelRule, context: CheckContext, budget: B
   const program = programOf(rule, 'bool', schema, minor);
   if (program instanceof CelError) return skip(`The CRD's rule does not compile, since ${program.reason}`);
   if (program.usesOldSelf && !options.isDefault) {
-    // On creation there is no old value. Before 1.30 the server skips such a rule even where that is optional.
-    if (!rule.optionalOldSelf || minor < 30) return;
+    // On creation there is no old value. An older server skips such a rule even where that is optional.
+    if (!rule.optionalOldSelf || minor < SINCE.CRDValidationRatcheting) return;
   }
   const self = toCel(field.value ?? null, schema);
   const evaluate = (expression: Program): CelValue =>

@@ -1,10 +1,13 @@
 /** Values that don't reach the cluster as they are written. */
 import type { RuleInfo } from '../../core/finding';
-import { formatPath, type Path } from '../../core/path';
+import { formatPath } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { holdsNullOrUnknown, isMap, quote, type Value } from '../../core/value';
 import { zeroOf } from '../../kubernetes/normalise/stored-form';
+import { type ProviderManifest } from '../../providers/kubernetes/provider-manifest';
 import { providerSchema } from '../../providers/kubernetes/provider-type';
+import { bundledMinor, NAME_YOUR_VERSION } from '../../schema/builtin';
+import { whenGateIsOn } from '../../schema/builtin/feature-gates';
 import { innerSchema } from '../../schema/inner-schema';
 import type { Schema } from '../../schema/schema';
 import type { CheckedObject } from '../checked-object';
@@ -81,11 +84,16 @@ class ValueChecker {
   }
 }
 
-export function checkChangedValues(subject: CheckedObject, gatedOff: readonly Path[]): void {
+export function checkChangedValues(subject: CheckedObject, gatedOff: ProviderManifest['gatedOff']): void {
   const { object, kind, context } = subject;
-  for (const path of gatedOff) {
-    const message = `Kubernetes 1.${context.target.kubernetes} drops this field unless its feature gate has been switched on.`;
-    context.reporter.report(featureGated, path, message, 'remove it, or acknowledge this if the gate is on.');
+  for (const { path, gate } of gatedOff) {
+    const message = `Kubernetes 1.${bundledMinor(context.target.kubernetes)} drops this field unless ${whenGateIsOn(gate)}.`;
+    context.reporter.report(
+      featureGated,
+      path,
+      message,
+      `remove it, ${NAME_YOUR_VERSION}, or acknowledge this if the gate is on.`,
+    );
   }
   if (kind.origin === 'builtin' && !holdsNullOrUnknown(object)) return;
   new ValueChecker(subject).visit(object, providerSchema(kind, context.target.kubernetes));

@@ -1,5 +1,6 @@
 /** Where the API server's behaviour differs from what its OpenAPI documents suggest. */
 import type { Schema } from '../schema';
+import { type Gate, GATED_FIELDS, GATES_ON_SINCE } from './feature-gates';
 
 export interface Correction {
   /** Up to this minor version the server decodes the field, and validates nothing in it. */
@@ -14,66 +15,56 @@ const POINTER: Correction = { refusesEmpty: true };
 const NEVER_VALIDATED: Correction = { unvalidatedUntil: Infinity };
 const pointerTo = (...values: string[]): Correction => ({ ...POINTER, enum: values });
 const validatedSince = (minor: number): Correction => ({ unvalidatedUntil: minor - 1 });
-/** By default the server drops the field before it validates, until this version switches its feature on. */
-const enabledSince = (minor: number, rest?: Correction): Correction => ({ ...rest, ...validatedSince(minor) });
+const enabledBy = (gate: Gate): Correction => validatedSince(GATES_ON_SINCE[gate]);
+const VALIDATED_IN_STATEFUL_SETS = validatedSince(34);
 
 const WEBHOOK = { failurePolicy: POINTER, matchPolicy: POINTER, sideEffects: pointerTo('None', 'NoneOnDryRun') };
 const RULE = { scope: pointerTo('*', 'Cluster', 'Namespaced') };
 
 /** By type and field. */
-const CORRECTIONS: Readonly<Record<string, Readonly<Record<string, Correction>>>> = {
+const CORRECTIONS: Record<string, Record<string, Correction>> = {
   'admissionregistration.v1.MatchResources': { matchPolicy: POINTER },
   'admissionregistration.v1.MutatingWebhook': { ...WEBHOOK, reinvocationPolicy: pointerTo('IfNeeded', 'Never') },
   'admissionregistration.v1.NamedRuleWithOperations': RULE,
   'admissionregistration.v1.RuleWithOperations': RULE,
   'admissionregistration.v1.ValidatingAdmissionPolicySpec': { failurePolicy: POINTER },
   'admissionregistration.v1.ValidatingWebhook': WEBHOOK,
-  'apps.v1.RollingUpdateStatefulSetStrategy': { maxUnavailable: enabledSince(35) },
-  'apps.v1.StatefulSetSpec': { template: validatedSince(34), volumeClaimTemplates: validatedSince(34) },
+  'apps.v1.StatefulSetSpec': { template: VALIDATED_IN_STATEFUL_SETS, volumeClaimTemplates: VALIDATED_IN_STATEFUL_SETS },
   'autoscaling.v2.MetricIdentifier': { selector: NEVER_VALIDATED },
   'batch.v1.JobSpec': {
     completionMode: POINTER,
-    managedBy: enabledSince(32),
     podReplacementPolicy: POINTER,
-    successPolicy: enabledSince(31),
   },
   'core.v1.AzureDiskVolumeSource': { cachingMode: POINTER, kind: POINTER },
-  'core.v1.Container': { resizePolicy: enabledSince(33), restartPolicyRules: enabledSince(35) },
-  'core.v1.Lifecycle': { stopSignal: enabledSince(35, POINTER) },
-  'core.v1.LifecycleHandler': { sleep: enabledSince(30) },
+  'core.v1.Lifecycle': { stopSignal: POINTER },
   'core.v1.PersistentVolumeClaimSpec': { volumeMode: POINTER },
   'core.v1.PersistentVolumeSpec': { volumeMode: POINTER },
-  'core.v1.PodAffinityTerm': { matchLabelKeys: enabledSince(31), mismatchLabelKeys: enabledSince(31) },
   'core.v1.PodSecurityContext': {
     fsGroupChangePolicy: POINTER,
-    seLinuxChangePolicy: enabledSince(33),
-    supplementalGroupsPolicy: enabledSince(33, POINTER),
+    supplementalGroupsPolicy: POINTER,
   },
   'core.v1.PodSpec': {
-    hostnameOverride: enabledSince(35),
-    hostUsers: enabledSince(33),
     preemptionPolicy: POINTER,
-    resourceClaims: enabledSince(34),
-    resources: enabledSince(34),
   },
-  'core.v1.ResourceRequirements': { claims: enabledSince(34) },
-  'core.v1.SecurityContext': { procMount: enabledSince(33, POINTER) },
+  'core.v1.SecurityContext': { procMount: { ...POINTER, ...enabledBy('ProcMountType') } },
   'core.v1.ServiceSpec': {
     internalTrafficPolicy: POINTER,
     ipFamilies: { enum: ['IPv4', 'IPv6'] },
     ipFamilyPolicy: POINTER,
   },
   'core.v1.TopologySpreadConstraint': { nodeAffinityPolicy: POINTER, nodeTaintsPolicy: POINTER },
-  'core.v1.Volume': { image: enabledSince(35) },
-  'core.v1.VolumeMount': { mountPropagation: POINTER, recursiveReadOnly: enabledSince(31) },
-  'core.v1.VolumeProjection': { clusterTrustBundle: enabledSince(35), podCertificate: enabledSince(35) },
+  'core.v1.VolumeMount': { mountPropagation: POINTER },
   'discovery.v1.EndpointPort': { protocol: POINTER },
   'networking.v1.NetworkPolicyPort': { protocol: POINTER },
   'policy.v1.PodDisruptionBudgetSpec': { unhealthyPodEvictionPolicy: POINTER },
-  'resource.v1.Device': { nodeSelector: enabledSince(35), taints: enabledSince(35) },
   'scheduling.v1.PriorityClass': { preemptionPolicy: POINTER },
   'storage.v1.StorageClass': { reclaimPolicy: { enum: ['Delete', 'Retain'] }, volumeBindingMode: POINTER },
 };
+
+for (const [type, gates] of Object.entries(GATED_FIELDS)) {
+  const ofType = (CORRECTIONS[type] ??= {});
+  for (const [key, gate] of Object.entries(gates)) ofType[key] = { ...ofType[key], ...enabledBy(gate) };
+}
 
 export function correctionsOf({ name }: Schema): Readonly<Record<string, Correction>> | undefined {
   return name === undefined ? undefined : CORRECTIONS[name];

@@ -1,7 +1,9 @@
-import { own } from '../../core/value';
+import { own, type Value } from '../../core/value';
 import type { Schema } from '../schema';
-import { GROUPS, KINDS, MINORS } from './generated';
-import type { StoredField, StoredKind, StoredType } from './stored';
+import { MINORS, storedType } from './catalogue';
+import type { StoredField, StoredType } from './stored';
+
+export { allBuiltinKinds, builtinKind, NEWEST_TESTED_MINOR } from './catalogue';
 
 export const OLDEST_MINOR = Math.min(...MINORS);
 export const NEWEST_MINOR = Math.max(...MINORS);
@@ -19,12 +21,6 @@ const SCALARS: Readonly<Record<string, Schema>> = {
   quantity: { format: 'quantity' },
   'int-or-string': { format: 'int-or-string', 'x-kubernetes-int-or-string': true },
 };
-
-function storedType(name: string): StoredType {
-  const stored = own(GROUPS, name.slice(0, name.indexOf('.')))?.()[name];
-  if (stored === undefined) throw new Error(`No built-in type is named ${name}`);
-  return stored;
-}
 
 /** A field as this minor version has it, if it does. */
 function variantIn(stored: StoredType[string] | undefined, minor: number): StoredField | undefined {
@@ -125,19 +121,19 @@ export function builtinType(name: string, minor: number): Schema {
   return schema;
 }
 
-/** The bundled minor versions in which a built-in type has this field. */
-export function minorsWithField(typeName: string, key: string): number[] {
-  return MINORS.filter((minor) => Object.hasOwn(builtinType(typeName, minor).properties ?? {}, key));
+/** The bundled minor versions in which a built-in type has this field, or has it with this value. */
+export function minorsWithField(typeName: string, key: string, value?: Value): number[] {
+  return MINORS.filter((minor) => {
+    const field = own(builtinType(typeName, minor).properties ?? {}, key);
+    return field !== undefined && (value === undefined || field.enum?.includes(value));
+  });
 }
 
-/** A kind that any bundled version has. */
-export function builtinKind(apiVersion: string, kind: string): StoredKind | undefined {
-  const kinds = own(KINDS, apiVersion);
-  return kinds && own(kinds, kind);
+/** Consecutive bundled versions, for a message: `1.31 to 1.33`, or `1.35 and later`. */
+export function describeMinors(minors: readonly number[]): string {
+  const [first, last] = [Math.min(...minors), Math.max(...minors)];
+  if (last === NEWEST_MINOR) return `1.${first} and later`;
+  return first === last ? `1.${first}` : `1.${first} to 1.${last}`;
 }
 
-export function allBuiltinKinds(): (StoredKind & { apiVersion: string; kind: string })[] {
-  return Object.entries(KINDS).flatMap(([apiVersion, kinds]) =>
-    Object.entries(kinds).map(([kind, stored]) => ({ ...stored, apiVersion, kind })),
-  );
-}
+export const NAME_YOUR_VERSION = "name your cluster's version with Checks.of(app).targetKubernetes()";

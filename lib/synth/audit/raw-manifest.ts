@@ -2,7 +2,7 @@ import type { TerraformResource } from 'cdktf';
 import type { Path } from '../../core/path';
 import { isMap, type ValueMap } from '../../core/value';
 import { asProps } from '../../providers/attribute-names';
-import { allBuiltinKinds, NEWEST_MINOR } from '../../schema/builtin';
+import { allBuiltinKinds, NEWEST_TESTED_MINOR } from '../../schema/builtin';
 import type { ResourceInput } from '../safe-resource';
 import type { RawReader } from './raw-reader';
 
@@ -16,7 +16,7 @@ export function readRawManifest(reader: RawReader): ResourceInput {
 function kindOf({ terraformResourceType }: TerraformResource): ValueMap | undefined {
   const name = terraformResourceType.replace(/^kubernetes_|_v\d\w*$|_/g, '');
   const found = allBuiltinKinds().find(
-    ({ kind, served }) => kind.toLowerCase() === name && served.includes(NEWEST_MINOR),
+    ({ kind, served }) => kind.toLowerCase() === name && served.includes(NEWEST_TESTED_MINOR),
   );
   return found && { apiVersion: found.apiVersion, kind: found.kind };
 }

@@ -141,6 +141,18 @@ export declare namespace admissionregistration.v1 {
     service?: ServiceReference | null;
     url?: Text | null;
   }
+  interface MutatingAdmissionPolicy extends Fields {
+    apiVersion?: 'admissionregistration.k8s.io/v1' | null;
+    kind?: 'MutatingAdmissionPolicy' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: admissionregistration.v1beta1.MutatingAdmissionPolicySpec | null;
+  }
+  interface MutatingAdmissionPolicyBinding extends Fields {
+    apiVersion?: 'admissionregistration.k8s.io/v1' | null;
+    kind?: 'MutatingAdmissionPolicyBinding' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: admissionregistration.v1beta1.MutatingAdmissionPolicyBindingSpec | null;
+  }
 }
 export declare namespace admissionregistration.v1alpha1 {
   interface ApplyConfiguration extends Fields {
@@ -412,6 +424,7 @@ export declare namespace apiextensions.v1 {
     reason?: Text | null;
     status?: Text | null;
     type?: Text | null;
+    observedGeneration?: Numeric | null;
   }
   interface CustomResourceDefinitionNames extends Fields {
     categories?: ListOf<Text> | null;
@@ -433,6 +446,7 @@ export declare namespace apiextensions.v1 {
     acceptedNames?: CustomResourceDefinitionNames | null;
     conditions?: ListOf<CustomResourceDefinitionCondition> | null;
     storedVersions?: ListOf<Text> | null;
+    observedGeneration?: Numeric | null;
   }
   interface CustomResourceDefinitionVersion extends Fields {
     additionalPrinterColumns?: ListOf<CustomResourceColumnDefinition> | null;
@@ -773,7 +787,7 @@ export declare namespace apps.v1 {
   }
   interface StatefulSetUpdateStrategy extends Fields {
     rollingUpdate?: RollingUpdateStatefulSetStrategy | null;
-    type?: OneOf<'OnDelete' | 'RollingUpdate'> | null;
+    type?: OneOf<'OnDelete' | 'Recreate' | 'RollingUpdate'> | null;
   }
 }
 export declare namespace autoscaling.v1 {
@@ -855,6 +869,7 @@ export declare namespace autoscaling.v2 {
     reason?: Text | null;
     status?: Text | null;
     type?: Text | null;
+    observedGeneration?: Numeric | null;
   }
   interface HorizontalPodAutoscalerSpec extends Fields {
     behavior?: HorizontalPodAutoscalerBehavior | null;
@@ -984,6 +999,7 @@ export declare namespace batch.v1 {
     suspend?: Flag | null;
     template?: core.v1.PodTemplateSpec | null;
     ttlSecondsAfterFinished?: Numeric | null;
+    scheduling?: unknown | null;
   }
   interface JobStatus extends Fields {
     active?: Numeric | null;
@@ -1061,6 +1077,19 @@ export declare namespace certificates.v1 {
     certificate?: Text | null;
     conditions?: ListOf<CertificateSigningRequestCondition> | null;
   }
+  interface ClusterTrustBundle extends Fields {
+    apiVersion?: 'certificates.k8s.io/v1' | null;
+    kind?: 'ClusterTrustBundle' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: certificates.v1beta1.ClusterTrustBundleSpec | null;
+  }
+  interface PodCertificateRequest extends Fields {
+    apiVersion?: 'certificates.k8s.io/v1' | null;
+    kind?: 'PodCertificateRequest' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
+  }
 }
 export declare namespace certificates.v1alpha1 {
   interface ClusterTrustBundle extends Fields {
@@ -1110,6 +1139,13 @@ export declare namespace certificates.v1beta1 {
   interface ClusterTrustBundleSpec extends Fields {
     signerName?: Text | null;
     trustBundle?: Text | null;
+  }
+  interface PodCertificateRequest extends Fields {
+    apiVersion?: 'certificates.k8s.io/v1beta1' | null;
+    kind?: 'PodCertificateRequest' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
   }
 }
 export declare namespace coordination.v1 {
@@ -1280,6 +1316,7 @@ export declare namespace core.v1 {
     optional?: Flag | null;
     path?: Text | null;
     signerName?: Text | null;
+    user?: Numeric | null;
   }
   interface ConfigMap extends Fields {
     apiVersion?: 'v1' | null;
@@ -1315,6 +1352,7 @@ export declare namespace core.v1 {
     items?: ListOf<KeyToPath> | null;
     name?: Text | null;
     optional?: Flag | null;
+    defaultUser?: Numeric | null;
   }
   interface Container extends Fields {
     args?: ListOf<Text> | null;
@@ -1423,14 +1461,17 @@ export declare namespace core.v1 {
     mode?: Numeric | null;
     path?: Text | null;
     resourceFieldRef?: ResourceFieldSelector | null;
+    user?: Numeric | null;
   }
   interface DownwardAPIVolumeSource extends Fields {
     defaultMode?: Numeric | null;
     items?: ListOf<DownwardAPIVolumeFile> | null;
+    defaultUser?: Numeric | null;
   }
   interface EmptyDirVolumeSource extends Fields {
     medium?: Text | null;
     sizeLimit?: Text | Numeric | null;
+    mode?: Numeric | null;
   }
   interface EndpointAddress extends Fields {
     hostname?: Text | null;
@@ -1573,6 +1614,7 @@ export declare namespace core.v1 {
   interface GRPCAction extends Fields {
     port?: Numeric | null;
     service?: Text | null;
+    mode?: OneOf<'Plaintext' | 'TLS'> | null;
   }
   interface GitRepoVolumeSource extends Fields {
     directory?: Text | null;
@@ -1596,6 +1638,7 @@ export declare namespace core.v1 {
     path?: Text | null;
     port?: Text | Numeric | null;
     scheme?: OneOf<'HTTP' | 'HTTPS'> | null;
+    protocol?: OneOf<'HTTP1' | 'HTTP2'> | null;
   }
   interface HTTPHeader extends Fields {
     name?: Text | null;
@@ -1646,6 +1689,7 @@ export declare namespace core.v1 {
     key?: Text | null;
     mode?: Numeric | null;
     path?: Text | null;
+    user?: Numeric | null;
   }
   interface Lifecycle extends Fields {
     postStart?: LifecycleHandler | null;
@@ -1792,6 +1836,7 @@ export declare namespace core.v1 {
     providerID?: Text | null;
     taints?: ListOf<Taint> | null;
     unschedulable?: Flag | null;
+    podPreemptionPolicy?: unknown | null;
   }
   interface NodeStatus extends Fields {
     addresses?: ListOf<NodeAddress> | null;
@@ -1807,6 +1852,7 @@ export declare namespace core.v1 {
     runtimeHandlers?: ListOf<NodeRuntimeHandler> | null;
     volumesAttached?: ListOf<AttachedVolume> | null;
     volumesInUse?: ListOf<Text> | null;
+    declaredFeatures?: ListOf<Text> | null;
   }
   interface NodeSwapStatus extends Fields {
     capacity?: Numeric | null;
@@ -1823,6 +1869,7 @@ export declare namespace core.v1 {
     osImage?: Text | null;
     swap?: NodeSwapStatus | null;
     systemUUID?: Text | null;
+    runningInUserNamespace?: Flag | null;
   }
   interface ObjectFieldSelector extends Fields {
     apiVersion?: Text | null;
@@ -1879,6 +1926,7 @@ export declare namespace core.v1 {
     currentVolumeAttributesClassName?: Text | null;
     modifyVolumeStatus?: ModifyVolumeStatus | null;
     phase?: OneOf<'Bound' | 'Lost' | 'Pending'> | null;
+    healthStatus?: unknown | null;
   }
   interface PersistentVolumeClaimTemplate extends Fields {
     metadata?: meta.v1.ObjectMeta | null;
@@ -1961,6 +2009,8 @@ export declare namespace core.v1 {
     keyType?: Text | null;
     maxExpirationSeconds?: Numeric | null;
     signerName?: Text | null;
+    userAnnotations?: MapOf<Text> | null;
+    user?: Numeric | null;
   }
   interface PodCondition extends Fields {
     lastProbeTime?: Time | null;
@@ -2063,6 +2113,9 @@ export declare namespace core.v1 {
     tolerations?: ListOf<Toleration> | null;
     topologySpreadConstraints?: ListOf<TopologySpreadConstraint> | null;
     volumes?: ListOf<Volume> | null;
+    workloadRef?: unknown | null;
+    schedulingGroup?: unknown | null;
+    evictionResponders?: unknown | null;
   }
   interface PodStatus extends Fields {
     conditions?: ListOf<PodCondition> | null;
@@ -2083,6 +2136,10 @@ export declare namespace core.v1 {
     resize?: Text | null;
     resourceClaimStatuses?: ListOf<PodResourceClaimStatus> | null;
     startTime?: Time | null;
+    allocatedResources?: MapOf<Text | Numeric> | null;
+    resources?: ResourceRequirements | null;
+    nodeAllocatableResourceClaimStatuses?: unknown | null;
+    volumeHealth?: unknown | null;
   }
   interface PodTemplate extends Fields {
     apiVersion?: 'v1' | null;
@@ -2123,6 +2180,7 @@ export declare namespace core.v1 {
   interface ProjectedVolumeSource extends Fields {
     defaultMode?: Numeric | null;
     sources?: ListOf<VolumeProjection> | null;
+    defaultUser?: Numeric | null;
   }
   interface QuobyteVolumeSource extends Fields {
     group?: Text | null;
@@ -2192,6 +2250,7 @@ export declare namespace core.v1 {
   interface ResourceHealth extends Fields {
     health?: Text | null;
     resourceID?: Text | null;
+    message?: Text | null;
   }
   interface ResourceQuota extends Fields {
     apiVersion?: 'v1' | null;
@@ -2292,6 +2351,7 @@ export declare namespace core.v1 {
     items?: ListOf<KeyToPath> | null;
     optional?: Flag | null;
     secretName?: Text | null;
+    defaultUser?: Numeric | null;
   }
   interface SecurityContext extends Fields {
     allowPrivilegeEscalation?: Flag | null;
@@ -2326,6 +2386,7 @@ export declare namespace core.v1 {
     audience?: Text | null;
     expirationSeconds?: Numeric | null;
     path?: Text | null;
+    user?: Numeric | null;
   }
   interface ServicePort extends Fields {
     appProtocol?: Text | null;
@@ -2398,7 +2459,7 @@ export declare namespace core.v1 {
   interface Toleration extends Fields {
     effect?: OneOf<'NoExecute' | 'NoSchedule' | 'PreferNoSchedule'> | null;
     key?: Text | null;
-    operator?: OneOf<'Equal' | 'Exists'> | null;
+    operator?: OneOf<'Equal' | 'Exists' | 'Gt' | 'Lt'> | null;
     tolerationSeconds?: Numeric | null;
     value?: Text | null;
   }
@@ -2475,12 +2536,14 @@ export declare namespace core.v1 {
     recursiveReadOnly?: Text | null;
     subPath?: Text | null;
     subPathExpr?: Text | null;
+    bindMountOptions?: ListOf<OneOf<'nodev' | 'noexec' | 'nosuid'>> | null;
   }
   interface VolumeMountStatus extends Fields {
     mountPath?: Text | null;
     name?: Text | null;
     readOnly?: Flag | null;
     recursiveReadOnly?: Text | null;
+    volumeStatus?: unknown | null;
   }
   interface VolumeNodeAffinity extends Fields {
     required?: NodeSelector | null;
@@ -3181,6 +3244,8 @@ export declare namespace resource.v1 {
     nodeName?: Text | null;
     nodeSelector?: core.v1.NodeSelector | null;
     taints?: ListOf<DeviceTaint> | null;
+    nodeAllocatableResourceMappings?: unknown | null;
+    nodeAllocatableResources?: unknown | null;
   }
   interface DeviceAllocationConfiguration extends Fields {
     opaque?: OpaqueDeviceConfiguration | null;
@@ -3196,6 +3261,10 @@ export declare namespace resource.v1 {
     int?: Numeric | null;
     string?: Text | null;
     version?: Text | null;
+    bools?: ListOf<Flag> | null;
+    ints?: ListOf<Numeric> | null;
+    strings?: ListOf<Text> | null;
+    versions?: ListOf<Text> | null;
   }
   interface DeviceCapacity extends Fields {
     requestPolicy?: CapacityRequestPolicy | null;
@@ -3249,6 +3318,7 @@ export declare namespace resource.v1 {
     request?: Text | null;
     shareID?: Text | null;
     tolerations?: ListOf<DeviceToleration> | null;
+    skipNodeOperations?: ListOf<Text> | null;
   }
   interface DeviceSelector extends Fields {
     cel?: CELDeviceSelector | null;
@@ -3261,15 +3331,16 @@ export declare namespace resource.v1 {
     name?: Text | null;
     selectors?: ListOf<DeviceSelector> | null;
     tolerations?: ListOf<DeviceToleration> | null;
+    derivedAttributes?: unknown | null;
   }
   interface DeviceTaint extends Fields {
-    effect?: OneOf<'NoExecute' | 'NoSchedule'> | null;
+    effect?: OneOf<'NoExecute' | 'NoSchedule' | 'None'> | null;
     key?: Text | null;
     timeAdded?: Time | null;
     value?: Text | null;
   }
   interface DeviceToleration extends Fields {
-    effect?: OneOf<'NoExecute' | 'NoSchedule'> | null;
+    effect?: OneOf<'NoExecute' | 'NoSchedule' | 'None'> | null;
     key?: Text | null;
     operator?: OneOf<'Equal' | 'Exists'> | null;
     tolerationSeconds?: Numeric | null;
@@ -3283,6 +3354,7 @@ export declare namespace resource.v1 {
     deviceClassName?: Text | null;
     selectors?: ListOf<DeviceSelector> | null;
     tolerations?: ListOf<DeviceToleration> | null;
+    derivedAttributes?: unknown | null;
   }
   interface NetworkDeviceData extends Fields {
     hardwareAddress?: Text | null;
@@ -3344,6 +3416,24 @@ export declare namespace resource.v1 {
     perDeviceNodeSelection?: Flag | null;
     pool?: ResourcePool | null;
     sharedCounters?: ListOf<CounterSet> | null;
+    partitionTypeAttribute?: Text | null;
+    skipNodeOperations?: ListOf<Text> | null;
+  }
+  interface DeviceTaintRuleSpec extends Fields {
+    deviceSelector?: DeviceTaintSelector | null;
+    taint?: DeviceTaint | null;
+  }
+  interface DeviceTaintSelector extends Fields {
+    device?: Text | null;
+    driver?: Text | null;
+    pool?: Text | null;
+  }
+  interface DeviceTaintRule extends Fields {
+    apiVersion?: 'resource.k8s.io/v1' | null;
+    kind?: 'DeviceTaintRule' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: DeviceTaintRuleSpec | null;
+    status?: unknown | null;
   }
 }
 export declare namespace resource.v1alpha2 {
@@ -3626,7 +3716,7 @@ export declare namespace resource.v1alpha3 {
     tolerations?: ListOf<DeviceToleration> | null;
   }
   interface DeviceTaint extends Fields {
-    effect?: OneOf<'NoExecute' | 'NoSchedule'> | null;
+    effect?: OneOf<'NoExecute' | 'NoSchedule' | 'None'> | null;
     key?: Text | null;
     timeAdded?: Time | null;
     value?: Text | null;
@@ -3636,6 +3726,7 @@ export declare namespace resource.v1alpha3 {
     kind?: 'DeviceTaintRule' | null;
     metadata?: meta.v1.ObjectMeta | null;
     spec?: DeviceTaintRuleSpec | null;
+    status?: unknown | null;
   }
   interface DeviceTaintRuleSpec extends Fields {
     deviceSelector?: DeviceTaintSelector | null;
@@ -3736,6 +3827,13 @@ export declare namespace resource.v1alpha3 {
     pool?: ResourcePool | null;
     sharedCounters?: ListOf<CounterSet> | null;
   }
+  interface ResourcePoolStatusRequest extends Fields {
+    apiVersion?: 'resource.k8s.io/v1alpha3' | null;
+    kind?: 'ResourcePoolStatusRequest' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
+  }
 }
 export declare namespace resource.v1beta1 {
   interface AllocatedDeviceStatus extends Fields {
@@ -3764,6 +3862,8 @@ export declare namespace resource.v1beta1 {
     nodeName?: Text | null;
     nodeSelector?: core.v1.NodeSelector | null;
     taints?: ListOf<DeviceTaint> | null;
+    nodeAllocatableResourceMappings?: unknown | null;
+    nodeAllocatableResources?: unknown | null;
   }
   interface CELDeviceSelector extends Fields {
     expression?: Text | null;
@@ -3806,6 +3906,10 @@ export declare namespace resource.v1beta1 {
     int?: Numeric | null;
     string?: Text | null;
     version?: Text | null;
+    bools?: ListOf<Flag> | null;
+    ints?: ListOf<Numeric> | null;
+    strings?: ListOf<Text> | null;
+    versions?: ListOf<Text> | null;
   }
   interface DeviceCapacity extends Fields {
     requestPolicy?: CapacityRequestPolicy | null;
@@ -3853,6 +3957,7 @@ export declare namespace resource.v1beta1 {
     name?: Text | null;
     selectors?: ListOf<DeviceSelector> | null;
     tolerations?: ListOf<DeviceToleration> | null;
+    derivedAttributes?: unknown | null;
   }
   interface DeviceRequestAllocationResult extends Fields {
     adminAccess?: Flag | null;
@@ -3865,6 +3970,7 @@ export declare namespace resource.v1beta1 {
     request?: Text | null;
     shareID?: Text | null;
     tolerations?: ListOf<DeviceToleration> | null;
+    skipNodeOperations?: ListOf<Text> | null;
   }
   interface DeviceSelector extends Fields {
     cel?: CELDeviceSelector | null;
@@ -3877,15 +3983,16 @@ export declare namespace resource.v1beta1 {
     name?: Text | null;
     selectors?: ListOf<DeviceSelector> | null;
     tolerations?: ListOf<DeviceToleration> | null;
+    derivedAttributes?: unknown | null;
   }
   interface DeviceTaint extends Fields {
-    effect?: OneOf<'NoExecute' | 'NoSchedule'> | null;
+    effect?: OneOf<'NoExecute' | 'NoSchedule' | 'None'> | null;
     key?: Text | null;
     timeAdded?: Time | null;
     value?: Text | null;
   }
   interface DeviceToleration extends Fields {
-    effect?: OneOf<'NoExecute' | 'NoSchedule'> | null;
+    effect?: OneOf<'NoExecute' | 'NoSchedule' | 'None'> | null;
     key?: Text | null;
     operator?: OneOf<'Equal' | 'Exists'> | null;
     tolerationSeconds?: Numeric | null;
@@ -3951,6 +4058,8 @@ export declare namespace resource.v1beta1 {
     perDeviceNodeSelection?: Flag | null;
     pool?: ResourcePool | null;
     sharedCounters?: ListOf<CounterSet> | null;
+    partitionTypeAttribute?: Text | null;
+    skipNodeOperations?: ListOf<Text> | null;
   }
 }
 export declare namespace resource.v1beta2 {
@@ -4004,6 +4113,8 @@ export declare namespace resource.v1beta2 {
     nodeName?: Text | null;
     nodeSelector?: core.v1.NodeSelector | null;
     taints?: ListOf<DeviceTaint> | null;
+    nodeAllocatableResourceMappings?: unknown | null;
+    nodeAllocatableResources?: unknown | null;
   }
   interface DeviceAllocationConfiguration extends Fields {
     opaque?: OpaqueDeviceConfiguration | null;
@@ -4019,6 +4130,10 @@ export declare namespace resource.v1beta2 {
     int?: Numeric | null;
     string?: Text | null;
     version?: Text | null;
+    bools?: ListOf<Flag> | null;
+    ints?: ListOf<Numeric> | null;
+    strings?: ListOf<Text> | null;
+    versions?: ListOf<Text> | null;
   }
   interface DeviceCapacity extends Fields {
     requestPolicy?: CapacityRequestPolicy | null;
@@ -4072,6 +4187,7 @@ export declare namespace resource.v1beta2 {
     request?: Text | null;
     shareID?: Text | null;
     tolerations?: ListOf<DeviceToleration> | null;
+    skipNodeOperations?: ListOf<Text> | null;
   }
   interface DeviceSelector extends Fields {
     cel?: CELDeviceSelector | null;
@@ -4084,15 +4200,16 @@ export declare namespace resource.v1beta2 {
     name?: Text | null;
     selectors?: ListOf<DeviceSelector> | null;
     tolerations?: ListOf<DeviceToleration> | null;
+    derivedAttributes?: unknown | null;
   }
   interface DeviceTaint extends Fields {
-    effect?: OneOf<'NoExecute' | 'NoSchedule'> | null;
+    effect?: OneOf<'NoExecute' | 'NoSchedule' | 'None'> | null;
     key?: Text | null;
     timeAdded?: Time | null;
     value?: Text | null;
   }
   interface DeviceToleration extends Fields {
-    effect?: OneOf<'NoExecute' | 'NoSchedule'> | null;
+    effect?: OneOf<'NoExecute' | 'NoSchedule' | 'None'> | null;
     key?: Text | null;
     operator?: OneOf<'Equal' | 'Exists'> | null;
     tolerationSeconds?: Numeric | null;
@@ -4106,6 +4223,7 @@ export declare namespace resource.v1beta2 {
     deviceClassName?: Text | null;
     selectors?: ListOf<DeviceSelector> | null;
     tolerations?: ListOf<DeviceToleration> | null;
+    derivedAttributes?: unknown | null;
   }
   interface NetworkDeviceData extends Fields {
     hardwareAddress?: Text | null;
@@ -4167,6 +4285,15 @@ export declare namespace resource.v1beta2 {
     perDeviceNodeSelection?: Flag | null;
     pool?: ResourcePool | null;
     sharedCounters?: ListOf<CounterSet> | null;
+    partitionTypeAttribute?: Text | null;
+    skipNodeOperations?: ListOf<Text> | null;
+  }
+  interface DeviceTaintRule extends Fields {
+    apiVersion?: 'resource.k8s.io/v1beta2' | null;
+    kind?: 'DeviceTaintRule' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: resource.v1.DeviceTaintRuleSpec | null;
+    status?: unknown | null;
   }
 }
 export declare namespace scheduling.v1 {
@@ -4197,12 +4324,15 @@ export declare namespace storage.v1 {
     storageCapacity?: Flag | null;
     tokenRequests?: ListOf<TokenRequest> | null;
     volumeLifecycleModes?: ListOf<Text> | null;
+    serviceAccountTokenInSecrets?: Flag | null;
+    preventPodSchedulingIfMissing?: Flag | null;
   }
   interface CSINode extends Fields {
     apiVersion?: 'storage.k8s.io/v1' | null;
     kind?: 'CSINode' | null;
     metadata?: meta.v1.ObjectMeta | null;
     spec?: CSINodeSpec | null;
+    status?: unknown | null;
   }
   interface CSINodeDriver extends Fields {
     allocatable?: VolumeNodeResources | null;
@@ -4323,6 +4453,111 @@ export declare namespace storagemigration.v1alpha1 {
     resourceVersion?: Text | null;
   }
 }
+export declare namespace storagemigration.v1 {
+  interface GroupResource extends Fields {
+    group?: Text | null;
+    resource?: Text | null;
+  }
+  interface StorageVersionMigrationSpec extends Fields {
+    resource?: GroupResource | null;
+  }
+  interface StorageVersionMigration extends Fields {
+    apiVersion?: 'storagemigration.k8s.io/v1' | null;
+    kind?: 'StorageVersionMigration' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: StorageVersionMigrationSpec | null;
+    status?: unknown | null;
+  }
+}
+export declare namespace lifecycle.v1alpha1 {
+  interface Eviction extends Fields {
+    apiVersion?: 'lifecycle.k8s.io/v1alpha1' | null;
+    kind?: 'Eviction' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
+  }
+  interface EvictionRequest extends Fields {
+    apiVersion?: 'lifecycle.k8s.io/v1alpha1' | null;
+    kind?: 'EvictionRequest' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
+  }
+}
+export declare namespace scheduling.v1alpha1 {
+  interface Workload extends Fields {
+    apiVersion?: 'scheduling.k8s.io/v1alpha1' | null;
+    kind?: 'Workload' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
+  }
+}
+export declare namespace scheduling.v1alpha2 {
+  interface PodGroup extends Fields {
+    apiVersion?: 'scheduling.k8s.io/v1alpha2' | null;
+    kind?: 'PodGroup' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
+  }
+  interface Workload extends Fields {
+    apiVersion?: 'scheduling.k8s.io/v1alpha2' | null;
+    kind?: 'Workload' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
+  }
+}
+export declare namespace scheduling.v1alpha3 {
+  interface CompositePodGroup extends Fields {
+    apiVersion?: 'scheduling.k8s.io/v1alpha3' | null;
+    kind?: 'CompositePodGroup' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
+  }
+  interface PodGroup extends Fields {
+    apiVersion?: 'scheduling.k8s.io/v1alpha3' | null;
+    kind?: 'PodGroup' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
+  }
+  interface Workload extends Fields {
+    apiVersion?: 'scheduling.k8s.io/v1alpha3' | null;
+    kind?: 'Workload' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
+  }
+}
+export declare namespace scheduling.v1beta1 {
+  interface PodGroup extends Fields {
+    apiVersion?: 'scheduling.k8s.io/v1beta1' | null;
+    kind?: 'PodGroup' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
+  }
+  interface Workload extends Fields {
+    apiVersion?: 'scheduling.k8s.io/v1beta1' | null;
+    kind?: 'Workload' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: unknown | null;
+    status?: unknown | null;
+  }
+}
+export declare namespace storagemigration.v1beta1 {
+  interface StorageVersionMigration extends Fields {
+    apiVersion?: 'storagemigration.k8s.io/v1beta1' | null;
+    kind?: 'StorageVersionMigration' | null;
+    metadata?: meta.v1.ObjectMeta | null;
+    spec?: storagemigration.v1.StorageVersionMigrationSpec | null;
+    status?: unknown | null;
+  }
+}
 /** The built-in kinds, by `apiVersion` and `kind`. */
 export interface Kinds {
   'admissionregistration.k8s.io/v1 MutatingWebhookConfiguration': admissionregistration.v1.MutatingWebhookConfiguration;
@@ -4428,4 +4663,24 @@ export interface Kinds {
   'v1 Secret': core.v1.Secret;
   'v1 Service': core.v1.Service;
   'v1 ServiceAccount': core.v1.ServiceAccount;
+  'admissionregistration.k8s.io/v1 MutatingAdmissionPolicy': admissionregistration.v1.MutatingAdmissionPolicy;
+  'admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding': admissionregistration.v1.MutatingAdmissionPolicyBinding;
+  'certificates.k8s.io/v1 ClusterTrustBundle': certificates.v1.ClusterTrustBundle;
+  'certificates.k8s.io/v1 PodCertificateRequest': certificates.v1.PodCertificateRequest;
+  'certificates.k8s.io/v1beta1 PodCertificateRequest': certificates.v1beta1.PodCertificateRequest;
+  'lifecycle.k8s.io/v1alpha1 Eviction': lifecycle.v1alpha1.Eviction;
+  'lifecycle.k8s.io/v1alpha1 EvictionRequest': lifecycle.v1alpha1.EvictionRequest;
+  'resource.k8s.io/v1 DeviceTaintRule': resource.v1.DeviceTaintRule;
+  'resource.k8s.io/v1alpha3 ResourcePoolStatusRequest': resource.v1alpha3.ResourcePoolStatusRequest;
+  'resource.k8s.io/v1beta2 DeviceTaintRule': resource.v1beta2.DeviceTaintRule;
+  'scheduling.k8s.io/v1alpha1 Workload': scheduling.v1alpha1.Workload;
+  'scheduling.k8s.io/v1alpha2 PodGroup': scheduling.v1alpha2.PodGroup;
+  'scheduling.k8s.io/v1alpha2 Workload': scheduling.v1alpha2.Workload;
+  'scheduling.k8s.io/v1alpha3 CompositePodGroup': scheduling.v1alpha3.CompositePodGroup;
+  'scheduling.k8s.io/v1alpha3 PodGroup': scheduling.v1alpha3.PodGroup;
+  'scheduling.k8s.io/v1alpha3 Workload': scheduling.v1alpha3.Workload;
+  'scheduling.k8s.io/v1beta1 PodGroup': scheduling.v1beta1.PodGroup;
+  'scheduling.k8s.io/v1beta1 Workload': scheduling.v1beta1.Workload;
+  'storagemigration.k8s.io/v1 StorageVersionMigration': storagemigration.v1.StorageVersionMigration;
+  'storagemigration.k8s.io/v1beta1 StorageVersionMigration': storagemigration.v1beta1.StorageVersionMigration;
 }

@@ -6,7 +6,7 @@ import { parse } from '../../../cel/parser';
 import type { Expr } from '../../../cel/syntax';
 import { type CelType, celType, describeType, DYN } from '../../../cel/types';
 import { CelError } from '../../../cel/values';
-import { NEWEST_MINOR } from '../../../schema/builtin';
+import { NEWEST_TESTED_MINOR } from '../../../schema/builtin';
 
 /** Each is anything at all, or an object with these fields. */
 export type Variables = Readonly<Record<string, 'any' | readonly string[]>>;
@@ -51,7 +51,7 @@ export function compileFailure(source: string, environment: Environment, minor: 
   try {
     const expr = parse(source, (name) => library.has(name));
     const scope = new Map(Object.entries(variables).map(([name, fields]) => [name, typeOf(fields)]));
-    const type = new Checker(library, ofDevices ? Math.max(minor, NEWEST_MINOR) : minor).check(expr, scope);
+    const type = new Checker(library, ofDevices ? Math.max(minor, NEWEST_TESTED_MINOR) : minor).check(expr, scope);
     if (gives === undefined || gives.includes(type.name)) return undefined;
     if (type.name !== 'dyn') return new CelError(`it gives ${describeType(type)}, not ${gives[0]}`);
     return readsUntyped(expr) ? new CelError(`the field has no known type, so put ${gives[0]}() around it`) : undefined;

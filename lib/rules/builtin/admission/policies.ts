@@ -16,6 +16,7 @@ import {
   requiredForm,
   requiredName,
   requiredOneOf,
+  union,
   whenSet,
 } from '../dsl/relations';
 import { type Check, each, fields, form, named, oneOf, present, required, unlessEmpty } from '../dsl/values';
@@ -70,15 +71,19 @@ const auditAnnotation = fields({
   valueExpression: [auditExpression, maxBytes(5 * 1024)],
 });
 
+const matching = fields({
+  paramKind: whenSet(fields({ apiVersion: requiredForm(API_VERSION), kind: requiredForm(KIND) })),
+  matchConstraints: [present, whenSet(matchResources, fields({ resourceRules: required }))],
+  matchConditions,
+});
+
 const policySpec = fields(
   {
-    paramKind: whenSet(fields({ apiVersion: requiredForm(API_VERSION), kind: requiredForm(KIND) })),
-    matchConstraints: [present, whenSet(matchResources, fields({ resourceRules: required }))],
-    matchConditions,
     variables: each(fields({ name: requiredName(CEL_IDENTIFIER), expression: variableExpression })),
     validations: each(validation),
     auditAnnotations: [atMost(20), distinctBy('key'), each(auditAnnotation)],
   },
+  matching,
   anyFilled('validations', 'auditAnnotations'),
 );
 
@@ -93,11 +98,35 @@ const paramRef = fields(
   },
 );
 
+const binding = fields({ policyName: requiredName(DNS_SUBDOMAIN), paramRef: whenSet(paramRef), matchResources });
+
 export const admissionPolicyBinding: Check = fields({
-  spec: fields({
-    policyName: requiredName(DNS_SUBDOMAIN),
-    paramRef: whenSet(paramRef),
-    matchResources,
-    validationActions: [required, notBoth('Deny', 'Warn')],
-  }),
+  spec: [binding, fields({ validationActions: [required, notBoth('Deny', 'Warn')] })],
 });
+
+const mutableOperations = fields({
+  resourceRules: each(fields({ operations: each(oneOf('*', 'CONNECT', 'CREATE', 'UPDATE')) })),
+});
+
+// The library's CEL can't build objects, as these expressions and the variables for them do.
+const uncompiled = fields({ expression: [required, (field) => field.unchecked('The expression was not compiled.')] });
+
+const mutation = fields(
+  { applyConfiguration: whenSet(uncompiled), jsonPatch: whenSet(uncompiled) },
+  union('patchType', { ApplyConfiguration: 'applyConfiguration', JSONPatch: 'jsonPatch' }),
+);
+
+export const mutatingPolicy: Check = fields({
+  spec: fields(
+    {
+      failurePolicy: oneOf('Fail', 'Ignore'),
+      matchConstraints: mutableOperations,
+      mutations: [required, each(mutation)],
+      reinvocationPolicy: requiredOneOf('IfNeeded', 'Never'),
+      variables: each(fields({ name: requiredName(CEL_IDENTIFIER) }, uncompiled)),
+    },
+    matching,
+  ),
+});
+
+export const mutatingPolicyBinding: Check = fields({ spec: [binding, fields({ matchResources: mutableOperations })] });

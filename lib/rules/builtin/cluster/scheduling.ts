@@ -1,10 +1,10 @@
 /** Nodes, and the classes that decide where and when pods run. */
-import { CIDR } from '../../../kubernetes/formats/ip';
 import { DNS_LABEL } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
-import { distinctBy, requiredForm, requiredName } from '../dsl/relations';
-import { type Check, each, fields, form, required, unlessEmpty } from '../dsl/values';
+import { distinctBy, requiredName } from '../dsl/relations';
+import { type Check, each, fields, required, unlessEmpty } from '../dsl/values';
+import { cidrBlock } from '../ip-fields';
 import { labelKey, labels, labelValue } from '../metadata/labels';
 import { onePerFamily } from '../network/addresses';
 import { checkOverhead } from '../pod/resources';
@@ -14,10 +14,10 @@ const taint = fields({ key: labelKey, value: labelValue, effect: required });
 
 function checkPodCidrs(spec: Field): void {
   const [single, list] = [spec.get('podCIDR'), spec.get('podCIDRs')];
-  unlessEmpty(form(CIDR))(single);
+  unlessEmpty(cidrBlock)(single);
   // Where the two disagree, the server drops the list.
   if (!single.isEmpty && single.text !== list.items[0]?.text) return;
-  list.items.forEach(requiredForm(CIDR));
+  list.items.forEach(cidrBlock);
   onePerFamily(list);
 }
 

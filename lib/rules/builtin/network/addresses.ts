@@ -1,8 +1,8 @@
-import { cidrContains, IP_ADDRESS, parseCidr, parseIp } from '../../../kubernetes/formats/ip';
+import { cidrContains, parseCidr, parseIp } from '../../../kubernetes/formats/ip';
 import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
-import { requiredForm } from '../dsl/relations';
 import { all, type Check, form } from '../dsl/values';
+import { ipAddress } from '../ip-fields';
 import { conflictingFields } from '../rules';
 
 const UNROUTABLE = ['0.0.0.0/32', '::/128', '127.0.0.0/8', '::1/128', '169.254.0.0/16', 'fe80::/10', '224.0.0.0/24']
@@ -20,7 +20,7 @@ const ROUTABLE: TextForm = {
   },
 };
 
-export const routableIp: Check = all(requiredForm(IP_ADDRESS), form(ROUTABLE));
+export const routableIp: Check = all(ipAddress, form(ROUTABLE));
 
 export function familyOf({ text = '' }: Field): 'IPv4' | 'IPv6' | undefined {
   const ip = parseIp(text) ?? parseCidr(text)?.address;

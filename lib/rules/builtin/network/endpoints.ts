@@ -1,5 +1,6 @@
 import { formatIp, parseIp } from '../../../kubernetes/formats/ip';
 import { DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import { anyFilled, atMost, distinctBy, requiredForm, requiredName, since } from '../dsl/relations';
 import { all, type Check, each, fields, form, named, required, unlessEmpty } from '../dsl/values';
 import { labelValue } from '../metadata/labels';
@@ -41,7 +42,7 @@ const DOMAIN_NAME: TextForm = {
 
 const ADDRESS_CHECKS = new Map([
   ['IPv4', all(routableIp, ofFamily(4))],
-  ['IPv6', all(routableIp, ofFamily(6), since(33, form(CANONICAL_IPV6)))],
+  ['IPv6', all(routableIp, ofFamily(6), since(SINCE.canonicalIpv6Endpoints, form(CANONICAL_IPV6)))],
   ['FQDN', requiredForm(DOMAIN_NAME)],
 ]);
 
@@ -51,7 +52,10 @@ const endpoint = fields({
   addresses: [required, atMost(100)],
   hostname: named(DNS_LABEL),
   nodeName: named(DNS_SUBDOMAIN),
-  hints: fields({ forZones: hints(labelValue), forNodes: since(34, hints(requiredName(DNS_SUBDOMAIN))) }),
+  hints: fields({
+    forZones: hints(labelValue),
+    forNodes: since(SINCE.PreferSameTrafficDistribution, hints(requiredName(DNS_SUBDOMAIN))),
+  }),
 });
 
 const slicePort = fields({ name: unlessEmpty(named(DNS_LABEL)), appProtocol: form(QUALIFIED_NAME) });

@@ -1,8 +1,9 @@
-import { CIDR, cidrContains, parseCidr } from '../../../kubernetes/formats/ip';
+import { cidrContains, parseCidr } from '../../../kubernetes/formats/ip';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
-import { atMost, forbidSet, requiredForm, whenSet } from '../dsl/relations';
+import { atMost, forbidSet, whenSet } from '../dsl/relations';
 import { atLeastOneOf, type Check, each, fields, range } from '../dsl/values';
+import { cidrBlock } from '../ip-fields';
 import { portOrName } from './service-ports';
 
 const ports = each(
@@ -23,7 +24,7 @@ function checkExceptions(block: Field): void {
   }
 }
 
-const ipBlock = fields({ cidr: requiredForm(CIDR), except: each(requiredForm(CIDR)) }, checkExceptions);
+const ipBlock = fields({ cidr: cidrBlock, except: each(cidrBlock) }, checkExceptions);
 
 const peers = each(
   fields({ ipBlock: whenSet(ipBlock) }, atLeastOneOf('podSelector', 'namespaceSelector', 'ipBlock'), (peer) => {

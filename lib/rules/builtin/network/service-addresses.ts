@@ -3,7 +3,8 @@ import { IP_ADDRESS } from '../../../kubernetes/formats/ip';
 import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { demand, distinct, forbidSet, requiredForm } from '../dsl/relations';
-import { forbid, form, unlessEmpty } from '../dsl/values';
+import { all, forbid, form, unlessEmpty } from '../dsl/values';
+import { ipAddress, unambiguous } from '../ip-fields';
 import { conflictingFields } from '../rules';
 import { familyOf, onePerFamily } from './addresses';
 
@@ -15,7 +16,7 @@ const CLUSTER_IP: TextForm = {
 
 function checkClusterIps(spec: Field): void {
   const [clusterIp, clusterIps] = [spec.get('clusterIP'), spec.get('clusterIPs')];
-  unlessEmpty(form(CLUSTER_IP))(clusterIp);
+  unlessEmpty(all(form(CLUSTER_IP), unambiguous))(clusterIp);
   const [first, ...others] = clusterIps.items;
   if (first !== undefined) {
     demand(clusterIp, 'to the first of clusterIPs');
@@ -26,7 +27,7 @@ function checkClusterIps(spec: Field): void {
   }
   for (const other of others) {
     if (first?.text === 'None') forbid(other, 'beside None');
-    requiredForm(IP_ADDRESS)(other);
+    ipAddress(other);
   }
   onePerFamily(clusterIps);
 

@@ -1,4 +1,5 @@
 import { DNS_LABEL, PORT_NAME, QUALIFIED_NAME } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { invalidFormat, outOfRange } from '../../../schema/rules';
 import { demand, reportRepeats } from '../dsl/relations';
@@ -75,7 +76,7 @@ export function checkServicePorts(spec: Field, type: string | undefined): void {
   }
   if (type === 'ClusterIP') for (const field of column('nodePort')) forbid(field, 'when the type is ClusterIP');
   if (type === 'NodePort' || type === 'LoadBalancer') checkNodePorts(items, spec.get('healthCheckNodePort'));
-  if (type === 'LoadBalancer' && spec.context.target.kubernetes < 33) {
+  if (type === 'LoadBalancer' && spec.context.target.kubernetes < SINCE.kubeletPortOnLoadBalancer) {
     const field = column('port').find(({ number }) => number === KUBELET_PORT);
     field?.report(outOfRange, "A load balancer may not expose the kubelet's port.", 'use another port.');
   }

@@ -1,8 +1,10 @@
 import { CIDR } from '../../../kubernetes/formats/ip';
 import { DNS_SUBDOMAIN, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { forbidSet, requiredForm, since } from '../dsl/relations';
-import { type Check, each, fields, forbid, form, oneOf, range } from '../dsl/values';
+import { all, type Check, each, fields, forbid, form, oneOf, range } from '../dsl/values';
+import { unambiguous } from '../ip-fields';
 import { labels } from '../metadata/labels';
 import { conflictingFields } from '../rules';
 import { routableIp } from './addresses';
@@ -41,17 +43,19 @@ function checkTraffic(spec: Field, type: string): void {
   }
 }
 
-// Two of the values came with 1.33, behind a feature gate.
 const trafficDistribution: Check = (field) =>
-  oneOf('PreferClose', ...(field.context.target.kubernetes >= 33 ? ['PreferSameZone', 'PreferSameNode'] : []))(field);
+  oneOf(
+    'PreferClose',
+    ...(field.context.target.kubernetes >= SINCE.preferSameValues ? ['PreferSameZone', 'PreferSameNode'] : []),
+  )(field);
 
 const serviceSpec = fields(
   {
     selector: labels,
     externalIPs: each(routableIp),
     loadBalancerClass: form(QUALIFIED_NAME),
-    loadBalancerSourceRanges: each(requiredForm(PADDED_CIDR)),
-    trafficDistribution: since(31, trafficDistribution),
+    loadBalancerSourceRanges: each(all(requiredForm(PADDED_CIDR), unambiguous)),
+    trafficDistribution: since(SINCE.ServiceTrafficDistribution, trafficDistribution),
   },
   (spec) => {
     const type = typeOf(spec);
@@ -74,7 +78,7 @@ function checkAnnotations(service: Field): void {
   }
   if (!spec.get('loadBalancerSourceRanges').isEmpty) return;
   const ranges = annotations.get('service.beta.kubernetes.io/load-balancer-source-ranges');
-  form(CIDR_LIST)(ranges);
+  all(form(CIDR_LIST), unambiguous)(ranges);
   if ((typeOf(spec) ?? 'LoadBalancer') !== 'LoadBalancer') forbidSet(ranges, UNLESS_BALANCED);
 }
 

@@ -1,5 +1,6 @@
 import { once } from '../../../core/once';
 import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { duplicateItem } from '../../../schema/rules';
 import { CONTAINER_RESOURCE } from '../amounts';
@@ -16,7 +17,7 @@ import {
   type TypeChecks,
   unlessEmpty,
 } from '../dsl/values';
-import { kept } from './gates';
+import { kept, needsGate } from './gates';
 import { checkVolumeUse } from './mounts';
 import { allContainers, Declared, isInPod } from './pod-spec';
 import { containerPort, distinctPortNames } from './ports';
@@ -40,15 +41,22 @@ function checkRestartPolicy(container: Field): void {
   if (!isInit && !container.has('restartPolicy') && !container.has('restartPolicyRules')) return;
   const [policy, rules] = [container.get('restartPolicy'), kept(container.get('restartPolicyRules'))];
   if (rules?.isFilled) demand(policy, 'beside restartPolicyRules');
-  // 1.34 drops any policy but that of a sidecar.
+  const isRefused = policy.context.target.kubernetes < SINCE.containerRestartPolicyDropped;
   if (rules) anyRestartPolicy(policy);
-  else if (policy.context.target.kubernetes < 34 && isInit) sidecarRestartPolicy(policy);
-  else if (policy.context.target.kubernetes < 34) forbidSet(policy, 'on a container that is not an init container');
+  else if (isRefused && isInit) sidecarRestartPolicy(policy);
+  else if (isRefused) forbidSet(policy, 'on a container that is not an init container');
 
   if (!isInit || (policy.textOr('') ?? 'Always') === 'Always') return;
   for (const key of ONLY_FOR_LONG_RUNNING) {
     forbidSet(container.get(key), 'on an init container, unless it is a sidecar with restartPolicy Always');
   }
+}
+
+const knownRestartAction = requiredOneOf('Restart', 'RestartAllContainers');
+
+function restartAction(action: Field): void {
+  knownRestartAction(action);
+  if (action.text === 'RestartAllContainers') needsGate('RestartAllContainersOnContainerExits', action);
 }
 
 const distinctResources = distinctBy('resourceName');
@@ -114,7 +122,7 @@ export const CONTAINER_CHECKS: TypeChecks = {
     resourceName: requiredOneOf('cpu', 'memory'),
     restartPolicy: requiredOneOf('NotRequired', 'RestartContainer'),
   }),
-  'core.v1.ContainerRestartRule': fields({ action: required, exitCodes: present }),
+  'core.v1.ContainerRestartRule': fields({ action: restartAction, exitCodes: present }),
   'core.v1.ContainerRestartRuleOnExitCodes': fields({ operator: requiredOneOf('In', 'NotIn'), values: atMost(255) }),
   'core.v1.ResourceClaim': fields({ name: required, request: unlessEmpty(named(DNS_LABEL)) }),
   'core.v1.PodResourceClaim': fields({ name: requiredName(DNS_LABEL) }, claimSource),

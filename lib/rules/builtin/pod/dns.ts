@@ -1,9 +1,10 @@
-import { IP_ADDRESS } from '../../../kubernetes/formats/ip';
 import { DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
-import { atMost, demand, maxBytes, requiredForm, requiredName } from '../dsl/relations';
+import { atMost, demand, maxBytes, requiredName } from '../dsl/relations';
 import { type Check, each, fields, forbid, named, required, type TypeChecks } from '../dsl/values';
+import { ipAddress } from '../ip-fields';
 import { kept } from './gates';
 
 const MOST_SEARCH_BYTES = 2048;
@@ -24,7 +25,9 @@ const SEARCH_DOMAIN: TextForm = {
 
 const searches: Check = (list) => {
   const { items } = list;
-  items.forEach(requiredName(list.context.target.kubernetes < 33 ? OLD_SEARCH_DOMAIN : SEARCH_DOMAIN));
+  items.forEach(
+    requiredName(list.context.target.kubernetes < SINCE.RelaxedDNSSearchValidation ? OLD_SEARCH_DOMAIN : SEARCH_DOMAIN),
+  );
   const bytes = Buffer.byteLength(items.map(({ text }) => text).join(' '));
   if (bytes <= MOST_SEARCH_BYTES) return;
   list.report(outOfRange, `The search list is ${bytes} bytes long.`, `keep to ${MOST_SEARCH_BYTES} at most.`);
@@ -42,9 +45,9 @@ export function checkDns(spec: Field): void {
 
 export const DNS_CHECKS: TypeChecks = {
   'core.v1.PodDNSConfig': fields({
-    nameservers: [atMost(3), each(requiredForm(IP_ADDRESS))],
+    nameservers: [atMost(3), each(ipAddress)],
     searches: [atMost(32), searches],
   }),
   'core.v1.PodDNSConfigOption': fields({ name: required }),
-  'core.v1.HostAlias': fields({ ip: requiredForm(IP_ADDRESS), hostnames: each(requiredName(DNS_SUBDOMAIN)) }),
+  'core.v1.HostAlias': fields({ ip: ipAddress, hostnames: each(requiredName(DNS_SUBDOMAIN)) }),
 };

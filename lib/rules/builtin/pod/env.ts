@@ -1,9 +1,10 @@
 import { DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import { asPrefix } from '../../../kubernetes/formats/object-names';
+import { SINCE } from '../../../kubernetes/versions';
 import { forbidSet, requiredForm, requiredName, whenSet } from '../dsl/relations';
 import { type Check, exactlyOneOf, fields, named, required, type TypeChecks, unlessEmpty } from '../dsl/values';
 import { envFieldSelector, resourceSelector } from './downward-api';
-import { ENV_FILES, needsGate } from './gates';
+import { needsGate } from './gates';
 import { PATH_WITHOUT_BACKSTEPS } from './paths';
 
 const ENV_NAME: TextForm = {
@@ -13,13 +14,15 @@ const ENV_NAME: TextForm = {
 };
 
 const OLD_ENV_NAME: TextForm = {
-  name: 'a name that Kubernetes before 1.32 takes for an environment variable',
+  name: `a name that Kubernetes before 1.${SINCE.RelaxedEnvironmentVariableValidation} takes for an environment variable`,
   advice: 'use letters, digits, "_", "-" and ".", not starting with a digit.',
   test: (text) => /^[-._a-zA-Z][-.\w]*$/.test(text) && text !== '.' && !text.startsWith('..'),
 };
 
 const [oldName, newName] = [named(OLD_ENV_NAME), named(ENV_NAME)];
-const envName: Check = unlessEmpty((field) => (field.context.target.kubernetes < 32 ? oldName : newName)(field));
+const envName: Check = unlessEmpty((field) =>
+  (field.context.target.kubernetes < SINCE.RelaxedEnvironmentVariableValidation ? oldName : newName)(field),
+);
 
 const keySelector = fields({ name: requiredName(DNS_SUBDOMAIN), key: requiredForm(DATA_KEY) });
 const envSource = fields({ name: requiredName(asPrefix(DNS_SUBDOMAIN)) });
@@ -30,7 +33,7 @@ export const ENV_CHECKS: TypeChecks = {
       forbidSet(variable.get('valueFrom'), 'beside a value');
   }),
   'core.v1.EnvVarSource': fields(
-    { fieldRef: whenSet(envFieldSelector), fileKeyRef: whenSet((field) => needsGate(ENV_FILES, field)) },
+    { fieldRef: whenSet(envFieldSelector), fileKeyRef: whenSet((field) => needsGate('EnvFiles', field)) },
     exactlyOneOf('configMapKeyRef', 'secretKeyRef', 'fieldRef', 'resourceFieldRef', 'fileKeyRef'),
   ),
   'core.v1.ResourceFieldSelector': resourceSelector,

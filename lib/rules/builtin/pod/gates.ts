@@ -1,33 +1,26 @@
-import { NEWEST_MINOR } from '../../../schema/builtin';
+import { SINCE } from '../../../kubernetes/versions';
+import { bundledMinor, NAME_YOUR_VERSION, NEWEST_MINOR } from '../../../schema/builtin';
+import { type Gate, whenGateIsOn } from '../../../schema/builtin/feature-gates';
 import type { Field } from '../../../schema/field';
 import { isValidated } from '../../../schema/walk';
 import { gateRequired } from '../rules';
 
-/** A feature without which the server refuses a pod. The fields of most features it merely drops. */
-interface Gate {
-  readonly name: string;
-  /** From this minor version on, it is on by default. */
-  readonly on: number;
-}
-
-const LATER = NEWEST_MINOR + 1;
-
-export const SLEEP_ACTION: Gate = { name: 'PodLifecycleSleepAction', on: 30 };
-export const ENV_FILES: Gate = { name: 'EnvFiles', on: LATER };
-export const SELINUX_MOUNT: Gate = { name: 'SELinuxMount', on: LATER };
-
-export function isOn({ on }: Gate, { context }: Field): boolean {
-  return context.target.kubernetes >= on;
-}
-
-/** Reports a field that is set though its gate is off. */
+/** Reports a field that is set though its gate is off, where the server refuses it. Most such fields it merely drops. */
 export function needsGate(gate: Gate, field: Field): void {
-  if (!field.isSet || isOn(gate, field)) return;
+  const minor = field.context.target.kubernetes;
+  if (!field.isSet || minor >= SINCE[gate]) return;
   field.report(
     gateRequired,
-    `Kubernetes 1.${field.context.target.kubernetes} refuses this unless its feature gate ${gate.name} is switched on.`,
-    'do without it, or acknowledge this if your cluster has the gate on.',
+    `Kubernetes 1.${bundledMinor(minor)} refuses this unless ${whenGateIsOn(gate)}.`,
+    `do without it, ${NAME_YOUR_VERSION}, or acknowledge this if your cluster has the gate on.`,
+    { severity: minor > NEWEST_MINOR ? 'warning' : 'error' },
   );
+}
+
+/** For values of an enum. In a version that lacks them altogether, the schema's walker reports them. */
+export function needsGateFor(gate: Gate, field: Field, ...values: string[]): void {
+  const { text = '' } = field;
+  if (values.includes(text) && field.schema?.enum?.includes(text)) needsGate(gate, field);
 }
 
 /** The field, unless the server drops it before it validates. */

@@ -1,9 +1,10 @@
 /** Volume mounts and devices, and the volumes that they name. */
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { distinctBy, forbidSet, requiredForm } from '../dsl/relations';
 import { fields, forbid, form, oneOf, required } from '../dsl/values';
 import { conflictingFields } from '../rules';
-import { ENV_FILES, isOn, kept } from './gates';
+import { kept } from './gates';
 import { PATH_WITHOUT_BACKSTEPS, RELATIVE_PATH } from './paths';
 import { type Declared, isOff } from './pod-spec';
 import { isDropped } from './volume-set';
@@ -74,5 +75,5 @@ export function checkVolumeUse(container: Field, volumes: Declared): void {
   }
   const devices = container.get('volumeDevices');
   if (devices.isFilled) checkDevices(devices, mounts, volumes);
-  if (isOn(ENV_FILES, container)) checkEnvFiles(container, volumes);
+  if (container.context.target.kubernetes >= SINCE.EnvFiles) checkEnvFiles(container, volumes);
 }

@@ -1,5 +1,6 @@
 /** Probes and lifecycle hooks. */
 import { PORT_NAME, type TextForm } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
 import { demand, forbidSet, requiredForm } from '../dsl/relations';
@@ -18,7 +19,7 @@ import {
   unlessEmpty,
 } from '../dsl/values';
 import { invalidName } from '../rules';
-import { kept, needsGate, SLEEP_ACTION } from './gates';
+import { kept, needsGate } from './gates';
 import { isInPod } from './pod-spec';
 
 const HEADER_NAME: TextForm = {
@@ -81,7 +82,7 @@ const oneHookAction = exactlyOneOf(...OLD_HOOK_ACTIONS, 'sleep');
 const hookAction: Check = (hook) => {
   const sleep = hook.get('sleep');
   if (kept(sleep) || sleep.isAbsent) oneHookAction(hook);
-  else if (OLD_HOOK_ACTIONS.every((key) => hook.get(key).isAbsent)) needsGate(SLEEP_ACTION, sleep);
+  else if (OLD_HOOK_ACTIONS.every((key) => hook.get(key).isAbsent)) needsGate('PodLifecycleSleepAction', sleep);
   else atMostOneOf(...OLD_HOOK_ACTIONS)(hook);
 };
 
@@ -106,7 +107,9 @@ export const PROBE_CHECKS: TypeChecks = {
   'core.v1.SleepAction': fields({
     seconds: [
       nonNegative,
-      (seconds) => seconds.context.target.kubernetes < 33 && demand(seconds, 'above 0 before Kubernetes 1.33'),
+      (seconds) =>
+        seconds.context.target.kubernetes < SINCE.PodLifecycleSleepActionAllowZero &&
+        demand(seconds, `above 0 before Kubernetes 1.${SINCE.PodLifecycleSleepActionAllowZero}`),
     ],
   }),
 };

@@ -1,5 +1,6 @@
 /** Affinity, tolerations and spread. */
 import { DNS_LABEL, DNS_SUBDOMAIN } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
 import { forbidSet, requiredName, requiredOneOf, since } from '../dsl/relations';
@@ -101,7 +102,9 @@ export function checkSystemPriority(spec: Field): void {
 const valuesAreLabelValues = fields({ matchExpressions: each(fields({ values: each(labelValue) })) });
 
 export const SCHEDULING_CHECKS: TypeChecks = {
-  'core.v1.NodeSelector': fields({ nodeSelectorTerms: [required, since(33, each(valuesAreLabelValues))] }),
+  'core.v1.NodeSelector': fields({
+    nodeSelectorTerms: [required, since(SINCE.nodeSelectorValuesValidated, each(valuesAreLabelValues))],
+  }),
   'core.v1.NodeSelectorTerm': fields({
     matchExpressions: each(nodeLabelRequirement),
     matchFields: each(nodeFieldRequirement),
@@ -123,7 +126,10 @@ export const SCHEDULING_CHECKS: TypeChecks = {
     (constraint) => {
       const isSoft = constraint.get('whenUnsatisfiable').text === 'ScheduleAnyway';
       if (isSoft) forbidSet(constraint.get('minDomains'), 'unless whenUnsatisfiable is DoNotSchedule');
-      checkMatchLabelKeys(constraint, constraint.context.target.kubernetes < 34);
+      checkMatchLabelKeys(
+        constraint,
+        constraint.context.target.kubernetes < SINCE.MatchLabelKeysInPodTopologySpreadSelectorMerge,
+      );
     },
   ),
 };

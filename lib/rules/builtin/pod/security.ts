@@ -1,10 +1,11 @@
 /** Security contexts, and the namespaces that a pod shares with its host. */
 import type { TextForm } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { demandSet, distinctBy, findItem, forbidSet, maxBytes, requiredName, whenSet } from '../dsl/relations';
 import { type Check, each, fields, forbid, form, oneOf, range, required, type TypeChecks } from '../dsl/values';
 import { conflictingFields } from '../rules';
-import { kept, needsGate, SELINUX_MOUNT } from './gates';
+import { kept, needsGate } from './gates';
 import { RELATIVE_PATH } from './paths';
 import { allContainers } from './pod-spec';
 
@@ -60,7 +61,8 @@ function checkUserNamespace(spec: Field): void {
   for (const container of allContainers(spec)) {
     const procMount = container.at('securityContext', 'procMount');
     if (!isOwn && procMount.text === 'Unmasked') forbid(procMount, 'to Unmasked unless hostUsers is false');
-    if (isOwn && spec.context.target.kubernetes >= 34) forbid(container.get('volumeDevices'), when);
+    if (isOwn && spec.context.target.kubernetes >= SINCE.noDevicesInUserNamespace)
+      forbid(container.get('volumeDevices'), when);
   }
 }
 
@@ -82,7 +84,7 @@ export const SECURITY_CHECKS: TypeChecks = {
     sysctls: distinctBy('name'),
     seLinuxChangePolicy: whenSet((policy) => {
       if (!kept(policy)) return;
-      if (policy.text === 'MountOption') needsGate(SELINUX_MOUNT, policy);
+      if (policy.text === 'MountOption') needsGate('SELinuxMount', policy);
       seLinuxChangePolicy(policy);
     }),
   }),

@@ -8,10 +8,12 @@ import { forbidSet } from '../dsl/relations';
 import { type Check, fields, forbid, unlessEmpty } from '../dsl/values';
 import { labelKey, labelValue } from '../metadata/labels';
 import { conflictingFields } from '../rules';
+import { needsGateFor } from './gates';
 
 export const toleration: Check = fields({ key: unlessEmpty(labelKey) }, (field) => {
   const [operator, value] = [field.get('operator'), field.get('value')];
   const operatorName = operator.textOr('Equal');
+  needsGateFor('TaintTolerationComparisonOperators', operator, 'Gt', 'Lt');
   if (operatorName === 'Exists') forbid(value, 'when the operator is Exists');
   if (operatorName === 'Equal') labelValue(value);
   if (operatorName === 'Equal' && field.get('key').isEmpty) {

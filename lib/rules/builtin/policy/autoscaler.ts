@@ -1,5 +1,6 @@
 import { DNS_LABEL, PATH_SEGMENT, type TextForm } from '../../../kubernetes/formats/names';
 import { groupOf } from '../../../kubernetes/identity';
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
 import { CONTAINER_RESOURCE, nonNegativeQuantity, positiveQuantity } from '../amounts';
@@ -20,7 +21,8 @@ import {
   required,
   unlessEmpty,
 } from '../dsl/values';
-import { gateRequired } from '../rules';
+import { needsGate } from '../pod/gates';
+import { conflictingFields } from '../rules';
 
 const API_VERSION: TextForm = {
   name: 'an API version',
@@ -33,7 +35,7 @@ const GROUP_AND_VERSION: TextForm = { ...API_VERSION, name: 'a group and a versi
 const reference = fields({
   kind: requiredName(PATH_SEGMENT),
   name: requiredName(PATH_SEGMENT),
-  apiVersion: since(34, form(API_VERSION)),
+  apiVersion: since(SINCE.autoscalerApiVersionValidated, form(API_VERSION)),
 });
 
 const groupOfTarget: Check = (target) => {
@@ -47,12 +49,20 @@ function checkBounds(spec: Field): void {
     max.report(outOfRange, `This is less than minReplicas, ${min.number}.`, 'raise it, or lower minReplicas.');
   }
   if (min.number !== 0) return nonNegative(min);
-  const message = 'Scaling to zero needs the HPAScaleToZero feature gate, and an Object or External metric.';
-  min.report(gateRequired, message, 'use 1 or more, or acknowledge this if your cluster has the gate on.');
+  if (min.context.target.kubernetes < SINCE.HPAScaleToZero) return needsGate('HPAScaleToZero', min);
+  const metrics = spec.get('metrics');
+  const countsNoPods = (metric: Field): boolean =>
+    /^(Object|External)$/.test(metric.get('type').textOr('') ?? 'Object');
+  if (metrics.isUnknown || metrics.items.some(countsNoPods)) return;
+  const message = 'Scaling to zero needs an Object or External metric, since no pod is left to measure.';
+  min.report(conflictingFields, message, 'add such a metric in autoscaling/v2, or use 1 or more.');
 }
 
 const scaling = fields(
-  { scaleTargetRef: [reference, since(34, groupOfTarget)], maxReplicas: [required, unlessEmpty(positive)] },
+  {
+    scaleTargetRef: [reference, since(SINCE.autoscalerApiVersionValidated, groupOfTarget)],
+    maxReplicas: [required, unlessEmpty(positive)],
+  },
   checkBounds,
 );
 
@@ -97,7 +107,7 @@ const scalingRules = fields({
   stabilizationWindowSeconds: range(0, 3600),
   selectPolicy: oneOf('Max', 'Min', 'Disabled'),
   policies: [whenSet(required), each(scalingPolicy)],
-  tolerance: since(35, nonNegativeQuantity),
+  tolerance: since(SINCE.HPAConfigurableTolerance, nonNegativeQuantity),
 });
 
 export const autoscalerV1: Check = fields({ spec: [scaling, fields({ targetCPUUtilizationPercentage: positive })] });

@@ -1,4 +1,5 @@
 import { DNS_SUBDOMAIN } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { positiveQuantity } from '../amounts';
 import { findItem, since, whenSet } from '../dsl/relations';
@@ -44,7 +45,7 @@ const claimSpec = fields({
   accessModes,
   resources: fields({ requests: fields({ storage: [present, positiveQuantity] }) }),
   storageClassName: className,
-  volumeAttributesClassName: since(34, className),
+  volumeAttributesClassName: since(SINCE.VolumeAttributesClass, className),
 });
 
 /** By itself, or as a template in a StatefulSet. */

@@ -1,9 +1,11 @@
 import { DNS_SUBDOMAIN, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
 import { nonNegativeQuantity } from '../amounts';
 import {
   atMost,
+  demand,
   distinct,
   distinctBy,
   inVersions,
@@ -64,12 +66,18 @@ const storageClass = fields({
   allowedTopologies: [each(topologyTerm), (terms) => reportRepeats(terms.items, 'labels', topologyIdentity)],
 });
 
-const driverSpec = fields({
-  fsGroupPolicy: oneOf('ReadWriteOnceWithFSType', 'File', 'None'),
-  volumeLifecycleModes: each(oneOf('Persistent', 'Ephemeral')),
-  tokenRequests: [distinctBy('audience'), each(fields({ expirationSeconds: range(600, 2 ** 32) }))],
-  nodeAllocatableUpdatePeriodSeconds: since(35, range(10)),
-});
+const driverSpec = fields(
+  {
+    fsGroupPolicy: oneOf('ReadWriteOnceWithFSType', 'File', 'None'),
+    volumeLifecycleModes: each(oneOf('Persistent', 'Ephemeral')),
+    tokenRequests: [distinctBy('audience'), each(fields({ expirationSeconds: range(600, 2 ** 32) }))],
+    nodeAllocatableUpdatePeriodSeconds: since(SINCE.MutableCSINodeAllocatableCount, range(10)),
+  },
+  (spec) => {
+    const inSecrets = spec.get('serviceAccountTokenInSecrets');
+    if (inSecrets.schema && inSecrets.isSet) demand(spec.get('tokenRequests'), 'beside serviceAccountTokenInSecrets');
+  },
+);
 
 const nodeDriver = fields({
   name: driverName,

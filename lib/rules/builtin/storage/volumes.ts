@@ -1,6 +1,7 @@
 /** PersistentVolumes. The sources that pods can name too are checked with those of pods. */
 import * as path from 'node:path';
 import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { positiveQuantity } from '../amounts';
 import { demandSet, forbidSet, keysIn, requiredForm, requiredName, since, whenSet } from '../dsl/relations';
@@ -101,7 +102,7 @@ export const volumeSpec: Check = all(
       capacity: [keysIn(STORAGE), fields({ storage: [present, positiveQuantity] })],
       nodeAffinity: whenSet(fields({ required: present })),
       storageClassName: className,
-      volumeAttributesClassName: since(34, attributesClass),
+      volumeAttributesClassName: since(SINCE.VolumeAttributesClass, attributesClass),
     },
     checkRelations,
   ),

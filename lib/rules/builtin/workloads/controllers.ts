@@ -1,6 +1,7 @@
 /** The workloads that keep pods running. */
 import { isMap, kindOf } from '../../../core/value';
 import type { TextForm } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { wrongType } from '../../../schema/rules';
 import { demand, forbidSet } from '../dsl/relations';
@@ -41,7 +42,7 @@ function checkPlainSelector(spec: Field): void {
 }
 
 const revisionData: Check = (data) => {
-  if (data.context.target.kubernetes < 31 || !data.isSet || isMap(data.value)) return;
+  if (data.context.target.kubernetes < SINCE.revisionDataIsMap || !data.isSet || isMap(data.value)) return;
   data.report(wrongType, `This field takes a map, and holds ${kindOf(data.value)}.`, 'write a map.');
 };
 

@@ -3,7 +3,7 @@ import type { Field } from '../../../schema/field';
 import { invalidFormat, outOfRange } from '../../../schema/rules';
 import { forbidSet } from '../dsl/relations';
 import { nonNegative } from '../dsl/values';
-import { kept } from '../pod/gates';
+import { kept, needsGateFor } from '../pod/gates';
 import { conflictingFields } from '../rules';
 
 /** Checks a number of pods or a percentage of them, and returns its figure where that is valid and known. */
@@ -59,6 +59,7 @@ export function checkDaemonSetStrategy(strategy: Field): void {
 }
 
 export function checkStatefulSetStrategy(strategy: Field): void {
+  needsGateFor('StatefulSetRecreateStrategy', strategy.get('type'), 'Recreate');
   forbidRollingUpdate(strategy, 'OnDelete');
   const rolling = rollingUpdateOf(strategy);
   if (rolling === undefined) return;

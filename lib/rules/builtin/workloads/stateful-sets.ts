@@ -1,6 +1,7 @@
 import type { Reporter } from '../../../core/finding';
 import { formatPath } from '../../../core/path';
 import { DNS_LABEL } from '../../../kubernetes/formats/names';
+import { SINCE } from '../../../kubernetes/versions';
 import { Field } from '../../../schema/field';
 import { isValidated, type Visitor, walk } from '../../../schema/walk';
 import { requiredName, since } from '../dsl/relations';
@@ -48,9 +49,9 @@ const retention = unlessEmpty(oneOf('Retain', 'Delete'));
 
 export const statefulSetSpec: Check = fields({
   template,
-  serviceName: since(33, unlessEmpty(named(DNS_LABEL))),
+  serviceName: since(SINCE.statefulSetServiceNameValidated, unlessEmpty(named(DNS_LABEL))),
   volumeClaimTemplates: since(
-    34,
+    SINCE.claimTemplateNamesValidated,
     each((claim) => volumeName(claimTemplateName(claim))),
   ),
   updateStrategy: checkStatefulSetStrategy,

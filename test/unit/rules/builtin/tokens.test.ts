@@ -5,7 +5,7 @@ import * as path from 'node:path';
 import { formatPath } from '../../../../lib/core/path';
 import { Unknown, unknownKey } from '../../../../lib/core/unknown';
 import { checkBuiltin } from '../../../../lib/rules/builtin';
-import { builtinKind, builtinType, NEWEST_MINOR } from '../../../../lib/schema/builtin';
+import { builtinKind, builtinType, NEWEST_TESTED_MINOR } from '../../../../lib/schema/builtin';
 import { Field } from '../../../../lib/schema/field';
 import { readOriginals } from '../../../../scripts/conformance/inputs';
 import { placesIn, replaceAt } from '../../../../scripts/conformance/mutations';
@@ -24,11 +24,11 @@ function builtinErrors(object) {
   };
   const context = {
     reporter: { report, unchecked: () => undefined },
-    target: { kubernetes: NEWEST_MINOR },
+    target: { kubernetes: NEWEST_TESTED_MINOR },
     confidential: false,
   };
   checkBuiltin(
-    Field.root(object, builtinType(builtinKind(object.apiVersion, object.kind).type, NEWEST_MINOR), context),
+    Field.root(object, builtinType(builtinKind(object.apiVersion, object.kind).type, NEWEST_TESTED_MINOR), context),
   );
   return errors;
 }
