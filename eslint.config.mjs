@@ -14,6 +14,7 @@ const LAYERS = [
   'rules',
   'check',
   'report',
+  'project',
   'terraform',
   'synth',
   'constructs',

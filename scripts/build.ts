@@ -2,7 +2,7 @@
  * Builds dist/. Loading the modules one by one would take longer than a small synth, and so would reading all the code.
  * So what every synth needs goes into one file, and what lib/ loads by need with `require` into others.
  */
-import { build, type Plugin, transformSync } from 'esbuild';
+import { build, type OnResolveResult, type Plugin, transformSync } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
@@ -26,6 +26,12 @@ function lazyModules(): string[] {
   return [...new Set(modules.filter((module) => !module.endsWith('.json')))];
 }
 
+/** The schemas stay files of their own, so that only those in use are read. */
+function copyJson(source: string): OnResolveResult {
+  fs.cpSync(source, path.join(DIST, inLib(source)));
+  return { path: `../${inLib(source)}`, external: true };
+}
+
 const splitAtRequires: Plugin = {
   name: 'split-at-requires',
   setup({ onResolve, onLoad }) {
@@ -38,32 +44,50 @@ const splitAtRequires: Plugin = {
     onResolve({ filter: /^\./ }, ({ kind, path: target, resolveDir }) => {
       if (kind !== 'require-call') return undefined;
       const source = path.resolve(resolveDir, target);
-      if (!source.endsWith('.json')) return { path: `./${flatName(source)}.js`, external: true };
-      fs.cpSync(source, path.join(DIST, inLib(source)));
-      return { path: `../${inLib(source)}`, external: true };
+      return source.endsWith('.json') ? copyJson(source) : { path: `./${flatName(source)}.js`, external: true };
     });
   },
 };
 
-async function bundle(): Promise<void> {
+const SHARED = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  packages: 'external',
+  // Plain assignments make objects faster than class fields do.
+  tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
+} as const;
+
+/** The command has a file of its own, since the library's chunks load cdktf, which a check of plain YAML doesn't need. */
+function bundleCommand(): Promise<unknown> {
+  const keepJson: Plugin = {
+    name: 'keep-json',
+    setup: ({ onResolve }) =>
+      onResolve({ filter: /^\..*\.json$/ }, (json) => copyJson(path.resolve(json.resolveDir, json.path))),
+  };
+  return build({
+    ...SHARED,
+    entryPoints: [path.join(LIB, 'cli/main.ts')],
+    outfile: path.join(DIST, FOLDER, 'cli.js'),
+    banner: { js: "#!/usr/bin/env node\n'use strict';" },
+    plugins: [keepJson],
+  });
+}
+
+async function bundleLibrary(): Promise<void> {
   const { outputFiles } = await build({
-    absWorkingDir: ROOT,
+    ...SHARED,
     entryPoints: [
       ...['index', 'testing'].map((name) => ({ in: `entry:${name}`, out: name })),
       ...lazyModules().map((module) => ({ in: `entry:${inLib(module)}`, out: `${FOLDER}/${flatName(module)}` })),
     ],
     outdir: DIST,
     chunkNames: `${FOLDER}/[hash]`,
-    bundle: true,
     // esbuild splits only ES modules, so each file is turned into CommonJS below.
     format: 'esm',
     splitting: true,
     write: false,
-    platform: 'node',
-    target: 'node20',
-    packages: 'external',
-    // Plain assignments make objects faster than class fields do.
-    tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
     plugins: [splitAtRequires],
   });
   for (const { path: file, text } of outputFiles) {
@@ -78,7 +102,7 @@ if (!process.argv.includes('--no-types')) {
   const tsc = [require.resolve('typescript/bin/tsc'), '--project', 'tsconfig.build.json'];
   execFileSync(process.execPath, tsc, { cwd: ROOT, stdio: 'inherit' });
 }
-bundle().catch((error: unknown) => {
+Promise.all([bundleLibrary(), bundleCommand()]).catch((error: unknown) => {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;
 });

@@ -4,6 +4,7 @@ import type {
   Reporter,
   ReportOptions,
   RuleInfo,
+  SourceLocation,
   Unchecked,
   ValueLocation,
 } from '../core/finding';
@@ -77,15 +78,27 @@ export class FindingCollector {
     const { owner, locate, warnOnly, settings } = reporter.origin;
     const severity = warnOnly ? 'warning' : (entry.severity ?? rule.severity);
     const location: ValueLocation | undefined = entry.source ?? locate?.(entry.path);
-    const source = location && { file: location.file, line: location.line };
+    const source = location && sourceOf(location, rule);
     const subject = reporter.subject?.();
     const where = { ...(source && { source }), ...(subject && { subject }) };
     const finding = { rule: rule.id, severity, construct: owner, path, ...worded(entry, location), ...where };
     const matching = rule.mandatory ? [] : settings.acknowledgements.filter((given) => accepts(given, finding));
     for (const given of matching) this.used.add(given);
-    if (matching[0] === undefined) this.collected.findings.push(finding);
+    if (matching[0] === undefined)
+      this.collected.findings.push({ ...finding, ...(source && { source: { ...source } }) });
     else this.collected.acknowledged.push({ ...finding, reason: matching[0].reason });
   }
+}
+
+/** Synth shows no acknowledged finding, so the line is found only when it is read. */
+function sourceOf({ file, line, exactLine }: ValueLocation, rule: RuleInfo): SourceLocation {
+  if (exactLine === undefined) return { file, line };
+  return {
+    file,
+    get line() {
+      return exactLine(rule) ?? line;
+    },
+  };
 }
 
 /** The message and the fix, with the text that the user wrote where the fix is to quote it. */

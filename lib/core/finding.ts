@@ -88,6 +88,8 @@ export function reportDeferred(
 export interface ValueLocation extends SourceLocation {
   /** For a number or a boolean in YAML. It may be a secret, so a finding's `source` never has it. */
   readonly scalar?: { readonly text: string; readonly value: Value };
+  /** For a line of code: that of the faulty literal in the call. Finding it takes a parser. */
+  readonly exactLine?: (rule: RuleInfo) => number | undefined;
 }
 
 /** The line on which the value at a path was written, or else its nearest ancestor. */

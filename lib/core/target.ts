@@ -1,7 +1,17 @@
+/** What a cluster has told `pull --cluster`. Each entry is `apiVersion/Kind`. */
+export interface ClusterApis {
+  readonly served: ReadonlySet<string>;
+  /** The kinds that an extension server provides. */
+  readonly withoutCrd: ReadonlySet<string>;
+}
+
 /** The versions that a configuration must work with. */
 export interface Target {
   /** The minor version: 31 for Kubernetes 1.31. It may lie outside the bundled versions. */
   readonly kubernetes: number;
   /** The releases that the stack asks for, such as `3.1.0`. */
   readonly providers: { readonly kubernetes: string; readonly helm: string };
+  readonly cluster?: ClusterApis;
+  /** The name of the cluster, where the app expects it to be saved and it isn't. */
+  readonly clusterNotPulled?: string;
 }

@@ -21,6 +21,8 @@ export interface ReleaseSpec {
   readonly localChart?: string;
   /** The absolute path of `chartCopy`, which may not exist. */
   readonly chartCopy?: string;
+  /** The absolute path of the archive that `pull` has saved of a remote chart, if it has. */
+  readonly pulledChart?: string;
 }
 
 /** For people: `Helm release monitoring/prometheus`. */

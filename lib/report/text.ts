@@ -1,8 +1,7 @@
 import type { Finding, Severity } from '../core/finding';
+import { counted } from './words';
 
 const MOST_SHOWN = 50;
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function heading({ construct, subject, source }: Finding): string {
   return [construct, subject, source && `(${source.file}:${source.line})`].filter(Boolean).join('  ');

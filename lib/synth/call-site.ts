@@ -1,26 +1,67 @@
 import * as path from 'node:path';
-import type { SourceLocation } from '../core/finding';
+import { fileURLToPath } from 'node:url';
+import type { RuleInfo, ValueLocation } from '../core/finding';
+import type { Path } from '../core/path';
+import type { Candidate, Position } from './find-literal';
 
 const FRAMES = 10;
-const FRAME = /^\s+at (?:.*\()?(?:file:\/\/)?(.+):(\d+):\d+\)?$/;
+const FRAME = /^\s+at (?:[^(]* \()?(.+):(\d+):(\d+)\)?$/;
 const LIBRARY = path.resolve(__dirname, '..') + path.sep;
+
+/** The rules that fault a value itself, and not its key or its place. */
+const ABOUT_VALUE = /^(invalid-|wrong-type|unsupported-|out-of-range|numeric-string)|-as-string$|file-mode$/;
+
+/** A finding's path starts in a manifest, in a release's values or among the props, as a volume's metadata does. */
+function candidatesFor(at: Path): Candidate[] {
+  const [first, ...rest] = at;
+  return [
+    ...[['manifest'], ['sensitiveValues'], ['values'], []].map((root) => ({ root, path: at })),
+    ...(first === 'metadata' ? [{ root: [], path: rest }] : []),
+    ...(first === 'data' ? [{ root: ['files'], path: rest }] : []),
+  ];
+}
+
+function captureTrace(): Error {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = FRAMES;
+  const trace = new Error();
+  Error.stackTraceLimit = stackTraceLimit;
+  return trace;
+}
 
 /** The line of the user's code that is running now. The trace is formatted only if someone asks. */
 export class CallSite {
-  private readonly trace: Error;
+  constructor(
+    private readonly trace: Error = captureTrace(),
+    /** Where among the call's props one object of several stands. */
+    private readonly root?: Path,
+  ) {}
 
-  constructor() {
-    const { stackTraceLimit } = Error;
-    Error.stackTraceLimit = FRAMES;
-    this.trace = new Error();
-    Error.stackTraceLimit = stackTraceLimit;
+  /** For one of a set's sources. What a transform makes of it stays there. */
+  ofSource(index: number): CallSite {
+    return this.root ? this : new CallSite(this.trace, ['sources', index]);
   }
 
-  get location(): SourceLocation | undefined {
+  below(steps: Path): CallSite {
+    return new CallSite(this.trace, this.root && [...this.root, ...steps]);
+  }
+
+  locate(at: Path): ValueLocation | undefined {
+    const call = this.position;
+    if (call === undefined) return undefined;
+    const exactLine = ({ id }: RuleInfo): number | undefined => {
+      const { findLiteral } = require('./find-literal') as typeof import('./find-literal');
+      return findLiteral(call, this.root ? [{ root: this.root, path: at }] : candidatesFor(at), ABOUT_VALUE.test(id));
+    };
+    return { file: path.relative(process.cwd(), call.file).replaceAll(path.sep, '/'), line: call.line, exactLine };
+  }
+
+  private get position(): Position | undefined {
     for (const frame of this.trace.stack?.split('\n') ?? []) {
-      const [, file, line] = FRAME.exec(frame) ?? [];
-      if (file === undefined || !path.isAbsolute(file) || file.startsWith(LIBRARY)) continue;
-      return { file: path.relative(process.cwd(), file).replaceAll(path.sep, '/'), line: Number(line) };
+      const [, place = '', line, column] = FRAME.exec(frame) ?? [];
+      const file = place.startsWith('file://') ? fileURLToPath(place) : place;
+      if (path.isAbsolute(file) && !file.startsWith(LIBRARY))
+        return { file, line: Number(line), column: Number(column) };
     }
     return undefined;
   }

@@ -1,3 +1,4 @@
+import { Token } from 'cdktf';
 import { Construct, type IConstruct } from 'constructs';
 import type { Rule } from '../check/custom-rule';
 import { assertArgument, assertOptions } from '../core/arguments';
@@ -43,12 +44,27 @@ export class Checks {
     return this;
   }
 
-  /** The cluster's version, such as `'1.31'` or `'v1.31.4-eks-2d5f260'`. By default, the newest bundled one. */
+  /** The cluster's version, such as `'1.31'` or `'v1.31.4-eks-2d5f260'`. By default, what `pull --cluster` saved, if anything. */
   targetKubernetes(version: string): this {
     const minor = typeof version === 'string' ? /^v?1\.(\d+)([.+-]|$)/.exec(version)?.[1] : undefined;
     if (minor === undefined)
       throw new Error(`targetKubernetes takes a version such as '1.31', not ${String(version)}.`);
     this.settings.kubernetes = Number(minor);
+    return this;
+  }
+
+  /**
+   * Names the cluster, so that `pull --cluster` keeps its version and CRDs apart from those of the app's other clusters.
+   * By default the name is the provider's `configContext`, or else `default`.
+   * @example `Checks.of(production).targetCluster('production')`
+   */
+  targetCluster(name: string): this {
+    assertArgument(
+      typeof name === 'string' && name !== '' && !Token.isUnresolved(name),
+      'targetCluster takes a literal name',
+      name,
+    );
+    this.settings.cluster = name;
     return this;
   }
 

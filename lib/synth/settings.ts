@@ -1,3 +1,4 @@
+import { TerraformResource } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import type { Rule } from '../check/custom-rule';
 import type { Acknowledgement, Origin, Settings } from '../check/input';
@@ -6,6 +7,7 @@ import type { Target } from '../core/target';
 import { DEFAULT_TARGET } from '../providers/versions';
 import type { Crd } from '../schema/crd';
 import type { ConstructOrigin } from './construct-origin';
+import { StackClusters } from './read/clusters';
 
 /** What `Checks.of(construct)` was told. */
 export interface OwnSettings {
@@ -13,10 +15,11 @@ export interface OwnSettings {
   readonly acknowledgements: (Acknowledgement & { readonly origin: ConstructOrigin })[];
   readonly rules: Rule[];
   kubernetes?: number;
+  cluster?: string;
   audit?: { readonly failOnError: boolean };
 }
 
-type InheritedSettings = Settings & Pick<OwnSettings, 'audit'>;
+export type InheritedSettings = Settings & Pick<OwnSettings, 'audit' | 'cluster' | 'kubernetes'>;
 
 const SETTINGS: unique symbol = sharedSymbol('settings') as never;
 type Holder = IConstruct & { [SETTINGS]?: OwnSettings };
@@ -34,6 +37,7 @@ export function editSettings(construct: Holder): OwnSettings {
 /** Each construct's settings with all that it inherits: lists add up, and otherwise the nearest wins. */
 export class SettingsTree {
   private readonly ofScopes = new Map<IConstruct, InheritedSettings>();
+  private clusters?: StackClusters;
 
   constructor(private readonly providers: Target['providers']) {}
 
@@ -46,13 +50,19 @@ export class SettingsTree {
       acknowledgements: [...own.acknowledgements, ...inherited.acknowledgements],
       rules: [...inherited.rules, ...own.rules],
       target: { ...inherited.target, kubernetes: own.kubernetes ?? inherited.target.kubernetes },
+      kubernetes: own.kubernetes ?? inherited.kubernetes,
+      cluster: own.cluster ?? inherited.cluster,
       audit: own.audit ?? inherited.audit,
     };
   }
 
   /** An origin for the engine, with the settings of `scope`. */
   originIn(scope: IConstruct, { owner, callSite, locate }: ConstructOrigin): Origin {
-    return { owner: owner.node.path, locate: (path) => locate?.(path) ?? callSite?.location, settings: this.of(scope) };
+    let settings = this.of(scope);
+    if (TerraformResource.isTerraformResource(scope)) {
+      settings = (this.clusters ??= new StackClusters(scope.cdktfStack)).withSaved(scope, settings);
+    }
+    return { owner: owner.node.path, locate: (path) => locate?.(path) ?? callSite?.locate(path), settings };
   }
 
   private inheritedFrom(scope: IConstruct | undefined): InheritedSettings {

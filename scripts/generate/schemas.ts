@@ -1,10 +1,11 @@
 /** Writes lib/schema/builtin/generated from the OpenAPI documents of real API servers, one for each bundled version. */
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import type { ServerSchemas } from '../../lib/schema/builtin/openapi';
 import type { StoredField, StoredKind, StoredType } from '../../lib/schema/builtin/stored';
 import { ControlPlane } from '../cluster/control-plane';
 import { KUBERNETES_RELEASES, ROOT } from '../cluster/tools';
-import { readSchemas, type ServerSchemas } from './openapi';
+import { readSchemas } from './openapi';
 import { EVERY_API, notice, writeTable } from './shared';
 
 const OUTPUT = path.join(ROOT, 'lib/schema/builtin/generated');

@@ -17,3 +17,5 @@ export type Time = string | Date | Token;
 export type OneOf<Word> = Word | (string & {}) | Token;
 export type ListOf<Item> = readonly (Item | null | undefined)[] | Token;
 export type MapOf<Item> = { readonly [key: string]: Item | null | undefined } | Token;
+/** Anything fits. `Known` is for the editor to offer. */
+export type Offer<Known> = Known | NonNullable<unknown> | null | undefined;

@@ -28,3 +28,10 @@ export interface StoredKind {
   /** Those that serve it only when it is switched on. */
   readonly optIn?: readonly number[];
 }
+
+/** The schemas of one server. */
+export interface StoredSchemas {
+  /** By `apiVersion` and `kind`. */
+  readonly kinds: Readonly<Record<string, Readonly<Record<string, StoredKind>>>>;
+  readonly types: Readonly<Record<string, StoredType>>;
+}

@@ -1,10 +1,14 @@
 import { App, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
+import { skippedIn } from '../../check/skipped';
 import { sharedSymbol } from '../../core/shared-symbol';
+import type { ReportRequest } from '../../project/app-report';
+import { REPORT_VARIABLE } from '../../project/folder';
+import { formatSkipped } from '../../report/skipped';
 import { formatReport } from '../../report/text';
 import { UnsafeConfigError } from '../../report/unsafe-config-error';
 import { runAspectsEarly } from '../../terraform/internals/aspects';
-import { CheckedSoFar } from '../check-stack';
+import { CheckedSoFar, type StackResult } from '../check-stack';
 import { ownSettings } from '../settings';
 import { stacksIn } from '../stack-tree';
 import { StackHook } from './stack-hook';
@@ -16,11 +20,24 @@ function hookedStacks(app: App): TerraformStack[] {
   return stacksIn(app).filter((stack) => StackHook.isOn(stack) || stack.node.scopes.some(ownSettings));
 }
 
-/** Checks all the stacks, and throws one error with the findings of them all if any is refused. */
-function checkAll(stacks: readonly TerraformStack[]): void {
+function checkEach(stacks: readonly TerraformStack[]): StackResult[] {
   const soFar = new CheckedSoFar();
+  return stacks.map((stack) => StackHook.of(stack).checkAhead(soFar));
+}
+
+/** Checks all the stacks, and throws one error with the findings of them all if any is refused. */
+function checkAll(app: App): void {
+  const stacks = hookedStacks(app);
+  const request = process.env[REPORT_VARIABLE];
+  if (request !== undefined) {
+    const { answerCommandLine } = require('../command-line/index') as typeof import('../command-line');
+    answerCommandLine(app, JSON.parse(request) as ReportRequest, () => checkEach(stacks));
+  }
+  const results = checkEach(stacks);
+  const skipped = formatSkipped(skippedIn(results.flatMap(({ resources }) => resources)));
+  if (skipped !== undefined) console.warn(skipped);
   const reports = stacks
-    .map((stack) => ({ name: stack.node.id, findings: StackHook.of(stack).checkAhead(soFar).findings }))
+    .map((stack, index) => ({ name: stack.node.id, findings: results[index]?.findings ?? [] }))
     .filter(({ findings }) => findings.length > 0);
   const refused = reports.filter(({ findings }) => findings.some(({ severity }) => severity === 'error'));
   if (refused[0] === undefined) return;
@@ -44,7 +61,7 @@ function synthChecked(app: App, synth: () => void): void {
     synthesize(session) {
       first.synthesizer = synthesizer;
       showAspects = runAspectsEarly(stacksIn(app));
-      checkAll(hookedStacks(app));
+      checkAll(app);
       synthesizer.synthesize(session);
     },
   };

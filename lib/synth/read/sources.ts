@@ -1,6 +1,7 @@
 import type { IConstruct } from 'constructs';
 import * as path from 'node:path';
 import { isRecord, kindOf, type Value } from '../../core/value';
+import { listItems } from '../../kubernetes/list';
 import type { KubeObject, TypedObject } from '../../kubernetes/types/kube-object';
 import { invalidProp, notAnObject } from '../../rules/props/rules';
 import { fromFile, parseYamlWithTokens } from '../../terraform/tokens/yaml-text';
@@ -36,22 +37,13 @@ export function resolvePath(scope: IConstruct, file: string): string {
 }
 
 function unwrapLists(object: unknown, origin: ConstructOrigin, enclosing: readonly unknown[] = []): SourcedObject[] {
-  const below = (item: unknown, ...steps: (string | number)[]): SourcedObject[] => {
-    const locate: ConstructOrigin['locate'] = origin.locate && ((path) => origin.locate?.([...steps, ...path]));
-    return unwrapLists(item, { ...origin, locate }, [...enclosing, object]);
-  };
   if (!enclosing.includes(object)) {
-    if (Array.isArray(object)) return object.flatMap((item, index) => below(item, index));
-    if (isRecord(object) && !isList(object)) return [{ object, origin }];
-    if (isRecord(object)) {
-      // The items of a ConfigMapList, as the server sends it, leave out what the list says.
-      const type =
-        object.kind === 'List' ? {} : { apiVersion: object.apiVersion, kind: String(object.kind).slice(0, -4) };
-      const items = (object.items ?? []) as unknown[];
-      return items.flatMap((item, index) =>
-        below(isRecord(item) && !item.kind ? { ...type, ...item } : item, 'items', index),
-      );
-    }
+    const items = listItems(object)?.flatMap(({ item, at }) => {
+      const locate: ConstructOrigin['locate'] = origin.locate && ((path) => origin.locate?.([...at, ...path]));
+      return unwrapLists(item, { ...origin, locate, callSite: origin.callSite?.below(at) }, [...enclosing, object]);
+    });
+    if (items) return items;
+    if (isRecord(object)) return [{ object, origin }];
   }
   const message = `A Kubernetes object is a map, and this is ${kindOf(object as Value)}.`;
   deferFinding(origin, {
@@ -60,12 +52,6 @@ function unwrapLists(object: unknown, origin: ConstructOrigin, enclosing: readon
     fix: 'give { path }, { yaml }, or an object with apiVersion and kind.',
   });
   return [];
-}
-
-function isList({ kind, items, metadata }: Record<string, unknown>): boolean {
-  if (typeof kind !== 'string' || !kind.endsWith('List')) return false;
-  // A custom kind may end in List too, but then it has a name.
-  return Array.isArray(items) || ((items ?? null) === null && !(isRecord(metadata) && metadata.name));
 }
 
 function unwrapParsed(
@@ -78,12 +64,13 @@ function unwrapParsed(
 }
 
 /** The objects that sources hold. What can't be read becomes a finding of the origin's construct. */
-export function loadSources(sources: readonly ManifestSource[], origin: ConstructOrigin): SourcedObject[] {
+export function loadSources(sources: readonly ManifestSource[], ofAll: ConstructOrigin): SourcedObject[] {
   return sources.flatMap((source: unknown, index) => {
+    const origin = { ...ofAll, callSite: ofAll.callSite?.ofSource(index) };
     if (!isRecord(source) || 'kind' in source) return unwrapLists(source, origin);
     if (source.path !== undefined && source.yaml !== undefined) {
       const message = 'This source has both a path and yaml.';
-      deferFinding(origin, { rule: invalidProp, path: ['sources', index], message, fix: 'make it two sources.' });
+      deferFinding(ofAll, { rule: invalidProp, path: ['sources', index], message, fix: 'make it two sources.' });
     }
     if (typeof source.path === 'string') {
       return unwrapParsed(yamlReader().readManifestFiles(resolvePath(origin.owner, source.path)), origin, fromFile);

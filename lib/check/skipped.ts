@@ -1,0 +1,33 @@
+import { describeChart, remoteChartOf } from '../helm/chart/remote-chart';
+import { isBuiltinGroup } from '../rules/builtin/kinds';
+import type { CheckedObject } from '../rules/checked-object';
+import type { CheckedInput } from './check-resource';
+
+/** What went unchecked for want of something that `pull` can fetch. What depends on a token is not among it. */
+export interface Skipped {
+  /** Such as `redis 23.1.1`. */
+  readonly charts: readonly string[];
+  /** Such as `Certificate.cert-manager.io`. */
+  readonly kinds: readonly string[];
+  readonly clusters: readonly string[];
+}
+
+function kindWithoutCrd({ kind: { origin }, identity, context }: CheckedObject): string | never[] {
+  const { apiVersion, group, kind } = identity;
+  if (origin !== 'unknown' || group === undefined || kind === undefined || isBuiltinGroup(group)) return [];
+  return context.target.cluster?.withoutCrd.has(`${apiVersion}/${kind}`) ? [] : `${kind}.${group}`;
+}
+
+function chartNotPulled({ release }: CheckedInput): string | never[] {
+  const chart = release && (release.chartCopy ?? release.pulledChart) === undefined && remoteChartOf(release);
+  return chart ? describeChart(chart) : [];
+}
+
+export function skippedIn(inputs: readonly CheckedInput[]): Skipped {
+  const sorted = (names: string[]): string[] => [...new Set(names)].sort();
+  return {
+    charts: sorted(inputs.flatMap(chartNotPulled)),
+    kinds: sorted(inputs.flatMap(({ objects }) => objects.flatMap(kindWithoutCrd))),
+    clusters: sorted(inputs.flatMap(({ input }) => input.origin.settings.target.clusterNotPulled ?? [])),
+  };
+}

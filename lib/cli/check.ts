@@ -1,0 +1,95 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import type { Findings } from '../check/finding-collector';
+import type { Skipped } from '../check/skipped';
+import type { Finding } from '../core/finding';
+import { folderHolding } from '../project/folder';
+import { type CheckReport, mergeFindings } from '../report/check-report';
+import { formatForGithub } from '../report/github';
+import { formatJson } from '../report/json';
+import { formatSarif } from '../report/sarif';
+import { formatSkipped } from '../report/skipped';
+import { formatForTerminal } from '../report/terminal';
+import { counted } from '../report/words';
+import { checkFiles } from './check-files';
+import { CommandError } from './command-error';
+import { print, shownPath } from './output';
+import { Project } from './project';
+import { VERSION } from './version';
+
+export const FORMATS = {
+  text: (report: CheckReport) => formatForTerminal(report, process.stdout.isTTY && process.stdout.hasColors()),
+  json: formatJson,
+  sarif: (report: CheckReport) => formatSarif(report, VERSION),
+  github: formatForGithub,
+};
+
+export interface CheckOptions {
+  readonly format: keyof typeof FORMATS;
+  readonly strict?: boolean;
+  /** The minor version to check plain YAML for. */
+  readonly kubernetes?: number;
+}
+
+interface Checked extends Findings {
+  readonly checked: string;
+  readonly skipped: Skipped;
+  readonly skippedFix?: string;
+  /** The folder that the findings' files are named from. */
+  readonly base: string;
+  /** The file that stands for a finding with no place in one. */
+  readonly entry?: string;
+}
+
+function checkApp(): Checked {
+  const project = Project.find();
+  const report = project.runApp();
+  return { ...report, checked: counted(report.stacks, 'stack'), base: project.root, entry: project.configFile };
+}
+
+async function checkPaths(paths: readonly string[], kubernetes: number | undefined): Promise<Checked> {
+  const result = await checkFiles(paths, kubernetes);
+  const skippedFix = 'Add the files of the CRDs to the paths.';
+  return { ...result, checked: counted(result.objects, 'object'), skippedFix, base: process.cwd() };
+}
+
+/** Names a finding's file for its reader: people work from the working directory, code hosts from the repository's top. */
+function placer({ base, entry }: Checked, format: CheckOptions['format']): (finding: Finding) => Finding {
+  const isForHost = format === 'sarif' || format === 'github';
+  const from = (isForHost && folderHolding('.git')) || process.cwd();
+  return (finding) => {
+    const { source, construct } = finding;
+    const file = source && path.resolve(base, source.file);
+    if (source && file && fs.existsSync(file)) {
+      const shown = shownPath(file, from);
+      return {
+        ...finding,
+        construct: construct === source.file ? shown : construct,
+        source: { ...source, file: shown },
+      };
+    }
+    if (!isForHost || entry === undefined) return finding;
+    const message = source ? `${source.file}:${source.line}: ${finding.message}` : finding.message;
+    return { ...finding, message, source: { file: shownPath(entry, from), line: 1 } };
+  };
+}
+
+/** Gives whether the check passed. */
+export async function checkCommand(
+  paths: readonly string[],
+  { format, strict, kubernetes }: CheckOptions,
+): Promise<boolean> {
+  if (paths.length === 0 && kubernetes !== undefined) {
+    throw new CommandError('--kubernetes is for plain YAML. In an app, use Checks.of(app).targetKubernetes().');
+  }
+  const result = paths.length > 0 ? await checkPaths(paths, kubernetes) : checkApp();
+  const place = placer(result, format);
+  const findings = mergeFindings(result.findings.map(place));
+  const acknowledged = mergeFindings(result.acknowledged.map(place));
+  const skippedLine = formatSkipped(result.skipped, result.skippedFix);
+  const passed = strict
+    ? findings.length === 0 && skippedLine === undefined
+    : findings.every(({ severity }) => severity !== 'error');
+  print(FORMATS[format]({ ...result, passed, findings, acknowledged, skippedLine }));
+  return passed;
+}

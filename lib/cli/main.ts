@@ -1,0 +1,62 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { minorOf } from '../project/saved-cluster';
+import { adoptCommand, type AdoptOptions } from './adopt';
+import { checkCommand, type CheckOptions, FORMATS } from './check';
+import { progress } from './output';
+import { pullCommand } from './pull';
+import { typesCommand } from './types';
+import { VERSION } from './version';
+
+const [FINDINGS, FAILURE] = [1, 2];
+const CONTEXT = ['--context <context>', 'the kubectl context that reaches the cluster'] as const;
+
+function parseVersion(text: string): number {
+  if (Number.isNaN(minorOf(text))) throw new InvalidArgumentError('Give a version such as 1.31.');
+  return minorOf(text);
+}
+
+const program = new Command('cdktf-safe-k8s')
+  .description('Checks the Kubernetes objects and Helm releases of a CDK for Terraform app.')
+  .version(VERSION)
+  .showHelpAfterError('Add --help for usage.')
+  .addHelpText('after', '\nThe exit code is 0 for success, 1 for findings, and 2 for wrong usage or a failure to run.')
+  .exitOverride();
+
+program
+  .command('check')
+  .description('check every stack of the app, or plain YAML')
+  .argument('[path...]', 'files and folders to check in place of the app, or - for standard input')
+  .addOption(new Option('--format <format>', 'the form of the report').choices(Object.keys(FORMATS)).default('text'))
+  .option('--strict', 'also fail on warnings, and on a chart or a kind that went unchecked')
+  .option('--kubernetes <version>', 'the version to check plain YAML for, such as 1.31', parseVersion)
+  .action(async (paths: string[], options: CheckOptions) => {
+    if (!(await checkCommand(paths, options))) process.exitCode = FINDINGS;
+  });
+
+program
+  .command('pull')
+  .description("download the app's remote charts, so that synth checks them")
+  .option('--cluster [name]', 'also save the version, APIs and CRDs of each cluster, or of this one')
+  .option(...CONTEXT)
+  .action(pullCommand);
+
+program.command('types').description("write TypeScript types for the app's CRDs and charts").action(typesCommand);
+
+program
+  .command('adopt')
+  .description('take the objects that have "adopt: true" away from kubectl and Helm')
+  .option('-y, --yes', 'do not ask')
+  .option('--cluster <name>', "only this one of the app's clusters")
+  .option(...CONTEXT)
+  .action(async (options: AdoptOptions) => {
+    if (!(await adoptCommand(options))) process.exitCode = FINDINGS;
+  });
+
+// The reader of a pipe, such as head, may stop early.
+process.stdout.on('error', () => process.exit());
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) return void (process.exitCode = error.exitCode && FAILURE);
+  for (const line of (error instanceof Error ? error.message : String(error)).split('\n')) progress(line);
+  process.exitCode = FAILURE;
+});

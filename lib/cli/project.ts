@@ -1,0 +1,90 @@
+import { spawnSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { isMap, valueAt, type ValueMap } from '../core/value';
+import { type AppReport, newRequest, readReport } from '../project/app-report';
+import { folderHolding, ProjectFolder, REPORT_VARIABLE } from '../project/folder';
+import { readYamlFile } from '../yaml';
+import { CommandError } from './command-error';
+import { scratchFolder } from './files';
+import { shownPath } from './output';
+
+const MOST_OUTPUT = 256 * 1024 * 1024;
+const MOST_LINES_SHOWN = 40;
+const STACK_FRAME = /^\s+at (?:.* \()?(.*?)\)?(?: \{)?$/;
+
+/** What a failed app printed, with no stack trace but for the line of the user's code that each error came from. */
+function withoutTraces(output: string): string {
+  let isPlaced = false;
+  // Node starts with the source line that threw, which is often a library's.
+  const lines = stripVTControlCharacters(output)
+    .replace(/^\S.*:\d+\n.*\n\s*\^+\n|^Node\.js v.*/gm, '')
+    .split('\n');
+  const kept = lines.filter((line) => {
+    const place = STACK_FRAME.exec(line)?.[1];
+    const isFirstOfUser = !isPlaced && /:\d+$/.test(place ?? '') && !/node_modules|^node:/.test(place ?? '');
+    isPlaced = place !== undefined && (isPlaced || isFirstOfUser);
+    return place === undefined ? line.trim() !== '' : isFirstOfUser;
+  });
+  return kept.slice(-MOST_LINES_SHOWN).join('\n');
+}
+
+/** The CDK for Terraform project around the working directory. */
+export class Project {
+  readonly folder: ProjectFolder;
+  readonly configFile: string;
+
+  static find(): Project {
+    const root = folderHolding('cdktf.json');
+    if (root !== undefined) return new Project(root);
+    throw new CommandError(
+      'There is no cdktf.json in this folder or above it. Run the command in a CDK for Terraform project. ' +
+        'To check plain YAML, name it: cdktf-safe-k8s check PATH',
+    );
+  }
+
+  private constructor(readonly root: string) {
+    this.folder = new ProjectFolder(root);
+    this.configFile = path.join(root, 'cdktf.json');
+  }
+
+  /** Runs the app as `cdktf synth` does. In place of writing its stacks, it reports what they hold. */
+  runApp(): AppReport {
+    const { app, context, output } = this.readConfig();
+    const scratch = scratchFolder();
+    const request = newRequest(path.join(scratch, 'report'), path.resolve(this.root, String(output ?? 'cdktf.out')));
+    const env = {
+      ...process.env,
+      PATH: [process.env.PATH, path.join(this.root, 'node_modules', '.bin')].join(path.delimiter),
+      CDKTF_OUTDIR: path.join(scratch, 'out'),
+      CDKTF_CONTEXT_JSON: JSON.stringify({ ...(isMap(context) ? context : {}), cdktfJsonPath: this.configFile }),
+      [REPORT_VARIABLE]: JSON.stringify(request),
+    };
+    // What the app prints must stay out of a report, so its standard output goes to our standard error.
+    const { status, stderr } = spawnSync(String(app), {
+      shell: true,
+      cwd: this.root,
+      env,
+      stdio: ['ignore', 2, 'pipe'],
+      encoding: 'utf8',
+      maxBuffer: MOST_OUTPUT,
+    });
+    if (status !== 0) throw new CommandError(`The app failed: ${String(app)}\n${withoutTraces(stderr ?? '')}`);
+    process.stderr.write(stderr);
+    if (fs.existsSync(request.file)) return readReport(request);
+    throw new CommandError(
+      'The app has nothing to check: it makes no construct of cdktf-safe-k8s, or never calls app.synth(). ' +
+        "To check the providers' own resources, add Checks.of(app).audit().",
+    );
+  }
+
+  private readConfig(): ValueMap {
+    const { documents, problems } = readYamlFile(this.configFile);
+    const config = documents[0]?.value;
+    if (isMap(config) && typeof valueAt(config, 'app') === 'string') return config;
+    const why =
+      problems[0]?.message ?? 'It has no "app". Give the command that runs your program, such as "npx tsx main.ts".';
+    throw new CommandError(`${shownPath(this.configFile)} can't be used. ${why}`);
+  }
+}

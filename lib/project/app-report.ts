@@ -1,0 +1,103 @@
+/** What an app tells the command line that runs it. */
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
+import * as fs from 'node:fs';
+import type { Findings } from '../check/finding-collector';
+import type { Skipped } from '../check/skipped';
+import type { RemoteChart } from '../helm/chart/remote-chart';
+import type { Crd } from '../schema/crd';
+
+export interface Login {
+  readonly username: string;
+  readonly password: string;
+}
+
+/** A remote chart, with all that it takes to download it. */
+export interface ChartToPull extends RemoteChart {
+  readonly login?: Login;
+  /** That of the repository's or the archive's URL, with its `?`. */
+  readonly query: string;
+  readonly passCredentials: boolean;
+  readonly devel: boolean;
+  readonly caFile?: string;
+  readonly certFile?: string;
+  readonly keyFile?: string;
+}
+
+/** A chart on disk, under the texts by which a release's `chart` may name it. */
+export interface KnownChart {
+  readonly names: readonly string[];
+  readonly location: string;
+}
+
+/** How a provider reaches its cluster, as far as its block says in literal text. */
+export interface Connection {
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  readonly host?: string;
+}
+
+export interface ReleaseName {
+  readonly name: string;
+  readonly namespace: string;
+}
+
+/** An object that the app takes over, with who is to own it. */
+export interface AdoptedObject {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace?: string;
+  /** For a `kubernetes_manifest`. The typed resources and Helm don't apply on the server's side. */
+  readonly fieldManager?: string;
+  readonly release?: ReleaseName;
+}
+
+export interface ClusterUse {
+  readonly name: string;
+  /** `Checks.targetCluster` gave the name. */
+  readonly isNamed: boolean;
+  readonly connections: Connection[];
+  /** As `apiVersion/Kind`. */
+  readonly kinds: string[];
+  readonly adopted: AdoptedObject[];
+  /** The constructs with `adopt` whose objects can't be told, as where a name is a token. */
+  readonly unresolved: string[];
+}
+
+export interface AppReport extends Findings {
+  readonly stacks: number;
+  readonly skipped: Skipped;
+  readonly chartsToPull: readonly ChartToPull[];
+  /** The constructs whose chart's source holds a token. */
+  readonly unresolvedCharts: readonly string[];
+  readonly charts: readonly KnownChart[];
+  readonly crds: readonly Crd[];
+  readonly clusters: readonly ClusterUse[];
+}
+
+/** What the command line puts in the app's environment, as JSON. */
+export interface ReportRequest {
+  readonly file: string;
+  /** The report may hold a repository's password, so the file is encrypted with a key that only the two have. */
+  readonly key: string;
+  /** The output folder of a real synth, from which the path of a chart may lead. */
+  readonly outdir: string;
+}
+
+const CIPHER = 'aes-256-ctr';
+// Each key is used once.
+const COUNTER = Buffer.alloc(16);
+
+export function newRequest(file: string, outdir: string): ReportRequest {
+  return { file, outdir, key: randomBytes(32).toString('hex') };
+}
+
+export function writeReport({ file, key }: ReportRequest, report: AppReport): void {
+  const json = JSON.stringify(report, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));
+  fs.writeFileSync(file, createCipheriv(CIPHER, Buffer.from(key, 'hex'), COUNTER).update(json), { flag: 'wx' });
+}
+
+export function readReport({ file, key }: ReportRequest): AppReport {
+  const json = createDecipheriv(CIPHER, Buffer.from(key, 'hex'), COUNTER).update(fs.readFileSync(file));
+  return JSON.parse(json.toString()) as AppReport;
+}

@@ -1,0 +1,78 @@
+import type { Skipped } from '../check/skipped';
+import type { Finding, Unchecked } from '../core/finding';
+import { counted } from './words';
+
+/** A finding, with every construct that has it. */
+export interface MergedFinding extends Finding {
+  readonly constructs: string[];
+  /** Of an acknowledged finding. */
+  readonly reason?: string;
+}
+
+/** What the `check` command prints, in any format. */
+export interface CheckReport {
+  readonly passed: boolean;
+  /** Such as `3 stacks`. */
+  readonly checked: string;
+  readonly findings: readonly MergedFinding[];
+  readonly acknowledged: readonly MergedFinding[];
+  readonly unchecked: readonly Unchecked[];
+  readonly skipped: Skipped;
+  /** The same in a line, with the fix. */
+  readonly skippedLine?: string;
+}
+
+/** The same for the findings of one mistake, whichever stack and namespace its module was used in. */
+function mistakeOf({
+  rule,
+  severity,
+  construct,
+  path,
+  message,
+  source,
+  subject = '',
+  reason,
+}: Omit<MergedFinding, 'constructs'>): string {
+  const [stack, ...below] = construct.split('/');
+  const namespace = / (\S+)\//.exec(subject)?.[1];
+  const words = message.split(/([\w-]+)/).filter((word) => word !== stack && word !== namespace);
+  return JSON.stringify([rule, severity, path, source ?? below, words, reason]);
+}
+
+/** One finding for each mistake, errors first. */
+export function mergeFindings(findings: readonly Finding[]): MergedFinding[] {
+  const merged = new Map<string, { finding: Finding; constructs: Set<string> }>();
+  for (const finding of findings) {
+    const mistake = mistakeOf(finding);
+    const entry = merged.get(mistake) ?? { finding, constructs: new Set() };
+    entry.constructs.add(finding.construct);
+    merged.set(mistake, entry);
+  }
+  return [...merged.values()]
+    .map(({ finding, constructs }) => ({ ...finding, constructs: [...constructs] }))
+    .sort((a, b) => a.severity.localeCompare(b.severity));
+}
+
+const MOST_CONSTRUCTS_NAMED = 5;
+
+/** `Deployment shop/web in dev/web, prod/web`. A plain file is named by the finding's source alone. */
+export function describePlace({ subject, constructs, source }: MergedFinding): string {
+  const owners = constructs.filter((construct) => construct !== source?.file);
+  const more = owners.length - MOST_CONSTRUCTS_NAMED;
+  const named = owners.slice(0, MOST_CONSTRUCTS_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  return [subject, named].filter(Boolean).join(' in ');
+}
+
+/** A whole finding as plain text, for formats that show it beside its line. */
+export function describeFinding(finding: MergedFinding): string {
+  const place = [describePlace(finding), finding.path].filter(Boolean).join(' at ');
+  return [finding.message, `Fix: ${finding.fix}`, place].filter(Boolean).join('\n');
+}
+
+export function summaryOf({ findings, acknowledged, checked }: CheckReport): string {
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const warnings = findings.length - errors;
+  const totals = [errors > 0 && counted(errors, 'error'), warnings > 0 && counted(warnings, 'warning')];
+  const accepted = acknowledged.length > 0 ? `, and ${acknowledged.length} acknowledged` : '';
+  return `${totals.filter(Boolean).join(' and ') || 'No findings'} in ${checked}${accepted}.`;
+}

@@ -1,0 +1,28 @@
+import type { Skipped } from '../check/skipped';
+import { counted, printable } from './words';
+
+const MOST_NAMED = 5;
+const PULL = 'npx cdktf-safe-k8s pull';
+
+function listed(names: readonly string[], noun: string, lacking: string): string | never[] {
+  if (names.length === 0) return [];
+  const named = names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED), '…'] : names;
+  return `${counted(names.length, noun)} ${lacking} (${printable(named.join(', '))})`;
+}
+
+function pullFix({ charts, kinds, clusters }: Skipped): string {
+  if (clusters.length > 0) return `Run "${PULL} --cluster".`;
+  if (kinds.length === 0) return `Run "${PULL}".`;
+  if (charts.length === 0) return `Run "${PULL} --cluster", or give the CRDs to Checks.of(app).addCrds().`;
+  return `Run "${PULL}", with --cluster for CRDs that no chart brings.`;
+}
+
+/** One line, if anything was skipped. */
+export function formatSkipped(skipped: Skipped, fix: string = pullFix(skipped)): string | undefined {
+  const parts = [
+    listed(skipped.charts, 'chart', 'not pulled'),
+    listed(skipped.kinds, 'kind', 'with no CRD'),
+    listed(skipped.clusters, 'cluster', 'not pulled'),
+  ].flat();
+  return parts.length === 0 ? undefined : `Not checked: ${parts.join(' and ')}. ${fix}`;
+}

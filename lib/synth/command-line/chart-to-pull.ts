@@ -1,0 +1,63 @@
+import type { HelmProvider } from '@cdktf/provider-helm/lib/provider';
+import { TerraformElement, type TerraformProvider, type TerraformStack, type TerraformVariable } from 'cdktf';
+import { unescape } from 'node:querystring';
+import { SILENT } from '../../core/finding';
+import { Unknown } from '../../core/unknown';
+import { type Value, valueAt } from '../../core/value';
+import { remoteChartOf } from '../../helm/chart/remote-chart';
+import type { ChartToPull, Login } from '../../project/app-report';
+import { elementTypeOf } from '../../terraform/internals/elements';
+import { TokenReader } from '../../terraform/tokens/token-reader';
+import { TokenScope } from '../../terraform/tokens/token-scope';
+import type { CheckedResource } from '../checked-resource';
+import { constructsOf } from '../stack-tree';
+
+/** Literal text, or a variable's value as far as Terraform takes it from the environment or the default. */
+function textOf(value: Value | undefined, stack: TerraformStack): string | undefined {
+  if (!(value instanceof Unknown)) return typeof value === 'string' ? value : undefined;
+  const name = /^var\.([\w-]+)$/.exec(value.whole?.hcl ?? '')?.[1];
+  if (name === undefined) return undefined;
+  const variable = constructsOf(stack)
+    .filter(TerraformElement.isTerraformElement)
+    .find((element) => elementTypeOf(element) === 'var' && element.friendlyUniqueId === name);
+  return process.env[`TF_VAR_${name}`] ?? textOf((variable as TerraformVariable | undefined)?.default as Value, stack);
+}
+
+const hostOf = (url: unknown): string | undefined => /^(?:\w+:\/\/)?([^/]+)/.exec(String(url))?.[1];
+
+/** The entry for a registry among the provider's `registries`. */
+function registryEntry(url: string, provider: TerraformProvider | undefined, stack: TerraformStack): Value | undefined {
+  if (!url.startsWith('oci://')) return undefined;
+  const entries = new TokenReader(new TokenScope(stack, 'final'), SILENT).read(
+    (provider as HelmProvider | undefined)?.registries,
+  );
+  return [entries].flat().find((entry) => hostOf(textOf(valueAt(entry, 'url'), stack)) === hostOf(url));
+}
+
+export function chartToPull(
+  { release, resource }: CheckedResource,
+  provider?: TerraformProvider,
+): ChartToPull | undefined {
+  const remote = release && remoteChartOf(release);
+  if (release === undefined || remote === undefined) return undefined;
+  const { props } = release;
+  const text = (value: Value | undefined): string | undefined => textOf(value, resource.cdktfStack);
+  const written = String(props.repository || props.chart);
+  const url = URL.canParse(written) ? new URL(written) : undefined;
+  const registry = registryEntry(written, provider, resource.cdktfStack);
+  const logins: Partial<Login>[] = [
+    { username: text(props.repositoryUsername), password: text(props.repositoryPassword) },
+    { username: unescape(url?.username ?? ''), password: unescape(url?.password ?? '') },
+    { username: text(valueAt(registry, 'username')), password: text(valueAt(registry, 'password')) },
+  ];
+  return {
+    ...remote,
+    login: logins.find((login): login is Login => Boolean(login.username && login.password)),
+    query: url?.search ?? '',
+    passCredentials: props.passCredentials === true,
+    devel: props.devel === true,
+    caFile: text(props.repositoryCaFile),
+    certFile: text(props.repositoryCertFile),
+    keyFile: text(props.repositoryKeyFile),
+  };
+}

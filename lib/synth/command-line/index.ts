@@ -1,0 +1,94 @@
+/** Answers the command line, which runs the app to learn what it holds. */
+import type { App } from 'cdktf';
+import * as path from 'node:path';
+import { objectsOf } from '../../check/objects-of';
+import { skippedIn } from '../../check/skipped';
+import { remoteChartOf } from '../../helm/chart/remote-chart';
+import { type ClusterUse, type KnownChart, type ReportRequest, writeReport } from '../../project/app-report';
+import { type Crd, readCrd } from '../../schema/crd';
+import type { StackResult } from '../check-stack';
+import type { CheckedResource } from '../checked-resource';
+import { crdsInApp } from '../read/app-crds';
+import { StackClusters } from '../read/clusters';
+import type { InheritedSettings } from '../settings';
+import { stacksIn } from '../stack-tree';
+import { adoptedBy } from './adopted';
+import { chartToPull } from './chart-to-pull';
+
+function knownChart({ release }: CheckedResource): KnownChart | never[] {
+  const location = release?.localChart ?? release?.chartCopy ?? release?.pulledChart;
+  if (release === undefined || location === undefined) return [];
+  const relative = path.relative('', location).replaceAll(path.sep, '/');
+  return {
+    location,
+    names: release.localChart ? [relative, `./${relative}`] : [remoteChartOf(release)?.chart ?? []].flat(),
+  };
+}
+
+const distinct = <T>(items: readonly T[]): T[] => [
+  ...new Map([...new Set(items)].map((item) => [toKey(item), item])).values(),
+];
+const toKey = (item: unknown): string =>
+  JSON.stringify(item, (_, value: unknown) => (typeof value === 'bigint' ? `${value}` : value));
+
+function knownCrds(app: App, resources: readonly CheckedResource[]): Crd[] {
+  const installed = resources.flatMap(objectsOf).flatMap(({ object }) => readCrd(object) ?? []);
+  const given = [...new Set(resources.map(({ input }) => input.origin.settings))].flatMap(({ crds }) => crds);
+  return distinct([...installed, ...crdsInApp(app, new Set(resources.map(({ resource }) => resource))), ...given]);
+}
+
+function clustersOf(
+  resources: readonly CheckedResource[],
+  clustersIn: (resource: CheckedResource) => StackClusters,
+): ClusterUse[] {
+  const uses = new Map<string, ClusterUse>();
+  for (const checked of resources) {
+    const { resource, input } = checked;
+    const settings: InheritedSettings = input.origin.settings;
+    const name = clustersIn(checked).nameOf(resource, settings);
+    const isNamed = settings.cluster !== undefined;
+    const use = uses.get(name) ?? { name, isNamed, connections: [], kinds: [], adopted: [], unresolved: [] };
+    uses.set(name, use);
+    use.connections.push(clustersIn(checked).connectionOf(resource));
+    for (const { identity } of objectsOf(checked)) {
+      if (identity.apiVersion && identity.kind) use.kinds.push(`${identity.apiVersion}/${identity.kind}`);
+    }
+    for (const object of adoptedBy(checked)) {
+      if (object) use.adopted.push(object);
+      else use.unresolved.push(input.origin.owner);
+    }
+  }
+  return [...uses.values()].map((use) => ({
+    ...use,
+    connections: distinct(use.connections),
+    kinds: distinct(use.kinds),
+    unresolved: distinct(use.unresolved),
+  }));
+}
+
+/** Writes the report and ends the process, so that nothing after `app.synth()` touches the real output. */
+export function answerCommandLine(app: App, request: ReportRequest, checkAll: () => StackResult[]): never {
+  // The App was given a scratch folder, and the path of a chart may lead out of the real one.
+  if (app.outdir === process.env.CDKTF_OUTDIR) Object.assign(app, { outdir: request.outdir });
+  const results = checkAll();
+  const resources = results.flatMap((result) => result.resources);
+  const clusters = new Map(stacksIn(app).map((stack) => [stack, new StackClusters(stack)]));
+  const clustersIn = ({ resource: { cdktfStack } }: CheckedResource): StackClusters =>
+    clusters.get(cdktfStack) ?? new StackClusters(cdktfStack);
+  const withoutCopy = resources.filter(({ release }) => release && !release.localChart && !release.chartCopy);
+  writeReport(request, {
+    stacks: results.length,
+    findings: results.flatMap((result) => result.findings),
+    acknowledged: results.flatMap((result) => result.acknowledged),
+    unchecked: results.flatMap((result) => result.unchecked),
+    skipped: skippedIn(resources),
+    chartsToPull: withoutCopy.flatMap((each) => chartToPull(each, clustersIn(each).providerOf(each.resource)) ?? []),
+    unresolvedCharts: withoutCopy.flatMap(({ release }) =>
+      release && !remoteChartOf(release) ? release.construct : [],
+    ),
+    charts: distinct(resources.flatMap(knownChart)),
+    crds: knownCrds(app, resources),
+    clusters: clustersOf(resources, clustersIn),
+  });
+  return process.exit(0);
+}

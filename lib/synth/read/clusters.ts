@@ -1,0 +1,82 @@
+/** Which cluster a resource goes to, and what `pull` has saved for the app. */
+import { TerraformProvider, type TerraformResource, type TerraformStack, Token } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { once } from '../../core/once';
+import type { Connection } from '../../project/app-report';
+import { DEFAULT_CLUSTER, folderHolding, ProjectFolder } from '../../project/folder';
+import { readSavedCluster, type SavedCluster, withSavedCluster } from '../../project/saved-cluster';
+import { providerAliasOf } from '../../terraform/internals/meta-arguments';
+import type { InheritedSettings } from '../settings';
+import { constructsOf } from '../stack-tree';
+
+/** The Kubernetes provider has these itself, and the Helm provider in its `kubernetes`. */
+type Block = Readonly<Partial<Record<'configPath' | 'configContext' | 'host', unknown>>>;
+
+interface AppFolder {
+  readonly folder: ProjectFolder;
+  readonly hasClusters: boolean;
+  readonly saved: Map<string, SavedCluster | undefined>;
+}
+
+const folders = new WeakMap<IConstruct, AppFolder>();
+
+function appFolder({ node: { root } }: IConstruct): AppFolder {
+  let known = folders.get(root);
+  if (known === undefined) {
+    const config: unknown = root.node.tryGetContext('cdktfJsonPath');
+    const project = typeof config === 'string' ? path.dirname(config) : folderHolding('cdktf.json');
+    const folder = new ProjectFolder(path.resolve(project ?? ''));
+    folders.set(root, (known = { folder, hasClusters: fs.existsSync(folder.clusters), saved: new Map() }));
+  }
+  return known;
+}
+
+/** Beside cdktf.json, which the cdktf CLI names, and which is otherwise sought from the working directory upwards. */
+export function projectFolderOf(scope: IConstruct): ProjectFolder {
+  return appFolder(scope).folder;
+}
+
+const literal = (text: unknown): string | undefined =>
+  typeof text === 'string' && text !== '' && !Token.isUnresolved(text) ? text : undefined;
+
+/** The clusters of one stack. */
+export class StackClusters {
+  private readonly providers = once(() => constructsOf(this.stack).filter(TerraformProvider.isTerraformProvider));
+  private readonly merged = new Map<InheritedSettings, Map<string, InheritedSettings>>();
+
+  constructor(private readonly stack: TerraformStack) {}
+
+  providerOf(resource: TerraformResource): TerraformProvider | undefined {
+    const [[type], alias] = [resource.terraformResourceType.split('_'), providerAliasOf(resource)];
+    return this.providers().find((each) => each.terraformResourceType === type && (each.alias ?? '') === alias);
+  }
+
+  connectionOf(resource: TerraformResource): Connection {
+    const provider = this.providerOf(resource) as (Block & { kubernetes?: Block }) | undefined;
+    const { configPath, configContext, host } = provider?.kubernetes ?? provider ?? {};
+    return { kubeconfig: literal(configPath), context: literal(configContext), host: literal(host) };
+  }
+
+  nameOf(resource: TerraformResource, settings: InheritedSettings): string {
+    return settings.cluster ?? this.connectionOf(resource).context ?? DEFAULT_CLUSTER;
+  }
+
+  /** A resource's settings with the version, the APIs and the CRDs of its cluster, if that has been pulled. */
+  withSaved(resource: TerraformResource, settings: InheritedSettings): InheritedSettings {
+    const { folder, hasClusters, saved } = appFolder(this.stack);
+    if (!hasClusters && settings.cluster === undefined) return settings;
+    const name = this.nameOf(resource, settings);
+    if (!saved.has(name)) saved.set(name, readSavedCluster(folder.clusterFolder(name)));
+    const cluster = saved.get(name);
+    const byName = this.merged.get(settings) ?? new Map<string, InheritedSettings>();
+    const result =
+      byName.get(name) ??
+      (cluster
+        ? withSavedCluster(settings, cluster, settings.kubernetes)
+        : { ...settings, target: { ...settings.target, clusterNotPulled: name } });
+    this.merged.set(settings, byName.set(name, result));
+    return result;
+  }
+}
