@@ -1,4 +1,4 @@
-import { keyValue, type Part, Unknown, type UnknownType } from './unknown';
+import { isEphemeral, keyValue, type Part, Unknown, type UnknownType } from './unknown';
 import { unknownsIn, type Value } from './value';
 
 const SHORT_ESCAPES: Record<string, string> = { '"': '\\"', '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
@@ -49,5 +49,6 @@ export function derive(value: Value, type: UnknownType, build: (hcl: string) => 
   const unknowns = unknownsIn(value);
   const sensitive = unknowns.some((unknown) => unknown.sensitive);
   const knownAtPlan = unknowns.every((unknown) => unknown.knownAtPlan);
-  return new Unknown([{ hcl: build(toHcl(value)), sensitive, knownAtPlan }], type);
+  const ephemeral = unknowns.some(isEphemeral) && { ephemeral: true };
+  return new Unknown([{ hcl: build(toHcl(value)), sensitive, knownAtPlan, ...ephemeral }], type);
 }

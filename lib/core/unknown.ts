@@ -6,6 +6,8 @@ export interface Expression {
   readonly sensitive: boolean;
   /** It reads no resource or module, so that Terraform has its value when it plans. */
   readonly knownAtPlan: boolean;
+  /** It reads an ephemeral variable or resource, which Terraform lets only into a write-only attribute. */
+  readonly ephemeral?: boolean;
 }
 
 export type Part = string | Expression;
@@ -75,6 +77,10 @@ export function joinParts(parts: readonly Part[]): string | Unknown {
   }
   const [first = ''] = joined;
   return joined.length <= 1 && typeof first === 'string' ? first : new Unknown(joined, 'string');
+}
+
+export function isEphemeral({ expressions }: Unknown): boolean {
+  return expressions.some((expression) => expression.ephemeral);
 }
 
 export function partsOf(text: string | Unknown): readonly Part[] {

@@ -1,5 +1,6 @@
 import * as path from 'node:path';
 import { sha256 } from '../core/digest';
+import { scanExpression } from '../core/hcl-scanner';
 import { type Expression, keyValue, referenceIn, Unknown } from '../core/unknown';
 import { isMap, type Value, valueAt, type ValueMap } from '../core/value';
 import { LAST_APPLIED } from '../kubernetes/normalise/export-annotations';
@@ -42,7 +43,7 @@ function abridged(map: ValueMap): ValueMap {
 }
 
 function describeExpression({ hcl }: Expression): string {
-  if (/\bsensitive\(.*"/s.test(hcl)) return MASK;
+  if (hcl.includes('"') && scanExpression(hcl).calls.some(({ name }) => name === 'sensitive')) return MASK;
   // A volume's checksum spells out all its files, which the ConfigMap already shows.
   if (/^sha256\("[\da-f]*\$\{sha256\(/.test(hcl)) return '<checksum>';
   return `<${hcl.replaceAll(`"${process.cwd()}${path.sep}`, `".${path.sep}`)}>`;

@@ -1,8 +1,9 @@
 /** What only goes wrong in raw resources, since the safe constructs escape and repair it. */
 import type { Reporter } from '../../core/finding';
+import { isResource, scanExpression } from '../../core/hcl-scanner';
 import { type LeafVisitor, visitLeaves } from '../../core/leaves';
 import { formatPath, isWithin, type Path } from '../../core/path';
-import { Unknown } from '../../core/unknown';
+import { type Expression, Unknown } from '../../core/unknown';
 import { isMap, own, quote, type Value, type ValueMap } from '../../core/value';
 import { meantAsDecimal, octalMode, symbolicMode } from '../../kubernetes/formats/file-mode';
 import { camelCase, DEFAULT_COMPUTED_FIELDS } from '../../providers/attribute-names';
@@ -10,17 +11,25 @@ import { decimalFileMode, fileMode } from '../builtin/rules';
 import type { CheckedObject } from '../checked-object';
 import { needsRepair, unescapedTemplate } from './rules';
 
+const ROOTS = new Set(['var', 'local', 'data', 'ephemeral', 'module', 'each', 'count', 'path', 'terraform', 'self']);
+const DIRECTIVES = new Set(['if', 'for', 'else', 'endif', 'endfor']);
+const LITERAL = /^["[{]|^(true|false|null|-?\d{2,})$/;
+
 /** A reference, a call, a collection or quoted text: what a shell variable or a log format doesn't look like. */
-const MEANT_FOR_TERRAFORM =
-  /(?<![\w.])(var|local|data|module|each|count|path|terraform|self|[a-z][a-z0-9]*_[\w-]+)\.[a-zA-Z_]|\w\(|^["[{]|^(true|false|null|-?\d{2,})$/;
-const UNKNOWN_DIRECTIVE = /(?<!%)%\{(?![~\s]*(if|for|else|endif|endfor)\b)/;
+function isMeantForTerraform({ hcl }: Expression): boolean {
+  const { traversals, calls, directives } = scanExpression(hcl);
+  const refers = traversals.some(
+    (each) => isResource(each) || (each.steps.length > 1 && ROOTS.has(each.steps[0] ?? '')),
+  );
+  return (refers || calls.length > 0 || LITERAL.test(hcl)) && directives.every((word) => DIRECTIVES.has(word));
+}
 
 export function checkTemplates(value: Value, path: Path, reporter: Reporter): void {
   visitLeaves(
     value,
     (leaf, at) => {
       if (!(leaf instanceof Unknown)) return;
-      if (leaf.expressions.every(({ hcl }) => MEANT_FOR_TERRAFORM.test(hcl) && !UNKNOWN_DIRECTIVE.test(hcl))) return;
+      if (leaf.expressions.every(isMeantForTerraform)) return;
       const message = 'Terraform reads the ${…} or %{…} in this text as a template, and fails on it or evaluates it.';
       reporter.report(
         unescapedTemplate,

@@ -1,4 +1,5 @@
 /** Where a remote chart comes from: `chart`, `repository` and `version`. */
+import { scanExpression } from '../../core/hcl-scanner';
 import { Unknown } from '../../core/unknown';
 import { isExactVersion } from '../../helm/chart/version';
 import type { Field } from '../../schema/field';
@@ -31,7 +32,7 @@ function checkKnownAtPlan(field: Field): void {
     `The provider fetches the chart when it plans, so the plan fails as long as ${field.name} is not known by then.`,
     'use a literal or a variable, or create what it comes from in an earlier stack.',
     // A module's output is often a constant.
-    late.every(({ hcl }) => hcl.includes('module.')) ? WARNING : {},
+    late.every(({ hcl }) => scanExpression(hcl).traversals.some(({ steps }) => steps[0] === 'module')) ? WARNING : {},
   );
 }
 

@@ -1,4 +1,5 @@
 import { TerraformResource } from 'cdktf';
+import { scanExpression } from '../../core/hcl-scanner';
 import { unknownsIn } from '../../core/value';
 import { namespaceKeys, prerequisiteKeys, providedKey } from '../../kubernetes/ordering';
 import type { Prerequisite } from '../../rules/checked-object';
@@ -12,7 +13,6 @@ import { addressOf } from './resource-address';
 
 const PREREQUISITE_KINDS =
   /^(Namespace|CustomResourceDefinition|ServiceAccount|(Priority|Runtime)Class|(Cluster)?Role)$/;
-const ADDRESS = /\b[a-z]\w*_\w+\.[\w-]+/g;
 
 /** What each safe resource must wait for, beside its `dependsOn` and its references. */
 export type Order = ReadonlyMap<TerraformResource, ReadonlySet<TerraformResource>>;
@@ -43,15 +43,16 @@ class Dependencies {
     let found = this.written.get(resource);
     if (found === undefined) {
       const { cdktfStack: stack, dependsOn } = resource;
-      const references = unknownsIn(this.safe.get(resource)?.output.attributes).map(String);
-      const text = JSON.stringify([
-        references,
-        resolveIn(stack, [dependsOn, overriddenMeta(resource, 'depends_on')], false),
-      ]);
-      found = (text.match(ADDRESS) ?? []).flatMap((address) => {
-        const all = (): TerraformResource[] => constructsOf(stack).filter(TerraformResource.isTerraformResource);
-        return (this.byAddress ??= new Map(all().map((each) => [addressOf(each), each]))).get(address) ?? [];
-      });
+      const references = unknownsIn(this.safe.get(resource)?.output.attributes).flatMap((token) => token.expressions);
+      const named = resolveIn(stack, [dependsOn, overriddenMeta(resource, 'depends_on')], false) as unknown[];
+      const expressions = [...references.map(({ hcl }) => hcl), ...named.flat().map(String)];
+      found = expressions
+        .flatMap((hcl) => scanExpression(hcl).traversals)
+        .flatMap(({ steps }) => {
+          const address = steps.slice(0, 2).join('.');
+          const all = (): TerraformResource[] => constructsOf(stack).filter(TerraformResource.isTerraformResource);
+          return (this.byAddress ??= new Map(all().map((each) => [addressOf(each), each]))).get(address) ?? [];
+        });
       this.written.set(resource, found);
     }
     return found;

@@ -14,6 +14,15 @@ export function elementTypeOf(construct: IConstruct): string | undefined {
   return (construct as unknown as { _elementType?: string })._elementType;
 }
 
+/** cdktf's variables get `ephemeral` from an override. */
+export function isEphemeralVariable(variable: TerraformElement): boolean {
+  const { ephemeral, rawOverrides } = variable as unknown as {
+    ephemeral?: unknown;
+    rawOverrides: { ephemeral?: unknown };
+  };
+  return (rawOverrides.ephemeral ?? ephemeral) === true;
+}
+
 export function localExpressionOf(local: TerraformElement): unknown {
   return (local as { _expression?: unknown })._expression;
 }

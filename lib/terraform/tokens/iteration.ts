@@ -1,19 +1,24 @@
+import { scanExpression } from '../../core/hcl-scanner';
 import type { Expression } from '../../core/unknown';
 import { isMap, unknownsIn, type Value, valueAt } from '../../core/value';
+import { traitsOf } from './references';
 
-const EACH_VALUE = /\beach\.value((?:\.[\w-]+|\["[^"]*"\])*)/g;
+/** From a list, a token or a computed key on, any part may be read. */
+function partAt(value: Value | undefined, [key, ...rest]: readonly string[]): Value | undefined {
+  return isMap(value) && key !== undefined && key !== '*' ? partAt(valueAt(value, key), rest) : value;
+}
 
 /** An expression that reads `each.value` is as sensitive and as late as what it reads in the `for_each` map. */
 export function withinIteration(expression: Expression, forEach: Value | undefined): Expression {
   if (!isMap(forEach)) return expression;
-  const read = [...expression.hcl.matchAll(EACH_VALUE)].flatMap(([, steps = '']) => {
-    const path = [...steps.matchAll(/\.([\w-]+)|\["([^"]*)"\]/g)].map(([, dotted, quoted]) => dotted ?? quoted ?? '');
-    return Object.values(forEach).flatMap((item) => unknownsIn(valueAt(item, ...path)));
+  const { sensitive, knownAtPlan } = traitsOf(scanExpression(expression.hcl), ({ steps: [root, name, ...path] }) => {
+    const items = root === 'each' && name === 'value' ? Object.values(forEach) : [];
+    const read = items.flatMap((item) => unknownsIn(partAt(item, path)));
+    return { sensitive: read.some((each) => each.sensitive), knownAtPlan: read.every((each) => each.knownAtPlan) };
   });
   return {
-    hcl: expression.hcl,
-    sensitive:
-      expression.sensitive || (!expression.hcl.includes('nonsensitive(') && read.some(({ sensitive }) => sensitive)),
-    knownAtPlan: expression.knownAtPlan && read.every(({ knownAtPlan }) => knownAtPlan),
+    ...expression,
+    sensitive: expression.sensitive || sensitive,
+    knownAtPlan: expression.knownAtPlan && knownAtPlan,
   };
 }

@@ -1,7 +1,8 @@
 import { DefaultTokenResolver, StringConcat, type TerraformElement, TerraformStack, Tokenization } from 'cdktf';
+import { isResource, type Scan, scanExpression, scanTemplates, type Traversal } from '../../core/hcl-scanner';
 import { once } from '../../core/once';
 import type { Expression, UnknownType } from '../../core/unknown';
-import { crossStackOutputsOf, elementTypeOf, localExpressionOf } from '../internals/elements';
+import { crossStackOutputsOf, elementTypeOf, isEphemeralVariable, localExpressionOf } from '../internals/elements';
 
 const RESOLVER = new DefaultTokenResolver(new StringConcat());
 
@@ -16,11 +17,15 @@ interface Named extends TerraformElement {
   readonly type?: string;
 }
 
-const REFERENCE = /(?<![\w.\]-])([a-zA-Z_][\w-]*)\.([a-zA-Z_][\w-]*)/g;
-const CROSS_STACK_OUTPUT = /\.outputs\.([\w-]+)/g;
-const SECRET_SOURCE =
-  /\bsensitive\(|\brandom_password\.[\w-]+\.(result|bcrypt_hash)|\btls_private_key\.[\w-]+\.private_key|\bkubernetes_secret(_v1)?\.[\w-]+\.(binary_)?data\b/;
-const CHANGES_AT_APPLY = /\b(timestamp|uuid|bcrypt)\(/;
+type Traits = Omit<Expression, 'hcl'>;
+
+/** The attributes that providers mark as sensitive, as `type.attribute`. */
+const SECRET_ATTRIBUTE = new RegExp(
+  String.raw`^random_password\.(result|bcrypt_hash)$|^kubernetes_secret(_v1)?\.(binary_)?data$|` +
+    String.raw`\.((admin_|administrator_login_|master_)?password|private_key(_pem|_pem_pkcs8|_openssh)?|client_secret|` +
+    String.raw`secret_(string|binary|data|access_key)|(primary|secondary)_(access_key|connection_string))$`,
+);
+const CHANGES_AT_APPLY = new Set(['timestamp', 'uuid', 'bcrypt']);
 const DECLARED_TYPES: readonly [RegExp, UnknownType][] = [
   [/^string$/, 'string'],
   [/^number$/, 'number'],
@@ -29,21 +34,39 @@ const DECLARED_TYPES: readonly [RegExp, UnknownType][] = [
   [/^(map|object)/, 'map'],
 ];
 
-/** An expression without its calls of `nonsensitive`. */
-function withoutDeclassified(hcl: string): string {
-  if (!hcl.includes('nonsensitive(')) return hcl;
-  let depth = 0;
-  return hcl.replace(/\bnonsensitive\(|[()]|\w+|[^\w()]+/g, (piece) => {
-    if (piece === 'nonsensitive(' || (depth > 0 && piece === '(')) depth++;
-    else if (depth === 0) return piece;
-    else if (piece === ')') depth--;
-    return '';
-  });
+function isSecretAttribute(steps: readonly string[]): boolean {
+  const [type = '', , ...rest] = steps[0] === 'data' ? steps.slice(1) : steps;
+  // With count or for_each, the instance's key comes first.
+  return (
+    type.includes('_') &&
+    type !== 'terraform_remote_state' &&
+    rest.slice(0, 2).some((attribute) => SECRET_ATTRIBUTE.test(`${type}.${attribute}`))
+  );
+}
+
+/** What holds for an expression, given what holds for each thing that it reads. */
+export function traitsOf(scan: Scan, traitsOfSource: (source: Traversal) => Traits): Traits {
+  const sources = [
+    ...scan.traversals.map((source) => ({ inside: source.inside, ...traitsOfSource(source) })),
+    ...scan.calls.map(({ name, inside }) => ({
+      inside,
+      sensitive: name === 'sensitive',
+      knownAtPlan: !CHANGES_AT_APPLY.has(name),
+      ephemeral: false,
+    })),
+  ];
+  const isEphemeral = sources.some(({ ephemeral, inside }) => ephemeral && !inside.includes('ephemeralasnull'));
+  return {
+    sensitive: sources.some(({ sensitive, inside }) => sensitive && !inside.includes('nonsensitive')),
+    knownAtPlan: sources.every(({ knownAtPlan }) => knownAtPlan),
+    ...(isEphemeral && { ephemeral: true }),
+  };
 }
 
 /** Tells what an expression depends on, from the variables, locals and outputs of the App. */
 export class References {
   private readonly described = new Map<string, Expression>();
+  private readonly locals = new Map<Named, Traits>();
 
   /** By `var.name` or `local.name`. This stack's own win over those of others, which an unprepared token names. */
   private readonly named = once(() => {
@@ -58,20 +81,11 @@ export class References {
   constructor(private readonly stack: TerraformStack) {}
 
   describe(hcl: string): Expression {
-    const known = this.described.get(hcl);
-    if (known) return known;
-    // Holds the place, should a local refer to itself.
-    this.described.set(hcl, { hcl, sensitive: false, knownAtPlan: true });
-    const exposed = withoutDeclassified(hcl);
-    const sources = this.sourcesOf(hcl);
-    const exposedSources = exposed === hcl ? sources : this.sourcesOf(exposed);
-    const sensitive =
-      SECRET_SOURCE.test(exposed) ||
-      exposedSources.some((source) => source.sensitive) ||
-      this.readsSensitiveOutput(exposed);
-    const knownAtPlan = !CHANGES_AT_APPLY.test(hcl) && sources.every((source) => source.knownAtPlan);
-    const expression = { hcl, sensitive, knownAtPlan };
-    this.described.set(hcl, expression);
+    let expression = this.described.get(hcl);
+    if (expression === undefined) {
+      expression = { hcl, ...traitsOf(scanExpression(hcl), (source) => this.source(source)) };
+      this.described.set(hcl, expression);
+    }
     return expression;
   }
 
@@ -81,27 +95,37 @@ export class References {
     return type === undefined ? undefined : DECLARED_TYPES.find(([pattern]) => pattern.test(type))?.[1];
   }
 
-  private sourcesOf(hcl: string): Omit<Expression, 'hcl'>[] {
-    return [...hcl.matchAll(REFERENCE)].map(([, root = '', name = '']) => this.source(root, name));
+  private source(source: Traversal): Traits {
+    const [root, name, , part, output] = source.steps;
+    const named = root === 'var' || root === 'local' ? this.named().get(`${root}.${name}`) : undefined;
+    if (named && root === 'local') return this.local(named);
+    if (named) return { sensitive: named.sensitive === true, knownAtPlan: true, ephemeral: isEphemeralVariable(named) };
+    const isOutput = name === 'terraform_remote_state' && part === 'outputs';
+    return {
+      sensitive: isOutput ? this.isSensitiveOutput(output) : isSecretAttribute(source.steps),
+      knownAtPlan: root !== 'module' && !isResource(source),
+      ephemeral: root === 'ephemeral',
+    };
   }
 
-  private source(root: string, name: string): Omit<Expression, 'hcl'> {
-    if (root === 'var') return { sensitive: this.named().get(`var.${name}`)?.sensitive === true, knownAtPlan: true };
-    const local = root === 'local' ? this.named().get(`local.${name}`) : undefined;
-    if (local)
-      return this.describe(String(JSON.stringify(resolveIn(local.cdktfStack, localExpressionOf(local), false))));
-    // Every resource type has its provider's name and an underscore in front.
-    return { sensitive: false, knownAtPlan: root !== 'module' && !root.includes('_') };
+  private local(local: Named): Traits {
+    let traits = this.locals.get(local);
+    if (traits === undefined) {
+      // Holds the place, should a local refer to itself.
+      this.locals.set(local, { sensitive: false, knownAtPlan: true });
+      const scan = scanTemplates(resolveIn(local.cdktfStack, localExpressionOf(local), false));
+      traits = traitsOf(scan, (source) => this.source(source));
+      this.locals.set(local, traits);
+    }
+    return traits;
   }
 
-  private readsSensitiveOutput(hcl: string): boolean {
-    return [...hcl.matchAll(CROSS_STACK_OUTPUT)].some(([, outputId]) =>
-      this.stack.dependencies.filter(TerraformStack.isStack).some((origin) => {
-        const exported = Object.entries(crossStackOutputsOf(origin)).find(
-          ([, output]) => output.friendlyUniqueId === outputId,
-        );
-        return exported !== undefined && new References(origin).describe(exported[0]).sensitive;
-      }),
-    );
+  private isSensitiveOutput(outputId: string | undefined): boolean {
+    return this.stack.dependencies.filter(TerraformStack.isStack).some((origin) => {
+      const exported = Object.entries(crossStackOutputsOf(origin)).find(
+        ([, output]) => output.friendlyUniqueId === outputId,
+      );
+      return exported !== undefined && new References(origin).describe(exported[0]).sensitive;
+    });
   }
 }

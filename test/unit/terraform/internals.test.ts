@@ -128,3 +128,10 @@ describe('of tokens', () => {
     expect(functionCallOf(tokenIn(Fn.yamlencode({ a: 1 })))).toMatchObject({ name: 'yamlencode', args: [{ a: 1 }] });
   });
 });
+
+test("a variable's rawOverrides tell that it is ephemeral", () => {
+  const variable = new TerraformVariable(newStack(), 'a', {});
+  expect(elements.isEphemeralVariable(variable)).toBe(false);
+  variable.addOverride('ephemeral', true);
+  expect(elements.isEphemeralVariable(variable)).toBe(true);
+});

@@ -1,5 +1,12 @@
 import { Fn, TerraformIterator, TerraformLocal, TerraformVariable } from 'cdktf';
-import { inspect, SafeHelmRelease, SafeManifest, SafeManifestSet, SafeSecret } from 'cdktf-safe-k8s';
+import {
+  inspect,
+  SafeHelmRelease,
+  SafeManifest,
+  SafeManifestSet,
+  SafeSecret,
+  terraformExpression,
+} from 'cdktf-safe-k8s';
 import { render } from 'cdktf-safe-k8s/testing';
 import { REMOTE } from '../../support/charts';
 import { configMap, secret } from '../../support/objects';
@@ -60,3 +67,38 @@ test.each([undefined, { name: 'a', objects: 'all' }])(
     expect([emitted.includes('quince'), emitted.includes('kept')]).toEqual([false, true]);
   },
 );
+
+test.each(['var.p', 'sensitive(x)', 'random_password.a.result'])(
+  'the text %s among the arguments of a function is no secret',
+  (text) => {
+    const program = (stack) => {
+      variable(stack, 'p', true);
+      const joined = Fn.join('/', [variable(stack, 'host', false), text]);
+      const data = { a: joined, b: new TerraformLocal(stack, 'l', { joined, text: 'var.p' }).asString };
+      new SafeManifest(stack, 'a', { manifest: configMap('a', data) });
+    };
+    expect(errorsOf(program)).toEqual([]);
+  },
+);
+
+test.each([
+  'join(")", [nonsensitive(upper("(")), var.p])',
+  'random_password.a[each.key].result',
+  'data.aws_secretsmanager_secret_version.a.secret_string',
+  'aws_db_instance.a.password',
+])('%s is a secret', (hcl) => {
+  const program = (stack) => {
+    variable(stack, 'p', true);
+    new SafeManifest(stack, 'a', { manifest: configMap('a', { a: terraformExpression(hcl) }) });
+  };
+  expect(errorsOf(program)).toEqual(['sensitive-in-manifest data.a']);
+});
+
+test("a file's name among the arguments of a function is no resource", () => {
+  const program = (stack) =>
+    new SafeHelmRelease(stack, 'a', {
+      name: 'a',
+      chart: Fn.join('/', [variable(stack, 'charts', false), 'my_app.tgz']),
+    });
+  expect(errorsOf(program)).toEqual([]);
+});
