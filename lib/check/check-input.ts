@@ -1,21 +1,19 @@
 import { mapPaths } from '../core/finding';
 import { once } from '../core/once';
 import { describeRelease } from '../helm/release';
-import { mergeLayers } from '../helm/values/merge';
 import { describeObject } from '../kubernetes/identity';
 import { toProviderManifest } from '../providers/kubernetes/provider-manifest';
 import { helmChecks } from '../rules/helm/lazy';
 import type { Crd } from '../schema/crd';
 import { checkObject } from './check-object';
 import { type CheckedInput, checkResource } from './check-resource';
-import { runCustomRules } from './custom-rule';
 import type { FindingCollector } from './finding-collector';
 import type { Input } from './input';
 
 /** Runs every check that needs no other input. */
 export function checkInput(input: Input, crds: () => readonly Crd[], collector: FindingCollector): CheckedInput {
   const { origin, cluster = '', conditional = false } = input;
-  const { target, rules, crds: added } = origin.settings;
+  const { target, crds: added } = origin.settings;
   const construct = origin.owner;
   const reporter = collector.reporterFor(origin);
   const context = { cluster, conditional, construct, target, knownCrds: once(() => [...crds(), ...added]) };
@@ -24,15 +22,12 @@ export function checkInput(input: Input, crds: () => readonly Crd[], collector: 
     const own = object.origin ? collector.reporterFor(object.origin) : reporter;
     const checked = checkObject(object, object.writtenPath ? mapPaths(own, object.writtenPath) : own, context);
     own.subject = () => describeObject(checked.identity);
-    runCustomRules(rules, 'check', checked.normalised, construct, checked.context.reporter);
     return checked;
   });
   const release = input.release && { ...input.release, cluster, conditional, construct, target, reporter };
   if (release) {
     reporter.subject = () => describeRelease(release);
     helmChecks().checkRelease(release);
-    const values = mergeLayers(release.layers.flatMap((layer) => (layer.sensitive ? [] : [layer.values])));
-    runCustomRules(rules, 'checkRelease', { ...release.props, values }, construct, reporter);
   }
   const [first] = objects;
   const providerManifest =

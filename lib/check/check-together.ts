@@ -5,7 +5,9 @@ import { helmChecks } from '../rules/helm/lazy';
 import { checkPlanOrder } from '../rules/providers';
 import { checkAcrossObjects } from '../rules/wiring';
 import { ObjectIndex } from '../rules/wiring/object-index';
+import type { OutsideObject } from '../rules/wiring/outside';
 import type { CheckedInput } from './check-resource';
+import { surroundingsOf } from './surroundings';
 
 /** The release behind viaHelm, as far as it can clash with another. */
 function viaHelmRelease({ input: { origin, resource }, reporter }: CheckedInput): CheckedRelease | never[] {
@@ -21,9 +23,15 @@ function viaHelmRelease({ input: { origin, resource }, reporter }: CheckedInput)
   };
 }
 
-function checkAcross(inputs: readonly CheckedInput[], prerequisites: readonly Prerequisite[]): ObjectIndex {
+type Others = () => readonly OutsideObject[];
+
+function checkAcross(
+  inputs: readonly CheckedInput[],
+  prerequisites: readonly Prerequisite[],
+  others: Others,
+): ObjectIndex {
   const index = new ObjectIndex(inputs.flatMap((input) => input.objects));
-  checkAcrossObjects(index);
+  checkAcrossObjects(index, surroundingsOf(inputs, others));
   checkPlanOrder(index.all, prerequisites);
   const releases = inputs.flatMap((input) => input.release ?? viaHelmRelease(input));
   if (releases.length > 1) helmChecks().checkAcrossReleases(releases);
@@ -41,9 +49,13 @@ function silenced(input: CheckedInput): CheckedInput {
 }
 
 /** Runs the checks across inputs. Raw resources get a pass of their own, so that an audit fails no other input. */
-export function checkTogether(inputs: readonly CheckedInput[], prerequisites: readonly Prerequisite[]): ObjectIndex {
+export function checkTogether(
+  inputs: readonly CheckedInput[],
+  prerequisites: readonly Prerequisite[],
+  outside: Others,
+): ObjectIndex {
   const raw = inputs.filter(({ input }) => input.resource?.raw);
   const others = inputs.filter(({ input }) => !input.resource?.raw);
-  const index = checkAcross(others, prerequisites);
-  return raw.length === 0 ? index : checkAcross([...others.map(silenced), ...raw], []);
+  const index = checkAcross(others, prerequisites, outside);
+  return raw.length === 0 ? index : checkAcross([...others.map(silenced), ...raw], [], outside);
 }

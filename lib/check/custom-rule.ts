@@ -2,11 +2,25 @@ import type { Reporter, Severity } from '../core/finding';
 import { parsePath } from '../core/path';
 import { Unknown } from '../core/unknown';
 import type { ValueMap } from '../core/value';
+import { mergeLayers } from '../helm/values/merge';
+import type { KubeObject } from '../kubernetes/types/kube-object';
 import { ruleFailed } from '../rules/props/rules';
+import type { ObjectIndex } from '../rules/wiring/object-index';
+import type { CheckedInput } from './check-resource';
+import type { Origin } from './input';
 
 /** Plain data, in which each token is an opaque object: see {@link RuleContext.isToken}. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
 export type RuleInput = Readonly<Record<string, any>>;
+
+/** Which objects {@link RuleContext.objects} returns. What is left out matches all. */
+export interface ObjectQuery {
+  /** Such as `'Service'`. */
+  readonly kind?: string;
+  readonly namespace?: string;
+  /** An object must have each of these in `metadata.labels`. */
+  readonly labels?: Readonly<Record<string, string>>;
+}
 
 /** What a team's rule is given beside the object. */
 export interface RuleContext {
@@ -16,6 +30,12 @@ export interface RuleContext {
   report(finding: { path: string | readonly (string | number)[]; message: string; fix: string }): void;
   /** Whether only Terraform will know this value. A rule should pass such a value. */
   isToken(value: unknown): boolean;
+  /**
+   * The other objects of the stack as the server will store them, those that charts render included.
+   * A token in a namespace or a label matches only the same token.
+   * @example context.objects({ kind: 'PodDisruptionBudget', namespace: object.metadata.namespace })
+   */
+  objects(query?: ObjectQuery): readonly KubeObject[];
 }
 
 /** A team's own rule, for {@link Checks.addRule}. */
@@ -30,18 +50,19 @@ export interface Rule {
   checkRelease?(release: RuleInput, context: RuleContext): void;
 }
 
-export function runCustomRules(
-  rules: readonly Rule[],
+function runRules(
+  { owner: construct, settings }: Origin,
   method: 'check' | 'checkRelease',
   input: ValueMap,
-  construct: string,
   reporter: Reporter,
+  objects: RuleContext['objects'],
 ): void {
-  for (const rule of rules) {
+  for (const rule of settings.rules) {
     const info = { id: rule.id, severity: rule.severity ?? 'error', summary: '' };
     try {
       rule[method]?.(input, {
         construct,
+        objects,
         report: ({ path, message, fix }) =>
           reporter.report(info, typeof path === 'string' ? parsePath(path) : path, message, fix),
         isToken: (value) => value instanceof Unknown,
@@ -51,4 +72,18 @@ export function runCustomRules(
       reporter.report(ruleFailed, [], `The rule ${rule.id} threw ${String(error)}`, fix);
     }
   }
+}
+
+/** `index` holds the objects of every input. */
+export function runCustomRules({ input: { origin }, objects, release }: CheckedInput, index: ObjectIndex): void {
+  if (origin.settings.rules.length === 0) return;
+  const { queryObjects } = require('./query-objects') as typeof import('./query-objects');
+  for (const subject of objects) {
+    const { normalised, context } = subject;
+    runRules(origin, 'check', normalised, context.reporter, (query = {}) => queryObjects(index, query, subject));
+  }
+  if (release === undefined) return;
+  const values = mergeLayers(release.layers.flatMap((layer) => (layer.sensitive ? [] : [layer.values])));
+  const given = { ...release.props, values };
+  runRules(origin, 'checkRelease', given, release.reporter, (query = {}) => queryObjects(index, query));
 }

@@ -2,10 +2,12 @@
 import { once } from '../core/once';
 import type { Prerequisite } from '../rules/checked-object';
 import type { ObjectIndex } from '../rules/wiring/object-index';
+import type { OutsideObject } from '../rules/wiring/outside';
 import { type Crd, readCrd } from '../schema/crd';
 import { checkInput } from './check-input';
 import type { CheckedInput } from './check-resource';
 import { checkTogether } from './check-together';
+import { runCustomRules } from './custom-rule';
 import { FindingCollector, type Findings } from './finding-collector';
 import type { Input } from './input';
 
@@ -14,6 +16,8 @@ export interface CheckOptions {
   readonly collector?: FindingCollector;
   /** CRDs that are installed beside the inputs, as by another stack. It is called only if one is needed. */
   readonly otherCrds?: () => readonly Crd[];
+  /** What else is created beside the inputs, and may be referred to. It is called only if something seems missing. */
+  readonly otherObjects?: () => readonly OutsideObject[];
   /** Namespaces and CRDs that are created with the inputs, and not checked. */
   readonly prerequisites?: readonly Prerequisite[];
 }
@@ -30,11 +34,17 @@ function crdsOf(inputs: readonly Input[]): Crd[] {
 
 /** Checks what is applied together: the resources of one stack, or the files of one folder. */
 export function check(inputs: readonly Input[], options: CheckOptions = {}): CheckResult {
-  const { collector = new FindingCollector(), otherCrds = () => [], prerequisites = [] } = options;
+  const {
+    collector = new FindingCollector(),
+    otherCrds = () => [],
+    otherObjects = () => [],
+    prerequisites = [],
+  } = options;
   // An audit must leave the output as it is, so what it reads is unknown to the other inputs.
   const crds = once(() => [...crdsOf(inputs.filter(({ resource }) => !resource?.raw)), ...otherCrds()]);
   const crdsWithRaw = once(() => [...crdsOf(inputs), ...crds()]);
   const checked = inputs.map((input) => checkInput(input, input.resource?.raw ? crdsWithRaw : crds, collector));
-  const objects = checkTogether(checked, prerequisites);
+  const objects = checkTogether(checked, prerequisites, otherObjects);
+  for (const input of checked) runCustomRules(input, objects);
   return { ...collector.results(), inputs: checked, objects };
 }

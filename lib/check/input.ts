@@ -5,6 +5,7 @@ import type { Target } from '../core/target';
 import type { Value, ValueMap } from '../core/value';
 import type { ReleaseSpec } from '../helm/release';
 import type { Delivery } from '../rules/checked-object';
+import type { OutsideObject } from '../rules/wiring/outside';
 import type { Crd } from '../schema/crd';
 import type { Rule } from './custom-rule';
 
@@ -21,6 +22,8 @@ export interface Settings {
   readonly crds: readonly Crd[];
   readonly acknowledgements: readonly Acknowledgement[];
   readonly rules: readonly Rule[];
+  /** Objects that something else creates. */
+  readonly external?: readonly OutsideObject[];
 }
 
 /** Where something was written. The findings of one Origin are told apart from those of another. */
@@ -52,6 +55,8 @@ export interface InputResource {
   readonly attributes: ValueMap;
   /** `''` for the default provider. */
   readonly providerAlias: string;
+  /** Its `ignore_changes`, where `all` stands for every attribute. */
+  readonly ignoreChanges?: readonly string[];
   /** It is a `helm_release` whose provider has `experiments.manifest` on. */
   readonly manifestExperiment?: boolean;
   /** It is the provider's own resource under audit, so nothing in it is repaired. */

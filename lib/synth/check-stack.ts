@@ -35,6 +35,10 @@ function checkResources(
     {
       collector: reader.collector,
       otherCrds: () => crdsInApp(reader.scope.stack, new Set(safe.map(({ resource }) => resource))),
+      otherObjects: () => {
+        const { objectsInApp } = require('./read/app-objects') as typeof import('./read/app-objects');
+        return objectsInApp(reader.scope.stack, new Set(safe.map(({ resource }) => resource)));
+      },
       prerequisites,
     },
   );

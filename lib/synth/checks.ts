@@ -3,6 +3,7 @@ import { Construct, type IConstruct } from 'constructs';
 import type { Rule } from '../check/custom-rule';
 import { assertArgument, assertOptions } from '../core/arguments';
 import { isRecord, type ValueMap } from '../core/value';
+import type { ObjectRef } from '../kubernetes/object-ref';
 import { noCrdFound } from '../rules/props/rules';
 import { readCrd } from '../schema/crd';
 import { CallSite } from './call-site';
@@ -76,6 +77,22 @@ export class Checks {
     const { rule, path, reason } = what;
     const origin = { owner: this.scope, callSite: new CallSite() };
     this.settings.acknowledgements.push({ rule, path, reason, origin });
+    return this;
+  }
+
+  /**
+   * Objects that something else creates, so that references to them are not reported. Without a namespace, an object
+   * counts in every namespace. A workload may have the pods of any selector in its namespace.
+   * @example Checks.of(stack).external({ kind: 'Secret', name: 'registry-login', namespace: 'shop' })
+   */
+  external(...objects: ObjectRef[]): this {
+    const literal = (text?: string): string | undefined => (Token.isUnresolved(text) ? undefined : text);
+    const named = objects.flat().map((object) => {
+      assertOptions('external', object, { kind: 'string', name: 'string', namespace: 'string' });
+      if (!object.kind || !object.name) throw new TypeError('external needs the kind and the name of each object.');
+      return { kind: object.kind, name: literal(object.name), namespace: literal(object.namespace) };
+    });
+    this.settings.external = [...(this.settings.external ?? []), ...named];
     return this;
   }
 

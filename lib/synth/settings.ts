@@ -5,6 +5,7 @@ import type { Acknowledgement, Origin, Settings } from '../check/input';
 import { sharedSymbol } from '../core/shared-symbol';
 import type { Target } from '../core/target';
 import { DEFAULT_TARGET } from '../providers/versions';
+import type { OutsideObject } from '../rules/wiring/outside';
 import type { Crd } from '../schema/crd';
 import type { ConstructOrigin } from './construct-origin';
 import { StackClusters } from './read/clusters';
@@ -14,6 +15,7 @@ export interface OwnSettings {
   readonly crds: Crd[];
   readonly acknowledgements: (Acknowledgement & { readonly origin: ConstructOrigin })[];
   readonly rules: Rule[];
+  external?: readonly OutsideObject[];
   kubernetes?: number;
   cluster?: string;
   audit?: { readonly failOnError: boolean };
@@ -49,6 +51,7 @@ export class SettingsTree {
       crds: [...own.crds, ...inherited.crds],
       acknowledgements: [...own.acknowledgements, ...inherited.acknowledgements],
       rules: [...inherited.rules, ...own.rules],
+      external: own.external ? [...own.external, ...(inherited.external ?? [])] : inherited.external,
       target: { ...inherited.target, kubernetes: own.kubernetes ?? inherited.target.kubernetes },
       kubernetes: own.kubernetes ?? inherited.kubernetes,
       cluster: own.cluster ?? inherited.cluster,

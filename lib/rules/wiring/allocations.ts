@@ -1,6 +1,7 @@
 import { describeObject, identityKey, isKind } from '../../kubernetes/identity';
 import type { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
+import type { ObjectIndex } from './object-index';
 import { rootOf } from './pods';
 import { alreadyTaken } from './rules';
 
@@ -22,14 +23,13 @@ function claimsOfService(spec: Field): Claim[] {
 
 function claimsOf(subject: CheckedObject): Claim[] {
   if (isKind(subject.identity, '', 'Service')) return claimsOfService(rootOf(subject).get('spec'));
-  if (!isKind(subject.identity, 'scheduling.k8s.io', 'PriorityClass')) return [];
   const isDefault = rootOf(subject).get('globalDefault');
   return isDefault.boolean ? [[isDefault, 'the place of the default priority']] : [];
 }
 
-export function checkAllocations(subjects: readonly CheckedObject[]): void {
+export function checkAllocations(index: ObjectIndex): void {
   const holders = new Map<string, CheckedObject>();
-  for (const subject of subjects) {
+  for (const subject of index.ofKind('Service', 'PriorityClass.scheduling.k8s.io')) {
     for (const [field, what] of subject.conditional ? [] : claimsOf(subject)) {
       const key = JSON.stringify([subject.cluster, what]);
       const holder = holders.get(key) ?? subject;

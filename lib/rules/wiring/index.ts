@@ -1,14 +1,13 @@
-import { checkAllocations } from './allocations';
+import { checkContainers } from './containers';
 import { checkDuplicates } from './duplicates';
-import { checkKeyReferences } from './missing-keys';
 import type { ObjectIndex } from './object-index';
-import { checkTargetPorts } from './target-ports';
+import type { Surroundings } from './outside';
 
-/** Takes all objects of one stack. One that the stack doesn't hold is never presumed missing. */
-export function checkAcrossObjects(index: ObjectIndex): void {
-  const [subjects, pods] = [index.all, index.pods()];
-  checkDuplicates(subjects);
-  checkAllocations(subjects);
-  checkKeyReferences(subjects, pods);
-  checkTargetPorts(subjects, pods);
+/** Takes all objects of one stack. Most of the code is loaded only where there is more than bare workloads. */
+export function checkAcrossObjects(index: ObjectIndex, surroundings: Surroundings): void {
+  const pods = index.pods();
+  checkDuplicates(index.all);
+  for (const { spec } of pods) checkContainers(spec);
+  if (pods.length === index.all.length && !pods.some(({ spec }) => spec.has('volumes'))) return;
+  (require('./related') as typeof import('./related')).checkRelated(index, surroundings);
 }

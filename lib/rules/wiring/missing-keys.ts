@@ -1,11 +1,10 @@
 import { suggestOneOf } from '../../core/suggest';
-import { isMap, type Value, valueAt } from '../../core/value';
 import type { Field } from '../../schema/field';
 import { allContainers } from '../builtin/pod/pod-spec';
 import type { CheckedObject } from '../checked-object';
-import type { PodSource } from './pods';
+import type { ObjectIndex } from './object-index';
 import { missingKey } from './rules';
-import { type Store, type StoreKind, Stores } from './stores';
+import { findStore, type Store, type StoreKind } from './stores';
 
 type Find = (kind: StoreKind, name: Field) => Store | undefined;
 
@@ -18,7 +17,7 @@ interface Projection {
 const MOST_CANDIDATES = 100;
 const LONGEST_PATH = 4096;
 
-function suggest(word: string, names: Iterable<string>): string {
+export function suggest(word: string, names: Iterable<string>): string {
   const candidates: string[] = [];
   for (const name of names) if (candidates.push(name) === MOST_CANDIDATES) break;
   return suggestOneOf(word, candidates);
@@ -106,21 +105,12 @@ function checkPod(spec: Field, find: Find): void {
   }
 }
 
-function hasSubPath(spec: Value | undefined, key: string): boolean {
-  const containers = valueAt(spec, key);
-  if (!Array.isArray(containers)) return false;
-  for (const container of containers) {
-    const mounts = isMap(container) ? container.volumeMounts : undefined;
-    if (Array.isArray(mounts) && mounts.some((mount) => isMap(mount) && mount.subPath !== undefined)) return true;
-  }
-  return false;
+/** The files of a volume, where it is one ConfigMap or Secret of the stack. */
+export function filesOf(volume: Field, user: CheckedObject, index: ObjectIndex): ReadonlySet<string> | undefined {
+  const projection = projectionOf(volume, 'secretName', (kind, name) => findStore(index, user, kind, name));
+  return projection?.store && pathsOf(projection);
 }
 
-export function checkKeyReferences(subjects: readonly CheckedObject[], pods: readonly PodSource[]): void {
-  const stores = new Stores(subjects);
-  for (const { subject, template } of pods) {
-    const spec = template.get('spec');
-    if (stores.isEmpty && !hasSubPath(spec.value, 'containers') && !hasSubPath(spec.value, 'initContainers')) continue;
-    checkPod(spec, (kind, name) => stores.find(subject, kind, name));
-  }
+export function checkKeyReferences(index: ObjectIndex): void {
+  for (const { subject, spec } of index.pods()) checkPod(spec, (kind, name) => findStore(index, subject, kind, name));
 }

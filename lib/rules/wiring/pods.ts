@@ -1,16 +1,17 @@
-import { fingerprint } from '../../core/value';
+import { valueAt } from '../../core/value';
 import { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
+import type { Labelled } from './object-index';
 
 /** A Pod, or the template of a workload. */
-export interface PodSource {
-  readonly subject: CheckedObject;
+export interface PodSource extends Labelled {
   readonly template: Field;
+  readonly spec: Field;
 }
 
 const IN_SPEC = ['spec', 'template'];
 
-const TEMPLATE_PATHS = new Map([
+export const TEMPLATE_PATHS: ReadonlyMap<string, readonly string[]> = new Map([
   ['Pod', []],
   ['PodTemplate', ['template']],
   ['ReplicationController', IN_SPEC],
@@ -22,18 +23,28 @@ const TEMPLATE_PATHS = new Map([
   ['CronJob', ['spec', 'jobTemplate', ...IN_SPEC]],
 ]);
 
-export function rootOf({ object, context }: CheckedObject): Field {
-  return Field.root(object, undefined, context);
+export function rootOf({ object, kind, context }: CheckedObject): Field {
+  return Field.root(object, kind.origin === 'builtin' ? kind.schema : undefined, context);
 }
 
-/** The same for objects that can refer to one another by name or label. */
-export function neighbourhoodOf({ cluster, identity }: CheckedObject): string {
-  return `${JSON.stringify(cluster)}/${fingerprint(identity.namespace)}`;
+export function podOf(subject: CheckedObject): PodSource | undefined {
+  const path = subject.kind.origin === 'builtin' ? TEMPLATE_PATHS.get(subject.identity.kind ?? '') : undefined;
+  if (path === undefined) return undefined;
+  const template = rootOf(subject).at(...path);
+  return { subject, template, spec: template.get('spec'), labels: template.at('metadata', 'labels').value };
 }
 
 export function podsOf(subjects: readonly CheckedObject[]): PodSource[] {
-  return subjects.flatMap((subject) => {
-    const path = subject.kind.origin === 'builtin' ? TEMPLATE_PATHS.get(subject.identity.kind ?? '') : undefined;
-    return path ? [{ subject, template: rootOf(subject).at(...path) }] : [];
-  });
+  return subjects.flatMap((subject) => podOf(subject) ?? []);
+}
+
+export function runsOnWindows({ value }: Field): boolean {
+  return [valueAt(value, 'os', 'name'), valueAt(value, 'nodeSelector', 'kubernetes.io/os')].includes('windows');
+}
+
+/** A container's probes and lifecycle hooks, each of which may hold `exec`, `httpGet` or `tcpSocket`. */
+export function handlersOf(container: Field): Field[] {
+  const probes = ['livenessProbe', 'readinessProbe', 'startupProbe'].filter((key) => container.has(key));
+  const handlers = probes.map((key) => container.get(key));
+  return container.has('lifecycle') ? [...handlers, ...container.get('lifecycle').entries] : handlers;
 }

@@ -15,11 +15,130 @@ export const duplicateObject: RuleInfo = {
 export const missingKey: RuleInfo = {
   id: 'missing-key',
   severity: 'error',
-  summary: 'A `subPath`, item or key reference that names a key which a ConfigMap or Secret of the stack lacks.',
+  summary:
+    'A `subPath`, item, command or key reference that names a key which a ConfigMap or Secret of the stack lacks.',
 };
 
 export const unmatchedTargetPort: RuleInfo = {
   id: 'unmatched-target-port',
   severity: 'warning',
   summary: "A Service's target port that none of the pods which it selects in the stack has.",
+};
+
+export const missingObject: RuleInfo = {
+  id: 'missing-object',
+  severity: 'warning',
+  summary:
+    'A name of an object that the stack lacks, though it has one with a near name, in another namespace or of a similar kind.',
+};
+
+export const unmatchedSelector: RuleInfo = {
+  id: 'unmatched-selector',
+  severity: 'warning',
+  summary: 'A selector that matches nothing in the stack, though something there nearly matches.',
+};
+
+export const unmatchedPort: RuleInfo = {
+  id: 'unmatched-port',
+  severity: 'warning',
+  summary: 'A ServiceMonitor, PodMonitor or NetworkPolicy whose ports are not those of what it selects.',
+};
+
+export const missingServicePort: RuleInfo = {
+  id: 'missing-service-port',
+  severity: 'error',
+  summary: 'An Ingress or a route that sends to a port which its Service lacks.',
+};
+
+export const routeNotAccepted: RuleInfo = {
+  id: 'route-not-accepted',
+  severity: 'error',
+  summary: 'A route that no listener of its Gateway takes, by name, port, kind, namespace or hostname.',
+};
+
+export const missingReferenceGrant: RuleInfo = {
+  id: 'missing-reference-grant',
+  severity: 'warning',
+  summary: 'A route or Gateway that refers to an object in another namespace, with no ReferenceGrant in the stack.',
+};
+
+export const volumeMismatch: RuleInfo = {
+  id: 'volume-mismatch',
+  severity: 'error',
+  summary: 'A claim that names a PersistentVolume whose size, class or modes do not fit it.',
+};
+
+export const replicasWithAutoscaler: RuleInfo = {
+  id: 'replicas-with-autoscaler',
+  severity: 'error',
+  summary:
+    "`replicas` on a workload that an autoscaler scales. Within the autoscaler's range, or outside a `kubernetes_manifest`, it is a warning.",
+};
+
+export const missingRequest: RuleInfo = {
+  id: 'missing-request',
+  severity: 'warning',
+  summary: 'An autoscaler on the utilization of a resource that a container of its target does not request.',
+};
+
+export const invalidScaleTarget: RuleInfo = {
+  id: 'invalid-scale-target',
+  severity: 'error',
+  summary:
+    'An autoscaler whose target is a DaemonSet or is named under the wrong API group. A second autoscaler for one target is a warning.',
+};
+
+export const podSecurity: RuleInfo = {
+  id: 'pod-security',
+  severity: 'error',
+  summary: 'A pod that the Pod Security level of its own Namespace refuses.',
+};
+
+export const unknownPermission: RuleInfo = {
+  id: 'unknown-permission',
+  severity: 'warning',
+  summary: "A verb, resource or API group in a role's rule that does not exist, and so grants nothing.",
+};
+
+export const missingProbePort: RuleInfo = {
+  id: 'missing-probe-port',
+  severity: 'error',
+  summary: 'A probe or lifecycle hook that names a port which its container lacks.',
+};
+
+export const runsAsRoot: RuleInfo = {
+  id: 'runs-as-root',
+  severity: 'error',
+  summary: 'A container with `runAsNonRoot` and the user 0.',
+};
+
+export const invalidImage: RuleInfo = {
+  id: 'invalid-image',
+  severity: 'error',
+  summary: 'An image reference that the kubelet cannot parse.',
+};
+
+export const wrongUnit: RuleInfo = {
+  id: 'wrong-unit',
+  severity: 'error',
+  summary: 'Memory in `m` or in bare bytes, or CPUs in `Mi`. Where the pod would still start, it is a warning.',
+};
+
+export const unsetVariable: RuleInfo = {
+  id: 'unset-variable',
+  severity: 'error',
+  summary:
+    '`$(NAME)` before NAME is set, which the container gets as text. A name that only looks misspelt is a warning.',
+};
+
+export const notExecutable: RuleInfo = {
+  id: 'not-executable',
+  severity: 'error',
+  summary: 'A command that runs a file of a ConfigMap or Secret volume whose mode does not allow that.',
+};
+
+export const unselectedMonitor: RuleInfo = {
+  id: 'unselected-monitor',
+  severity: 'warning',
+  summary: "A ServiceMonitor, PrometheusRule or the like that the stack's Prometheus does not select.",
 };

@@ -1,8 +1,9 @@
-import { fingerprint, isMap } from '../../core/value';
+import { isMap } from '../../core/value';
 import { describeObject } from '../../kubernetes/identity';
 import type { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
-import { neighbourhoodOf, rootOf } from './pods';
+import type { ObjectIndex } from './object-index';
+import { rootOf } from './pods';
 
 export type StoreKind = 'ConfigMap' | 'Secret';
 
@@ -27,7 +28,7 @@ function isFilledElsewhere(root: Field, entries: readonly Field[]): boolean {
 function storeOf(subject: CheckedObject): Store | undefined {
   const root = rootOf(subject);
   const maps = ['data', 'binaryData', 'stringData'].map((key) => root.get(key));
-  if (subject.conditional || maps.some((map) => map.hasUnknownKey || !(map.isAbsent || isMap(map.value)))) {
+  if (maps.some((map) => map.hasUnknownKey || !(map.isAbsent || isMap(map.value)))) {
     return undefined;
   }
   const entries = maps.flatMap((map) => map.entries);
@@ -35,25 +36,11 @@ function storeOf(subject: CheckedObject): Store | undefined {
   return { description: describeObject(subject.identity), keys: new Set(entries.map(({ key }) => String(key))) };
 }
 
-export class Stores {
-  private readonly byName = new Map<string, Store | undefined>();
+const remembered = new WeakMap<CheckedObject, Store | undefined>();
 
-  constructor(subjects: readonly CheckedObject[]) {
-    for (const subject of subjects) {
-      const { group, kind, name } = subject.identity;
-      if (group !== '' || (kind !== 'ConfigMap' && kind !== 'Secret') || name === undefined) continue;
-      const key = `${neighbourhoodOf(subject)}/${kind}/${fingerprint(name)}`;
-      // Of two with one name there is no telling which counts.
-      this.byName.set(key, this.byName.has(key) ? undefined : storeOf(subject));
-    }
-  }
-
-  get isEmpty(): boolean {
-    return this.byName.size === 0;
-  }
-
-  /** The store that `user` means by this name. */
-  find(user: CheckedObject, kind: StoreKind, name: Field): Store | undefined {
-    return this.byName.get(`${neighbourhoodOf(user)}/${kind}/${fingerprint(name.value)}`);
-  }
+/** The store that `user` means by this name. */
+export function findStore(index: ObjectIndex, user: CheckedObject, kind: StoreKind, name: Field): Store | undefined {
+  const subject = index.find({ cluster: user.cluster, kind, namespace: user.identity.namespace, name: name.value });
+  if (subject && !remembered.has(subject)) remembered.set(subject, storeOf(subject));
+  return subject && remembered.get(subject);
 }

@@ -1,28 +1,36 @@
-import { fingerprint } from '../../core/value';
-import { isKind } from '../../kubernetes/identity';
+/** The ports that a selector's object expects of what it selects. */
 import type { Field } from '../../schema/field';
 import { containerLists } from '../builtin/pod/pod-spec';
-import type { CheckedObject } from '../checked-object';
-import { neighbourhoodOf, type PodSource, rootOf } from './pods';
-import { unmatchedTargetPort } from './rules';
+import { fieldsAt } from './fields-at';
+import type { Labelled } from './object-index';
+import { podOf, rootOf } from './pods';
+import { unmatchedPort, unmatchedTargetPort } from './rules';
 
-/** The ports of some pods, each as `8080/TCP` and, if it has a name, as `http/TCP`. */
+/** The ports of some pods or Services, each as `8080/TCP` and, if it has a name, as `http/TCP`. */
 interface Ports {
   readonly declared: Set<string>;
-  /** A pod declares no port, so it may listen on any number. */
+  /** One of them declares no port, so it may listen on any number. */
   anyNumber: boolean;
 }
 
+const MOST_LISTED = 12;
+
 /** Undefined where a token hides a port. */
-function portsOf(pods: readonly PodSource[]): Ports | undefined {
+function readPorts(selected: readonly Labelled[]): Ports | undefined {
   const result: Ports = { declared: new Set(), anyNumber: false };
-  for (const { template } of pods) {
-    const containers = containerLists(template.get('spec'));
-    const lists = containers.flatMap((list) => list.items.map((container) => container.get('ports')));
+  for (const { subject } of selected) {
+    const pod = podOf(subject);
+    const containers = pod ? containerLists(pod.spec) : [];
+    const holders = pod ? containers.flatMap((list) => list.items) : [rootOf(subject).get('spec')];
+    const lists = holders.map((holder) => holder.get('ports'));
     if ([...containers, ...lists].some((list) => list.isUnknown)) return undefined;
     result.anyNumber ||= lists.every((list) => list.isEmpty);
     for (const port of lists.flatMap((list) => list.items)) {
-      const [number, name, protocol] = [port.get('containerPort'), port.get('name'), port.get('protocol')];
+      const [number, name, protocol] = [
+        port.get(pod ? 'containerPort' : 'port'),
+        port.get('name'),
+        port.get('protocol'),
+      ];
       if ([number, name, protocol].some((field) => field.isUnknown)) return undefined;
       for (const id of [number.number, name.text]) if (id) result.declared.add(`${id}/${protocol.textOr('TCP')}`);
     }
@@ -30,56 +38,52 @@ function portsOf(pods: readonly PodSource[]): Ports | undefined {
   return result;
 }
 
-function labelIds(subject: CheckedObject, labels: Field): string[] {
-  const neighbourhood = neighbourhoodOf(subject);
-  return labels.entries.map(({ key, value }) => `${neighbourhood}/${key}=${fingerprint(value)}`);
+/** Equal selectors give the same list, whose ports are read once. */
+const remembered = new WeakMap<readonly Labelled[], Ports | undefined>();
+
+/** The port as `8080/TCP`, if it is certainly not among those of the selected, and theirs for a message. */
+function lacking(port: Field, protocol: Field, selected: readonly Labelled[]): [id: string, theirs: string] | [] {
+  if (!remembered.has(selected)) remembered.set(selected, readPorts(selected));
+  const [ports, id, over] = [remembered.get(selected), port.text ?? port.number, protocol.textOr('TCP')];
+  if (!ports || !id || over === undefined) return [];
+  // A number in quotes is taken as a name.
+  const wanted = `${/^\d+$/.test(port.text ?? '') ? port.shown : id}/${over}`;
+  if (ports.declared.has(wanted)) return [];
+  if (typeof id === 'number' && ports.anyNumber) return [];
+  const { declared } = ports;
+  return [wanted, declared.size > 0 && declared.size <= MOST_LISTED ? `: ${[...declared].join(', ')}` : ''];
 }
 
-/** Finds the pods of a selector by way of its rarest label, and once for each selector. */
-class PodIndex {
-  private readonly byLabel = new Map<string, Set<PodSource>>();
-  private readonly bySelector = new Map<string, Ports | undefined>();
+export function checkTargetPorts(spec: Field, pods: readonly Labelled[]): void {
+  for (const port of spec.get('ports').items) {
+    const target = port.get(port.get('targetPort').isEmpty ? 'port' : 'targetPort');
+    const [id, theirs] = lacking(target, port.get('protocol'), pods);
+    if (id === undefined) continue;
+    const fix = `add it to the ports of a container, or set targetPort to a port that the pods have${theirs}.`;
+    target.report(unmatchedTargetPort, `No pod that the Service selects declares the port ${id}.`, fix);
+  }
+}
 
-  constructor(pods: readonly PodSource[]) {
-    for (const pod of pods) {
-      for (const id of labelIds(pod.subject, pod.template.at('metadata', 'labels'))) {
-        this.byLabel.set(id, (this.byLabel.get(id) ?? new Set<PodSource>()).add(pod));
-      }
+/** With `hasSpares`, a number that nothing declares is taken to be a spare, unless none of the ports is declared. */
+function portsAt(path: string, what: string, hasSpares = false): (spec: Field, selected: readonly Labelled[]) => void {
+  return (spec, selected) => {
+    const ports = fieldsAt(spec, path).map((port) => {
+      const holder = port.parent ?? port;
+      const [id, theirs] = holder.has('endPort') ? [] : lacking(port, holder.get('protocol'), selected);
+      return { port, id, theirs };
+    });
+    const sparesPass = hasSpares && ports.some(({ id }) => id === undefined);
+    for (const { port, id, theirs } of ports) {
+      if (id === undefined || (sparesPass && port.number)) continue;
+      port.report(
+        unmatchedPort,
+        `No ${what} that this selects has the port ${id}.`,
+        `use a port of the ${what}${theirs}.`,
+      );
     }
-  }
-
-  /** Undefined where no pod of the stack is selected. */
-  portsSelectedBy(service: CheckedObject, selector: Field): Ports | undefined {
-    const ids = labelIds(service, selector).sort();
-    const key = JSON.stringify(ids);
-    if (!this.bySelector.has(key)) {
-      const sets = ids.map((id) => this.byLabel.get(id) ?? new Set<PodSource>()).sort((a, b) => a.size - b.size);
-      const selected = [...(sets[0] ?? [])].filter((pod) => sets.every((set) => set.has(pod)));
-      this.bySelector.set(key, selected.length > 0 ? portsOf(selected) : undefined);
-    }
-    return this.bySelector.get(key);
-  }
+  };
 }
 
-const MOST_LISTED = 12;
-
-function checkPort(port: Field, { declared, anyNumber }: Ports): void {
-  const target = port.get(port.get('targetPort').isEmpty ? 'port' : 'targetPort');
-  const [id, protocol] = [target.text ?? target.number, port.get('protocol').textOr('TCP')];
-  if (id === undefined || protocol === undefined || declared.has(`${id}/${protocol}`)) return;
-  if (typeof id === 'number' && anyNumber) return;
-  const theirs = declared.size > 0 && declared.size <= MOST_LISTED ? `: ${[...declared].join(', ')}` : '';
-  const fix = `add it to the ports of a container, or set targetPort to a port that the pods have${theirs}.`;
-  target.report(unmatchedTargetPort, `No pod that the Service selects declares the port ${id}/${protocol}.`, fix);
-}
-
-export function checkTargetPorts(subjects: readonly CheckedObject[], pods: readonly PodSource[]): void {
-  let index: PodIndex | undefined;
-  for (const subject of subjects) {
-    if (!isKind(subject.identity, '', 'Service')) continue;
-    const spec = rootOf(subject).get('spec');
-    if (spec.get('type').text === 'ExternalName') continue;
-    const ports = (index ??= new PodIndex(pods)).portsSelectedBy(subject, spec.get('selector'));
-    if (ports) for (const port of spec.get('ports').items) checkPort(port, ports);
-  }
-}
+export const checkPolicyPorts = portsAt('ingress[].ports[].port', 'pod', true);
+export const checkPodMonitorPorts = portsAt('podMetricsEndpoints[].port|portNumber', 'pod');
+export const checkServiceMonitorPorts = portsAt('endpoints[].port', 'Service');

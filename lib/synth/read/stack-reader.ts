@@ -29,11 +29,13 @@ export function toInput(reader: ResourceReader, read: ResourceInput, cluster?: s
   const { resource, origin, after } = reader;
   const { objects, release, attributes, encode } = read;
   const providerAlias = providerAliasOf(resource);
+  const ignored = resource.lifecycle?.ignoreChanges;
+  const ignoreChanges = ignored === 'all' ? [ignored] : ignored;
   const input = {
     origin,
     objects,
     release,
-    resource: { type: resource.terraformResourceType, attributes, providerAlias, raw },
+    resource: { type: resource.terraformResourceType, attributes, providerAlias, raw, ignoreChanges },
     cluster: cluster ?? providerAlias,
     conditional: repetitionOf(resource) !== undefined,
   };

@@ -1,0 +1,26 @@
+import { once } from '../core/once';
+import type { Value } from '../core/value';
+import type { OutsideObject, Surroundings } from '../rules/wiring/outside';
+import type { CheckedInput } from './check-resource';
+
+const NONE: readonly OutsideObject[] = [];
+
+const literal = (value: Value | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
+
+function unrenderedRelease({ release, objects }: CheckedInput): OutsideObject | never[] {
+  if (release === undefined || objects.length > 0) return [];
+  return { kind: 'HelmRelease', name: literal(release.props.name), namespace: literal(release.props.namespace) };
+}
+
+/** What the checks across these inputs may ask about the rest. Most stacks never ask. */
+export function surroundingsOf(inputs: readonly CheckedInput[], others: () => readonly OutsideObject[]): Surroundings {
+  const inputOf = once(() => new Map(inputs.flatMap(({ input, objects }) => objects.map((each) => [each, input]))));
+  return {
+    externalTo: (subject) => inputOf().get(subject)?.origin.settings.external ?? NONE,
+    others: () => [...inputs.flatMap(unrenderedRelease), ...others()],
+    ignoresChanges: (subject, field) =>
+      inputOf()
+        .get(subject)
+        ?.resource?.ignoreChanges?.some((path) => path === 'all' || path.endsWith(field)) ?? false,
+  };
+}

@@ -1,0 +1,7 @@
+/** Names one object. The kind of a Helm release is `'HelmRelease'`. */
+export interface ObjectRef {
+  /** Such as `'Secret'`. */
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace?: string;
+}

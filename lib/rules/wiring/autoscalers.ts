@@ -1,0 +1,121 @@
+/** An autoscaler against the workload that it scales. */
+import { groupOf, describeObject } from '../../kubernetes/identity';
+import type { Field } from '../../schema/field';
+import type { CheckedObject } from '../checked-object';
+import { fieldsAt } from './fields-at';
+import { type ObjectIndex, TERMS } from './object-index';
+import type { Surroundings } from './outside';
+import { podOf, rootOf } from './pods';
+import { addressIn, scaledKind } from './references';
+import { invalidScaleTarget, missingRequest, replicasWithAutoscaler } from './rules';
+
+const WARNING = { severity: 'warning' } as const;
+
+/** The least and the most replicas. Undefined where a token hides one. */
+function boundsOf(spec: Field, isKeda: boolean): (number | undefined)[] {
+  if (!isKeda) return [spec.get('minReplicas').numberOr(1), spec.get('maxReplicas').number];
+  return [spec.get('minReplicaCount').numberOr(0), spec.get('maxReplicaCount').numberOr(100)];
+}
+
+function checkReplicas(scaler: CheckedObject, target: CheckedObject, [least, most]: (number | undefined)[]): void {
+  const { kind } = target;
+  const path = kind.origin === 'custom' ? kind.version.replicasPath : ['spec', 'replicas'];
+  const replicas = path && rootOf(target).at(...path);
+  const count = replicas?.number;
+  // An autoscaler leaves a workload with no replicas alone.
+  if (!replicas || !count || (count === least && count === most)) return;
+  const isOutside = count < (least ?? count) || count > (most ?? count);
+  const outcome =
+    target.delivery === 'manifest'
+      ? 'the plan would show a change, and the apply would fail on a conflict'
+      : `each update would set it back to ${count}`;
+  const when = isOutside
+    ? `would change this at once, as ${count} is outside its range. Then`
+    : 'sets this too. Once it has,';
+  const message = `${describeObject(scaler.identity)} ${when} ${outcome}.`;
+  const isError = isOutside && target.delivery === 'manifest';
+  replicas.report(replicasWithAutoscaler, message, 'leave replicas out.', isError ? undefined : WARNING);
+}
+
+/** What is scaled on as a share of its request. `container` is absent for all of the pod. */
+interface Utilization {
+  readonly field: Field;
+  readonly resource?: string;
+  readonly container?: Field;
+}
+
+function utilizationsOf(spec: Field, isKeda: boolean): Utilization[] {
+  if (isKeda) {
+    return fieldsAt(spec, 'triggers[]')
+      .filter((trigger) => /^(cpu|memory)$/.test(trigger.get('type').text ?? ''))
+      .filter((trigger) => (trigger.get('metricType').value ?? trigger.at('metadata', 'type').value) === 'Utilization')
+      .map((field) => ({ field, resource: field.get('type').text, container: field.at('metadata', 'containerName') }));
+  }
+  // With no metrics, and in autoscaling/v1, it is CPU.
+  if (spec.get('metrics').isEmpty) return [{ field: spec.get('scaleTargetRef'), resource: 'cpu' }];
+  return fieldsAt(spec, 'metrics[].resource|containerResource')
+    .filter((metric) => metric.at('target', 'type').text === 'Utilization')
+    .map((metric) => ({
+      field: metric.get('name'),
+      resource: metric.get('name').text,
+      container: metric.get('container'),
+    }));
+}
+
+/** A limit is also the request, where there is none. */
+const mayRequest = (holder: Field, resource: string): boolean =>
+  ['requests', 'limits'].some((key) => !holder.at('resources', key, resource).isAbsent);
+
+function checkRequests({ field, resource, container }: Utilization, target: CheckedObject, index: ObjectIndex): void {
+  const spec = podOf(target)?.spec;
+  if (!spec || !resource || container?.isUnknown || mayRequest(spec, resource)) return;
+  // A LimitRange gives containers default requests.
+  if (index.byLabel().having(TERMS.kind('LimitRange'), TERMS.namespace(target.identity.namespace)).length > 0) return;
+  const sidecars = spec.get('initContainers').items.filter((each) => each.get('restartPolicy').text === 'Always');
+  const lacking = [...spec.get('containers').items, ...sidecars]
+    .filter((each) => !container?.text || each.get('name').text === container.text)
+    .find((each) => !mayRequest(each, resource));
+  if (lacking === undefined) return;
+  const where = `the container ${lacking.get('name').shown} of ${describeObject(target.identity)}`;
+  const message = `Utilization is a share of the request, and ${where} requests no ${resource}, so it would not scale on that.`;
+  field.report(missingRequest, message, `set resources.requests.${resource} on that container.`);
+}
+
+function checkTarget(reference: Field, target: CheckedObject): void {
+  const { apiVersion, group, kind } = target.identity;
+  if (group === 'apps' && kind === 'DaemonSet') {
+    reference.get('kind').report(invalidScaleTarget, 'A DaemonSet has one pod on each node.', 'scale a Deployment.');
+  }
+  const given = reference.get('apiVersion');
+  if (reference.root.get('kind').text !== 'ScaledObject' && groupOf(given.text ?? '') !== group) {
+    given.report(
+      invalidScaleTarget,
+      `The autoscaler would not find a ${kind} in this API group.`,
+      `set it to ${apiVersion}.`,
+    );
+  }
+}
+
+function reportRival(name: Field, target: CheckedObject, rival: CheckedObject): void {
+  const message = `${describeObject(rival.identity)} scales ${describeObject(target.identity)} too, and of two autoscalers neither acts.`;
+  name.report(invalidScaleTarget, message, 'name another workload, or put all the metrics in one autoscaler.', WARNING);
+}
+
+export function checkAutoscalers(index: ObjectIndex, surroundings: Surroundings): void {
+  const scalers = new Map<CheckedObject, CheckedObject>();
+  for (const scaler of index.ofKind('HorizontalPodAutoscaler.autoscaling', 'ScaledObject.keda.sh')) {
+    const [spec, isKeda] = [rootOf(scaler).get('spec'), scaler.identity.kind === 'ScaledObject'];
+    const reference = spec.get('scaleTargetRef');
+    const address = addressIn(reference.get('name'), scaledKind, scaler);
+    const target = address && index.find(address);
+    if (target === undefined || scaler.conditional) continue;
+
+    const rival = scalers.get(target);
+    // KEDA can take over an autoscaler that exists.
+    if (rival && rival.identity.kind === scaler.identity.kind) reportRival(reference.get('name'), target, rival);
+    scalers.set(target, scaler);
+    checkTarget(reference, target);
+    if (!surroundings.ignoresChanges(target, 'replicas')) checkReplicas(scaler, target, boundsOf(spec, isKeda));
+    for (const utilization of utilizationsOf(spec, isKeda)) checkRequests(utilization, target, index);
+  }
+}

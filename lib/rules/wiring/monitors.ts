@@ -1,0 +1,53 @@
+/** A Prometheus of the operator reads only the monitors and rules that it selects, and says nothing of the others. */
+import { unknownsIn, valueAt } from '../../core/value';
+import { describeObject } from '../../kubernetes/identity';
+import type { CheckedObject } from '../checked-object';
+import { MOST_COMPARED } from './near-names';
+import type { ObjectIndex } from './object-index';
+import type { Outside } from './outside';
+import { rootOf } from './pods';
+import { unselectedMonitor } from './rules';
+import { demandedLabels } from './selectors';
+
+const qualified = (kind: string): string => `${kind}.monitoring.coreos.com`;
+const READERS = ['Prometheus', 'PrometheusAgent', 'ThanosRuler'];
+
+/** How the names of a reader's two selectors start, for each kind that it reads. */
+const READ_KINDS = {
+  ServiceMonitor: 'serviceMonitor',
+  PodMonitor: 'podMonitor',
+  Probe: 'probe',
+  ScrapeConfig: 'scrapeConfig',
+  PrometheusRule: 'rule',
+};
+
+/** What must change for the reader to select the object. Undefined where it may do so already. */
+function fixFor(subject: CheckedObject, reader: CheckedObject, prefix: string): string | undefined {
+  const [spec, labels] = [rootOf(reader).get('spec'), rootOf(subject).at('metadata', 'labels')];
+  const lacking = [...demandedLabels(spec.get(`${prefix}Selector`), false)].filter(
+    ([key, { text }]) => text !== undefined && !labels.get(key).isUnknown && labels.get(key).text !== text,
+  );
+  if (unknownsIn(spec.get(`${prefix}Selector`).value).length > 0) return undefined;
+  if (lacking.length > 0) return `add the label ${lacking.map(([key, { text }]) => `${key}: ${text}`).join(' and ')}.`;
+  const [ours, theirs] = [subject.identity.namespace, reader.identity.namespace];
+  const isApart = typeof ours === 'string' && typeof theirs === 'string' && ours !== theirs;
+  if (!isApart || !spec.get(`${prefix}NamespaceSelector`).isAbsent) return undefined;
+  return `put it in ${theirs}, or set the ${reader.identity.kind}'s ${prefix}NamespaceSelector.`;
+}
+
+export function checkMonitors(index: ObjectIndex, outside: Outside): void {
+  const all = index.ofKind(...READERS.map(qualified));
+  if (all.length > MOST_COMPARED || all.some((reader) => rootOf(reader).at('spec', 'ruleSelector').isUnknown)) return;
+  for (const [kind, prefix] of Object.entries(READ_KINDS)) {
+    const readers = all.filter(({ object }) => valueAt(object, 'spec', `${prefix}Selector`));
+    for (const subject of readers.length > 0 ? index.ofKind(qualified(kind)) : []) {
+      const near = readers.filter(({ cluster }) => cluster === subject.cluster);
+      const fixes = near.map((reader) => fixFor(subject, reader, prefix));
+      if (near[0] === undefined || fixes.includes(undefined)) continue;
+      if (READERS.some((reader) => outside.mayMatch(subject, reader, undefined, new Map()))) continue;
+      const message = `${describeObject(near[0].identity)} does not select this ${kind}, and so ignores it.`;
+      const fix = `${fixes[0]} If it is for another Prometheus, name that in Checks.external.`;
+      rootOf(subject).at('metadata', 'labels').report(unselectedMonitor, message, fix);
+    }
+  }
+}

@@ -1,0 +1,227 @@
+/** The Pod Security Standards, for the pods of a Namespace that enforces a level. */
+import { describeObject } from '../../kubernetes/identity';
+import type { Field } from '../../schema/field';
+import { kept } from '../builtin/pod/gates';
+import { allContainers } from '../builtin/pod/pod-spec';
+import { fieldsAt } from './fields-at';
+import type { ObjectIndex } from './object-index';
+import { handlersOf, type PodSource, rootOf } from './pods';
+import { podSecurity } from './rules';
+
+interface Control {
+  /** The versions of the standards that have it. */
+  readonly since?: number;
+  readonly until?: number;
+  readonly unless?: (spec: Field, version: number) => boolean;
+  /** The fields that certainly break it. */
+  readonly broken: (pod: PodSource, version: number) => Field[];
+  readonly fix: string;
+}
+
+const CONTAINERS = 'containers|initContainers[]';
+
+const ofContainers = (spec: Field, path: string): Field[] => fieldsAt(spec, `${CONTAINERS}.securityContext.${path}`);
+const ofPodAndContainers = (spec: Field, path: string): Field[] => [
+  ...fieldsAt(spec, `securityContext.${path}`),
+  ...ofContainers(spec, path),
+];
+
+const isFilled = (field: Field): boolean => field.isFilled;
+const isNot =
+  (allowed: RegExp) =>
+  ({ text }: Field): boolean =>
+    text !== undefined && !allowed.test(text);
+
+const annotated = ({ template }: PodSource, key: RegExp): Field[] =>
+  template.at('metadata', 'annotations').entries.filter(({ name = '' }) => key.test(name));
+
+/** Each container's setting, where neither it nor the pod has one. */
+function unset(spec: Field, key: string): Field[] {
+  if (!spec.at('securityContext', key).isAbsent) return [];
+  return allContainers(spec).flatMap((container) => [container.at('securityContext', key)].filter((f) => f.isAbsent));
+}
+
+const mayBeWindows = (spec: Field, version: number): boolean =>
+  version >= 25 && (spec.at('os', 'name').textOr('linux') ?? 'windows') === 'windows';
+const mayHaveOwnUsers = (spec: Field, version: number): boolean =>
+  version >= 35 && !spec.get('hostUsers').isAbsent && spec.get('hostUsers').boolean !== true;
+
+const DEFAULT_CAPABILITY =
+  /^(AUDIT_WRITE|CHOWN|DAC_OVERRIDE|FOWNER|FSETID|KILL|MKNOD|NET_BIND_SERVICE|SETFCAP|SETGID|SETPCAP|SETUID|SYS_CHROOT)$/;
+const CONFINED = /^(RuntimeDefault|Localhost)$/;
+
+/** By the version from which they are allowed. */
+const SAFE_SYSCTLS: readonly (readonly [number, RegExp])[] = [
+  [
+    0,
+    /^(kernel\.shm_rmid_forced|net\.ipv4\.(ip_local_port_range|tcp_syncookies|ping_group_range|ip_unprivileged_port_start))$/,
+  ],
+  [27, /^net\.ipv4\.ip_local_reserved_ports$/],
+  [29, /^net\.ipv4\.tcp_(keepalive_(time|intvl|probes)|fin_timeout)$/],
+  [32, /^net\.ipv4\.tcp_[rw]mem$/],
+  [37, /^net\.ipv4\.tcp_(slow_start_after_idle|notsent_lowat)$/],
+];
+
+const unmaskedProc: Control = {
+  broken: ({ spec }) =>
+    ofContainers(spec, 'procMount')
+      .filter(kept)
+      .filter(isNot(/^Default$/)),
+  fix: 'remove it',
+};
+
+const BASELINE: readonly Control[] = [
+  {
+    broken: ({ spec }) =>
+      [
+        ...fieldsAt(spec, 'hostNetwork|hostPID|hostIPC'),
+        ...fieldsAt(spec, `${CONTAINERS}.ports[].hostPort`),
+        ...ofContainers(spec, 'privileged'),
+        ...ofPodAndContainers(spec, 'windowsOptions.hostProcess'),
+        ...ofPodAndContainers(spec, 'seLinuxOptions.user|role'),
+      ].filter(isFilled),
+    fix: 'remove it',
+  },
+  {
+    broken: ({ spec }) => fieldsAt(spec, 'volumes[].hostPath').filter((f) => f.isSet),
+    fix: 'use another kind of volume',
+  },
+  {
+    broken: ({ spec }) => ofContainers(spec, 'capabilities.add[]').filter(isNot(DEFAULT_CAPABILITY)),
+    fix: 'remove it',
+  },
+  {
+    since: 34,
+    broken: ({ spec }) =>
+      allContainers(spec)
+        .flatMap(handlersOf)
+        .flatMap((handler) => fieldsAt(handler, 'httpGet|tcpSocket.host').filter(isFilled)),
+    fix: 'remove it',
+  },
+  { ...unmaskedProc, unless: mayHaveOwnUsers },
+  {
+    broken: ({ spec }) => ofPodAndContainers(spec, 'appArmorProfile.type').filter(isNot(CONFINED)),
+    fix: 'use RuntimeDefault or Localhost',
+  },
+  {
+    broken: (pod) =>
+      annotated(pod, /^container\.apparmor\.security\.beta\.kubernetes\.io\//).filter(
+        isNot(/^($|runtime\/default$|localhost\/)/),
+      ),
+    fix: 'use runtime/default',
+  },
+  {
+    broken: ({ spec }, version) =>
+      ofPodAndContainers(spec, 'seLinuxOptions.type').filter(
+        isNot(version < 31 ? /^(container(_init|_kvm)?_t)?$/ : /^(container(_init|_kvm|_engine)?_t)?$/),
+      ),
+    fix: 'use container_t',
+  },
+  {
+    until: 18,
+    broken: (pod) =>
+      annotated(pod, /^seccomp\.security\.alpha\.kubernetes\.io\/pod$/).filter(
+        isNot(/^((runtime|docker)\/default$|localhost\/)/),
+      ),
+    fix: 'use runtime/default',
+  },
+  {
+    since: 19,
+    broken: ({ spec }) => ofPodAndContainers(spec, 'seccompProfile.type').filter(isNot(CONFINED)),
+    fix: 'use RuntimeDefault or Localhost',
+  },
+  {
+    broken: ({ spec }, version) =>
+      fieldsAt(spec, 'securityContext.sysctls[].name').filter((name) =>
+        SAFE_SYSCTLS.every(([since, safe]) => name.text !== undefined && (version < since || !safe.test(name.text))),
+      ),
+    fix: 'remove it',
+  },
+];
+
+const PLAIN_VOLUME =
+  /^(name|configMap|csi|downwardAPI|emptyDir|ephemeral|image|persistentVolumeClaim|projected|secret)$/;
+
+const RESTRICTED: readonly Control[] = [
+  ...BASELINE,
+  { ...unmaskedProc, since: 35 },
+  {
+    broken: ({ spec }) =>
+      fieldsAt(spec, 'volumes[]').flatMap(({ entries }) =>
+        entries.filter(({ name = 'name', isSet }) => isSet && !PLAIN_VOLUME.test(name)),
+      ),
+    fix: 'use a persistentVolumeClaim',
+  },
+  {
+    since: 8,
+    unless: mayBeWindows,
+    broken: ({ spec }) =>
+      allContainers(spec)
+        .map((container) => container.at('securityContext', 'allowPrivilegeEscalation'))
+        .filter((flag) => flag.isAbsent || flag.boolean),
+    fix: 'set it to false',
+  },
+  {
+    unless: mayHaveOwnUsers,
+    broken: ({ spec }) => [
+      ...ofPodAndContainers(spec, 'runAsNonRoot').filter((flag) => flag.boolean === false),
+      ...unset(spec, 'runAsNonRoot'),
+    ],
+    fix: 'set it to true',
+  },
+  {
+    since: 23,
+    unless: mayHaveOwnUsers,
+    broken: ({ spec }) => ofPodAndContainers(spec, 'runAsUser').filter((user) => user.number === 0),
+    fix: 'use another user than 0',
+  },
+  {
+    since: 19,
+    unless: mayBeWindows,
+    broken: ({ spec }) => unset(spec, 'seccompProfile'),
+    fix: 'set it to { type: RuntimeDefault }',
+  },
+  {
+    since: 22,
+    unless: mayBeWindows,
+    broken: ({ spec }) =>
+      allContainers(spec)
+        .map((container) => container.at('securityContext', 'capabilities', 'drop'))
+        .filter((list) => !list.isUnknown && list.items.every(isNot(/^ALL$/))),
+    fix: 'set it to [ALL]',
+  },
+  {
+    since: 22,
+    unless: mayBeWindows,
+    broken: ({ spec }) => ofContainers(spec, 'capabilities.add[]').filter(isNot(/^NET_BIND_SERVICE$/)),
+    fix: 'remove it',
+  },
+];
+
+const LEVELS = new Map([
+  ['baseline', BASELINE],
+  ['restricted', RESTRICTED],
+]);
+
+const ENFORCE = 'pod-security.kubernetes.io/enforce';
+
+export function checkPodSecurity(index: ObjectIndex): void {
+  for (const pod of index.ofKind('Namespace').length > 0 ? index.pods() : []) {
+    const { cluster, identity, context } = pod.subject;
+    const namespace = index.find({ cluster, kind: 'Namespace', name: identity.namespace });
+    if (namespace === undefined || identity.kind === 'PodTemplate') continue;
+    const labels = rootOf(namespace).at('metadata', 'labels');
+    const [level = '', pinned] = [labels.get(ENFORCE).text, labels.get(`${ENFORCE}-version`).textOr('latest')];
+    if (pinned === undefined) continue;
+    const version = Math.min(Number(/^v1\.(\d+)$/.exec(pinned)?.[1] ?? Infinity), context.target.kubernetes);
+
+    for (const { since = 0, until = Infinity, unless, broken, fix } of LEVELS.get(level) ?? []) {
+      if (version < since || version > until || unless?.(pod.spec, version)) continue;
+      for (const field of broken(pod, version)) {
+        const what = field.isAbsent ? 'without this' : 'with this';
+        const message = `${describeObject(namespace.identity)} enforces the Pod Security level ${level}, which refuses a pod ${what}.`;
+        field.report(podSecurity, message, `${fix}, or lower the Namespace's ${ENFORCE} label.`);
+      }
+    }
+  }
+}

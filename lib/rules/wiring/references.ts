@@ -1,0 +1,120 @@
+/** The fields by which one object names another. */
+import { groupOf } from '../../kubernetes/identity';
+import type { Field } from '../../schema/field';
+import type { CheckedObject } from '../checked-object';
+import { checkBinding } from './claims';
+import { type Address, type ObjectIndex, qualifiedKind } from './object-index';
+import { checkGrant, checkParent, GATEWAY_GROUP, ROUTES } from './routes';
+import { checkIngressPort, checkServicePort } from './service-ports';
+
+/** A reference whose target is in the stack. `holder` is the map in which the name stands. */
+export interface Link {
+  readonly holder: Field;
+  readonly user: CheckedObject;
+  readonly target: CheckedObject;
+  readonly index: ObjectIndex;
+}
+
+/** A qualified kind, or how to read it from the holder. */
+type KindOfTarget = string | ((holder: Field) => string | undefined);
+
+/** Beside the name may stand `namespace` and `optional`. `checks` run where the target is in the stack. */
+export type Reference = readonly [pathOfName: string, kind: KindOfTarget, ...checks: ((link: Link) => void)[]];
+
+const RBAC = 'rbac.authorization.k8s.io';
+const STORAGE_CLASS = 'StorageClass.storage.k8s.io';
+
+/** For a holder with `group` and `kind`, which have these defaults. */
+function stated(defaultGroup: string, defaultKind = ''): KindOfTarget {
+  return (holder) => {
+    const group = holder.get('group').isAbsent ? defaultGroup : holder.get('group').text;
+    const kind = holder.get('kind').textOr(defaultKind);
+    return group === undefined || !kind ? undefined : qualifiedKind({ group, kind });
+  };
+}
+
+const APPS = /^(Deployment|StatefulSet|ReplicaSet|DaemonSet)$/;
+
+/** A workload is found whatever apiVersion is given, so that a wrong one can be reported. */
+export function scaledKind(holder: Field): string | undefined {
+  const [apiVersion, kind] = [holder.get('apiVersion').textOr(''), holder.get('kind').textOr('Deployment')];
+  if (apiVersion === undefined || kind === undefined) return undefined;
+  const group = groupOf(apiVersion);
+  return qualifiedKind({ group: APPS.test(kind) && !group.includes('.') ? 'apps' : group, kind });
+}
+
+const CONTAINERS = 'containers|initContainers[]';
+
+/** Below the spec of a pod. */
+export const POD_REFERENCES: readonly Reference[] = [
+  ['serviceAccountName', 'ServiceAccount'],
+  ['imagePullSecrets[].name', 'Secret'],
+  ['priorityClassName', 'PriorityClass.scheduling.k8s.io'],
+  ['runtimeClassName', 'RuntimeClass.node.k8s.io'],
+  [`${CONTAINERS}.env[].valueFrom.configMapKeyRef.name`, 'ConfigMap'],
+  [`${CONTAINERS}.env[].valueFrom.secretKeyRef.name`, 'Secret'],
+  [`${CONTAINERS}.envFrom[].configMapRef.name`, 'ConfigMap'],
+  [`${CONTAINERS}.envFrom[].secretRef.name`, 'Secret'],
+  ['volumes[].configMap.name', 'ConfigMap'],
+  ['volumes[].secret.secretName', 'Secret'],
+  ['volumes[].projected.sources[].configMap.name', 'ConfigMap'],
+  ['volumes[].projected.sources[].secret.name', 'Secret'],
+  ['volumes[].persistentVolumeClaim.claimName', 'PersistentVolumeClaim'],
+];
+
+export const OWN_NAMESPACE: Reference = ['metadata.namespace', 'Namespace'];
+
+const BINDING: readonly Reference[] = [
+  ['roleRef.name', stated(RBAC)],
+  ['subjects[].name', (subject) => (subject.get('kind').text === 'ServiceAccount' ? 'ServiceAccount' : undefined)],
+];
+
+const ROUTE: readonly Reference[] = [
+  ['spec.parentRefs[].name', stated(GATEWAY_GROUP, 'Gateway'), checkParent],
+  ['spec.rules[].backendRefs[].name', stated('', 'Service'), checkServicePort, checkGrant],
+  ['spec.rules[].filters[].requestMirror.backendRef.name', stated('', 'Service'), checkServicePort, checkGrant],
+];
+
+const WEBHOOKS: readonly Reference[] = [['webhooks[].clientConfig.service.name', 'Service']];
+
+/** By the qualified kind of the object that holds them. */
+export const REFERENCES: Readonly<Record<string, readonly Reference[]>> = {
+  PersistentVolumeClaim: [
+    ['spec.volumeName', 'PersistentVolume', checkBinding],
+    ['spec.storageClassName', STORAGE_CLASS],
+  ],
+  'StatefulSet.apps': [
+    ['spec.serviceName', 'Service'],
+    ['spec.volumeClaimTemplates[].spec.storageClassName', STORAGE_CLASS],
+  ],
+  'Ingress.networking.k8s.io': [
+    ['spec.defaultBackend.service.name', 'Service', checkIngressPort],
+    ['spec.rules[].http.paths[].backend.service.name', 'Service', checkIngressPort],
+    ['spec.tls[].secretName', 'Secret'],
+    ['spec.ingressClassName', 'IngressClass.networking.k8s.io'],
+  ],
+  [`Gateway.${GATEWAY_GROUP}`]: [
+    ['spec.gatewayClassName', `GatewayClass.${GATEWAY_GROUP}`],
+    ['spec.listeners[].tls.certificateRefs[].name', stated('', 'Secret'), checkGrant],
+  ],
+  ...Object.fromEntries(Object.keys(ROUTES).map((kind) => [`${kind}.${GATEWAY_GROUP}`, ROUTE])),
+  'HorizontalPodAutoscaler.autoscaling': [['spec.scaleTargetRef.name', scaledKind]],
+  'ScaledObject.keda.sh': [['spec.scaleTargetRef.name', scaledKind]],
+  'VerticalPodAutoscaler.autoscaling.k8s.io': [['spec.targetRef.name', scaledKind]],
+  [`RoleBinding.${RBAC}`]: BINDING,
+  [`ClusterRoleBinding.${RBAC}`]: BINDING,
+  'Certificate.cert-manager.io': [['spec.issuerRef.name', stated('cert-manager.io', 'Issuer')]],
+  'ExternalSecret.external-secrets.io': [['spec.secretStoreRef.name', stated('external-secrets.io', 'SecretStore')]],
+  'MutatingWebhookConfiguration.admissionregistration.k8s.io': WEBHOOKS,
+  'ValidatingWebhookConfiguration.admissionregistration.k8s.io': WEBHOOKS,
+  'APIService.apiregistration.k8s.io': [['spec.service.name', 'Service']],
+};
+
+/** The object that a name stands for. Undefined where a token hides its kind. */
+export function addressIn(name: Field, kindOf: KindOfTarget, user: CheckedObject): Address | undefined {
+  const holder = name.parent ?? name;
+  const kind = typeof kindOf === 'string' ? kindOf : kindOf(holder);
+  if (kind === undefined || name.isEmpty) return undefined;
+  const namespace = holder.get('namespace').value || user.identity.namespace;
+  return { cluster: user.cluster, kind, namespace, name: name.value };
+}

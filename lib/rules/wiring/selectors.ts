@@ -1,0 +1,74 @@
+/** The fields by which one object selects others by their labels. */
+import type { Value } from '../../core/value';
+import type { Field } from '../../schema/field';
+import type { CheckedObject } from '../checked-object';
+import type { Labelled } from './object-index';
+import { checkPodMonitorPorts, checkPolicyPorts, checkServiceMonitorPorts, checkTargetPorts } from './target-ports';
+
+export interface Selection {
+  readonly path: string;
+  /** `Pod` stands for the templates of workloads too. */
+  readonly selects: 'Pod' | 'Service' | 'Namespace';
+  /** Where it looks, given the map in which it stands. By default, in its own namespace. */
+  readonly namespaces?: (holder: Field, user: CheckedObject) => Namespaces | undefined;
+  /** It often selects what is outside the stack, so only a misspelling is a sign of a mistake. */
+  readonly isPeer?: boolean;
+  readonly checkPorts?: (spec: Field, selected: readonly Labelled[]) => void;
+}
+
+export type Namespaces = 'all' | readonly (Value | undefined)[];
+
+function monitored(spec: Field, user: CheckedObject): Namespaces | undefined {
+  const [any, names] = [spec.at('namespaceSelector', 'any'), spec.at('namespaceSelector', 'matchNames')];
+  if (any.isUnknown || names.isUnknown) return undefined;
+  if (any.boolean) return 'all';
+  return names.isEmpty ? [user.identity.namespace] : names.items.map(({ value }) => value);
+}
+
+const PEERS = 'spec.ingress|egress[].from|to[]';
+
+/** By the qualified kind of the object that holds them. */
+export const SELECTIONS: Readonly<Record<string, readonly Selection[]>> = {
+  Service: [
+    {
+      path: 'spec.selector',
+      selects: 'Pod',
+      namespaces: (spec, user) => (spec.get('type').text === 'ExternalName' ? undefined : [user.identity.namespace]),
+      checkPorts: checkTargetPorts,
+    },
+  ],
+  'PodDisruptionBudget.policy': [{ path: 'spec.selector', selects: 'Pod' }],
+  'NetworkPolicy.networking.k8s.io': [
+    { path: 'spec.podSelector', selects: 'Pod', checkPorts: checkPolicyPorts },
+    {
+      path: `${PEERS}.podSelector`,
+      selects: 'Pod',
+      namespaces: (peer, user) => (peer.get('namespaceSelector').isAbsent ? [user.identity.namespace] : 'all'),
+      isPeer: true,
+    },
+    { path: `${PEERS}.namespaceSelector`, selects: 'Namespace', namespaces: () => 'all', isPeer: true },
+  ],
+  'ServiceMonitor.monitoring.coreos.com': [
+    { path: 'spec.selector', selects: 'Service', namespaces: monitored, checkPorts: checkServiceMonitorPorts },
+  ],
+  'PodMonitor.monitoring.coreos.com': [
+    { path: 'spec.selector', selects: 'Pod', namespaces: monitored, checkPorts: checkPodMonitorPorts },
+  ],
+};
+
+/** Labels that controllers add to the pods of a template. */
+const ADDED_TO_PODS =
+  /^(job-name|controller-uid|pod-template-hash|controller-revision-hash|(batch|apps|statefulset)\.kubernetes\.io\/.*)$/;
+
+/**
+ * The labels that a selector demands, each as the field of its value. It leaves out expressions other than `In` with
+ * one value, so it may select more than the selector does, and never less.
+ */
+export function demandedLabels(selector: Field, isPlainMap: boolean): Map<string, Field> {
+  const labels = new Map((isPlainMap ? selector : selector.get('matchLabels')).entries.map((f) => [String(f.key), f]));
+  for (const expression of isPlainMap ? [] : selector.get('matchExpressions').items) {
+    const [key, [value, another]] = [expression.get('key').text, expression.get('values').items];
+    if (expression.get('operator').text === 'In' && key && value && !another) labels.set(key, value);
+  }
+  return new Map([...labels].filter(([key]) => !ADDED_TO_PODS.test(key)));
+}

@@ -1,0 +1,44 @@
+/** The port of a Service that an Ingress or a route sends to. */
+import { describeObject, isKind } from '../../kubernetes/identity';
+import type { Field } from '../../schema/field';
+import type { CheckedObject } from '../checked-object';
+import { rootOf } from './pods';
+import type { Link } from './references';
+import { missingServicePort } from './rules';
+
+const MOST_LISTED = 12;
+
+/** `targetPortWorks` is for a controller that also looks among the target ports. */
+function checkPort(wanted: Field, service: CheckedObject, targetPortWorks = false): void {
+  const [id, spec] = [wanted.text ?? wanted.number, rootOf(service).get('spec')];
+  const [type, ports] = [spec.get('type').textOr('ClusterIP'), spec.get('ports')];
+  if (!id || type === undefined || type === 'ExternalName' || ports.isUnknown) return;
+  const key = typeof id === 'string' ? 'name' : 'port';
+  const theirs = ports.items.map((port) => port.get(key));
+  if (theirs.some((port) => port.isUnknown || port.value === id)) return;
+
+  const behind = ports.items.find((port) => port.get('targetPort').value === id)?.get('port');
+  const listed = theirs.flatMap((port) => (port.isFilled ? port.shown : [])).slice(0, MOST_LISTED);
+  const fix = behind
+    ? `use the Service's own port, ${behind.shown}. ${wanted.shown} is its targetPort.`
+    : `add that port to the Service${listed.length > 0 ? `, or use one that it has: ${listed.join(', ')}` : ''}.`;
+  const message = `${describeObject(service.identity)} has no port ${wanted.shown}.`;
+  wanted.report(missingServicePort, message, fix, behind && targetPortWorks ? { severity: 'warning' } : undefined);
+}
+
+export function checkServicePort({ holder, target }: Link): void {
+  if (isKind(target.identity, '', 'Service') && holder.get('port').number) checkPort(holder.get('port'), target);
+}
+
+export function checkIngressPort({ holder, target }: Link): void {
+  const { root } = holder;
+  const classes = [
+    root.at('spec', 'ingressClassName'),
+    root.at('metadata', 'annotations', 'kubernetes.io/ingress.class'),
+  ];
+  const mayBeNginx = classes.some((name) => name.isUnknown || name.text?.includes('nginx'));
+  for (const port of [holder.at('port', 'number'), holder.at('port', 'name')]) {
+    // With this name, the AWS Load Balancer Controller reads the backend from an annotation.
+    if (port.text !== 'use-annotation') checkPort(port, target, mayBeNginx);
+  }
+}
