@@ -88,18 +88,23 @@ if (options.help) {
 } else {
   compileSubject();
   const workloads = new Map([
-    ['1 Deployment', '1'],
-    ['1,000 Deployments', '1000'],
-    ['10,000 Deployments', '10000'],
+    ['1 Deployment', 'deployments:1'],
+    ['1,000 Deployments', 'deployments:1000'],
+    ['1,000 Deployments with dependsOn', 'dependsOn:1000'],
+    ['200 mixed modules', 'modules:200'],
+    ['10,000 Deployments', 'deployments:10000'],
   ]);
-  if (fs.existsSync(options.crds)) workloads.set('prometheus-operator CRDs', parsedCrds(options.crds));
+  if (fs.existsSync(options.crds)) workloads.set('prometheus-operator CRDs', `file:${parsedCrds(options.crds)}`);
   else console.error('Leaving out the CRDs: name their folder with --crds.');
-  const contenders = options.cdk8s ? ['raw', 'safe', 'cdk8s'] : ['raw', 'safe'];
+  const contendersOf = (workload: string): string[] =>
+    options.cdk8s && /^(deployments|file):/.test(workload) ? ['raw', 'safe', 'cdk8s'] : ['raw', 'safe'];
   const roundsOf = (workload: string): number =>
-    options.rounds === undefined ? ({ 1: 21, 10000: 3 }[workload] ?? 9) : wholeNumber('rounds', options.rounds);
+    options.rounds === undefined
+      ? ({ 'deployments:1': 21, 'deployments:10000': 3 }[workload] ?? 9)
+      : wholeNumber('rounds', options.rounds);
   const rows = [...workloads]
     .filter(([title]) => new RegExp(options.only).test(title))
-    .map(([title, workload]) => [title, measure(workload, contenders, roundsOf(workload))]);
+    .map(([title, workload]) => [title, measure(workload, contendersOf(workload), roundsOf(workload))]);
   console.log(`Node ${process.versions.node}, ${os.availableParallelism()} cores, ${os.cpus()[0]?.model}`);
   console.table(Object.fromEntries(rows));
 }

@@ -1,15 +1,60 @@
 /** One synth in a process of its own: `node subject.js CONTENDER WORKLOAD OUTDIR`. It prints what the process used. */
+import type { ManifestConfig } from '@cdktf/provider-kubernetes/lib/manifest';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { App, TerraformStack } from 'cdktf';
+import { App, DataResource, type TerraformMetaArguments, TerraformStack, TerraformVariable } from 'cdktf';
+import { Construct } from 'constructs';
 import * as fs from 'node:fs';
 
-type KubeObject = { apiVersion: string; kind: string };
+type KubeObject = { apiVersion: string; kind: string } & Record<string, unknown>;
+type Metadata = { name: string; namespace: string } & TerraformMetaArguments;
 
-function deployment(name: string): KubeObject & Record<string, unknown> {
-  const labels = { 'app.kubernetes.io/name': name, 'app.kubernetes.io/part-of': 'shop' };
+/** How one contender spells each kind of resource. Each loads only what it needs. */
+interface Contender {
+  manifest(scope: Construct, id: string, config: ManifestConfig): unknown;
+  secret(scope: Construct, props: Metadata, data: Record<string, string>): unknown;
+  /** Returns an entry for a pod's volumes. */
+  volume(scope: Construct, props: Metadata, files: Record<string, string>): object;
+}
+
+const load = <T>(name: string): T => require(name) as T;
+const BINDINGS = '@cdktf/provider-kubernetes/lib';
+
+const CONTENDERS: Record<string, () => Contender> = {
+  raw() {
+    const { Manifest } = load<typeof import('@cdktf/provider-kubernetes/lib/manifest')>(`${BINDINGS}/manifest`);
+    return {
+      manifest: (scope, id, config) => new Manifest(scope, id, config),
+      secret(scope, { provider, ...metadata }, data) {
+        const { SecretV1 } = load<typeof import('@cdktf/provider-kubernetes/lib/secret-v1')>(`${BINDINGS}/secret-v1`);
+        return new SecretV1(scope, 'secret', { provider, metadata, data });
+      },
+      volume(scope, { provider, ...metadata }, data) {
+        const { ConfigMapV1 } = load<typeof import('@cdktf/provider-kubernetes/lib/config-map-v1')>(
+          `${BINDINGS}/config-map-v1`,
+        );
+        const configMap = new ConfigMapV1(scope, 'volume', { provider, metadata, data });
+        return { name: metadata.name, configMap: { name: configMap.metadata.name } };
+      },
+    };
+  },
+  safe() {
+    const { ConfigMapVolume, SafeManifest, SafeSecret } = load<typeof import('cdktf-safe-k8s')>('cdktf-safe-k8s');
+    return {
+      manifest: (scope, id, config) => new SafeManifest(scope, id, config),
+      secret: (scope, props, data) => new SafeSecret(scope, 'secret', { ...props, data }),
+      volume: (scope, props, files) => new ConfigMapVolume(scope, 'volume', { ...props, files }).volume,
+    };
+  },
+};
+
+const labelsOf = (name: string): object => ({ 'app.kubernetes.io/name': name, 'app.kubernetes.io/part-of': 'shop' });
+
+function deployment(name: string, { namespace = 'shop', tag = '1.4.2', volume = {}, rest = {} } = {}): KubeObject {
+  const labels = labelsOf(name);
+  const settings = { name: 'settings', configMap: { name }, ...volume };
   const container = {
     name: 'main',
-    image: `registry.example/${name}:1.4.2`,
+    image: `registry.example/${name}:${tag}`,
     args: ['--port=8080', '--log-level=info'],
     ports: [{ name: 'http', containerPort: 8080 }],
     env: [
@@ -18,46 +63,79 @@ function deployment(name: string): KubeObject & Record<string, unknown> {
     ],
     resources: { requests: { cpu: '100m', memory: '128Mi' }, limits: { memory: '256Mi' } },
     readinessProbe: { httpGet: { path: '/ready', port: 'http' }, periodSeconds: 5 },
-    volumeMounts: [{ name: 'settings', mountPath: '/etc/app', readOnly: true }],
+    volumeMounts: [{ name: settings.name, mountPath: '/etc/app', readOnly: true }],
+    ...rest,
   };
-  const pod = { containers: [container], volumes: [{ name: 'settings', configMap: { name } }] };
+  const template = { metadata: { labels }, spec: { containers: [container], volumes: [settings] } };
   return {
     apiVersion: 'apps/v1',
     kind: 'Deployment',
-    metadata: { name, namespace: 'shop', labels },
-    spec: { replicas: 2, selector: { matchLabels: labels }, template: { metadata: { labels }, spec: pod } },
+    metadata: { name, namespace, labels },
+    spec: { ...(namespace === 'shop' && { replicas: 2 }), selector: { matchLabels: labels }, template },
   };
 }
 
-/** Each loads only what it needs. */
-const CONTENDERS: Record<string, (stack: TerraformStack, objects: KubeObject[]) => void> = {
-  raw(stack, objects) {
-    const { Manifest } =
-      require('@cdktf/provider-kubernetes/lib/manifest') as typeof import('@cdktf/provider-kubernetes/lib/manifest');
-    new KubernetesProvider(stack, 'kubernetes');
-    objects.forEach((manifest, index) => new Manifest(stack, `object-${index}`, { manifest }));
-  },
-  safe(stack, objects) {
-    const { SafeManifest } = require('cdktf-safe-k8s') as typeof import('cdktf-safe-k8s');
-    new KubernetesProvider(stack, 'kubernetes');
-    objects.forEach((manifest, index) => new SafeManifest(stack, `object-${index}`, { manifest }));
-  },
-  cdk8s(stack, objects) {
-    const cdk8s = require('cdk8s') as typeof import('cdk8s');
-    const { CDK8sProvider } = require('cdktf-cdk8s') as typeof import('cdktf-cdk8s');
-    const cdk8sApp = new cdk8s.App();
-    const chart = new cdk8s.Chart(cdk8sApp, 'chart');
-    objects.forEach((object, index) => new cdk8s.ApiObject(chart, `object-${index}`, object));
-    new CDK8sProvider(stack, 'kubernetes', { cdk8sApp });
-  },
-};
+/** Modules as people write them: six objects in their own Namespace, with tokens and an aliased provider. */
+function addModules(stack: TerraformStack, use: Contender, count: number): void {
+  const provider = new KubernetesProvider(stack, 'production', { alias: 'production' });
+  const tag = new TerraformVariable(stack, 'tag', { type: 'string' }).stringValue;
+  const domain = new TerraformVariable(stack, 'domain', { type: 'string' }).stringValue;
+  const password = new TerraformVariable(stack, 'password', { type: 'string', sensitive: true }).stringValue;
+  for (let index = 0; index < count; index++) {
+    const [name, namespace] = [`web-${index}`, `team-${index}`];
+    const [scope, metadata] = [new Construct(stack, name), { name, namespace }];
+    use.secret(scope, { ...metadata, provider }, { DATABASE_URL: `postgres://${name}:${password}@db/${name}` });
+    const files = { 'app.ini': `[server]\nurl = https://${name}.${domain}/\n`, 'motd.txt': 'Welcome.\n' };
+    const volume = use.volume(scope, { ...metadata, provider }, files);
+    const cpu = {
+      type: 'Resource',
+      resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization: 70 } },
+    };
+    const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name };
+    const ports = [{ name: 'http', port: 80, targetPort: 'http' }];
+    const manifests = [
+      { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } },
+      deployment(name, { namespace, tag, volume, rest: { envFrom: [{ secretRef: { name } }] } }),
+      { apiVersion: 'v1', kind: 'Service', metadata, spec: { selector: labelsOf(name), ports } },
+      {
+        apiVersion: 'autoscaling/v2',
+        kind: 'HorizontalPodAutoscaler',
+        metadata,
+        spec: { scaleTargetRef, minReplicas: 2, maxReplicas: 10, metrics: [cpu] },
+      },
+    ];
+    for (const manifest of manifests) use.manifest(scope, manifest.kind, { provider, manifest });
+  }
+}
 
+function addWithCdk8s(stack: TerraformStack, objects: readonly KubeObject[]): void {
+  const cdk8s = load<typeof import('cdk8s')>('cdk8s');
+  const { CDK8sProvider } = load<typeof import('cdktf-cdk8s')>('cdktf-cdk8s');
+  const cdk8sApp = new cdk8s.App();
+  const chart = new cdk8s.Chart(cdk8sApp, 'chart');
+  objects.forEach((object, index) => new cdk8s.ApiObject(chart, `object-${index}`, object));
+  new CDK8sProvider(stack, 'kubernetes', { cdk8sApp });
+}
+
+/** A workload is `deployments:N`, `dependsOn:N`, `modules:N` or `file:PATH`. */
 const [contender = '', workload = '', outdir] = process.argv.slice(2);
-const objects = /^\d+$/.test(workload)
-  ? Array.from({ length: Number(workload) }, (_, index) => deployment(`web-${index}`))
-  : (JSON.parse(fs.readFileSync(workload, 'utf8')) as KubeObject[]);
+const [, kind, size = ''] = /^(\w+):(.*)$/.exec(workload) ?? [];
+const objects = (): KubeObject[] =>
+  kind === 'file'
+    ? (JSON.parse(fs.readFileSync(size, 'utf8')) as KubeObject[])
+    : Array.from({ length: Number(size) }, (_, index) => deployment(`web-${index}`));
+
 const app = new App({ outdir });
-CONTENDERS[contender]?.(new TerraformStack(app, 'bench'), objects);
+const stack = new TerraformStack(app, 'bench');
+const use = CONTENDERS[contender]?.();
+if (use === undefined) {
+  addWithCdk8s(stack, objects());
+} else {
+  new KubernetesProvider(stack, 'kubernetes');
+  const dependsOn = kind === 'dependsOn' ? [new DataResource(stack, 'migration')] : undefined;
+  if (kind === 'modules') addModules(stack, use, Number(size));
+  else objects().forEach((manifest, index) => use.manifest(stack, `object-${index}`, { manifest, dependsOn }));
+}
 app.synth();
 
 const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
