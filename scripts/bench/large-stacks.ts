@@ -50,6 +50,11 @@ export const LARGE_STACKS: Readonly<Record<string, Fill>> = {
     const yaml = `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n${data}`;
     new SafeManifestSet(stack, 'set', { sources: [{ yaml }], namespace: 'default' });
   },
+  '6,000 objects with viaHelm': (stack, scale) =>
+    new SafeManifestSet(stack, 'set', {
+      sources: times(6000 * scale, (n) => configMap(`a${n}`, {})),
+      viaHelm: { name: 'objects', objects: 'all' },
+    }),
   '20,000 findings in one object': (stack, scale) =>
     new SafeManifest(stack, 'manifest', { manifest: configMap('a', keys(20_000 * scale)) }),
   '20,000 findings in 5,000 objects': (stack, scale) =>

@@ -10,6 +10,7 @@ import type { ResourceReader } from '../../synth/read/resource-reader';
 import type { SourcedObject } from '../../synth/read/sources';
 import type { ResourceInput } from '../../synth/safe-resource';
 import { writeBesideStack } from '../../terraform/internals/stack-files';
+import { reportUndefinedData } from '../props/unset-secrets';
 
 export interface ObjectsReleaseProps extends TerraformMetaArguments {
   readonly name: string;
@@ -47,6 +48,7 @@ function readObjects(reader: ResourceReader, props: ObjectsReleaseProps): Resour
   const objects = [...props.objects].flatMap(([key, written]) => {
     const origin = reader.originOf(written.origin);
     const object = reader.read(written.object, [], reader.collector.reporterFor(origin));
+    reportUndefinedData(written.object, reader.collector.reporterFor(origin));
     return isMap(object) ? [{ key, object, delivery: 'viaHelm' as const, defaultNamespace, origin }] : [];
   });
   return {

@@ -20,3 +20,11 @@ export function reportUndefinedSecrets(written: unknown, path: Path, reporter: R
     }
   }
 }
+
+/** For any object: it passes over all but a Secret. */
+export function reportUndefinedData(
+  { kind, data, stringData }: Readonly<Record<string, unknown>>,
+  reporter: Reporter,
+): void {
+  if (kind === 'Secret') reportUndefinedSecrets({ data: data ?? {}, stringData: stringData ?? {} }, [], reporter);
+}

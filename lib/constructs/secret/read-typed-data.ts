@@ -3,16 +3,19 @@ import type { InputObject } from '../../check/input';
 import type { Path } from '../../core/path';
 import { withoutNulls } from '../../core/rewrite';
 import { Unknown } from '../../core/unknown';
-import { isMap, type Value, type ValueMap } from '../../core/value';
-import { encodeTypedData } from '../../providers/kubernetes/typed-data';
+import { isMap, isRecord, type Value, type ValueMap } from '../../core/value';
+import { encodeTypedData, withRemovableData } from '../../providers/kubernetes/typed-data';
 import { misusedToken } from '../../rules/props/rules';
 import type { ResourceReader } from '../../synth/read/resource-reader';
 import type { ResourceInput } from '../../synth/safe-resource';
+import { reportUndefinedData, reportUndefinedSecrets } from '../props/unset-secrets';
 
 export interface DataInputs {
   readonly dataInput?: unknown;
   readonly binaryDataInput?: unknown;
 }
+
+export const isFilledByCluster = (type: unknown): boolean => type === 'kubernetes.io/service-account-token';
 
 const toBase64 = (content: string | Uint8Array): string =>
   (typeof content === 'string'
@@ -48,11 +51,15 @@ function underData(path: Path): Path {
   return /^(stringData|binaryData)$/.test(String(path[0])) ? ['data', ...path.slice(1)] : path;
 }
 
-function typedInput(attributes: ValueMap, object: Omit<InputObject, 'delivery'>): ResourceInput {
+function typedInput(
+  attributes: ValueMap,
+  object: Omit<InputObject, 'delivery'>,
+  delivered = attributes,
+): ResourceInput {
   return {
     attributes,
     objects: [{ ...object, delivery: 'typed' }],
-    encode: ({ objects }) => encodeTypedData(attributes, objects[0]?.normalised),
+    encode: ({ objects }) => encodeTypedData(delivered, objects[0]?.normalised),
   };
 }
 
@@ -92,6 +99,13 @@ export function readSecret(
 ): ResourceInput {
   const attributes = readAttributes(reader, inputs);
   const { data: stringData, binary_data: data, type, immutable } = attributes;
+  if (isRecord(written)) reportUndefinedData(written, reader.reporter);
+  else
+    reportUndefinedSecrets(
+      { data: inputs.dataInput ?? (isFilledByCluster(type) ? {} : undefined) },
+      [],
+      reader.reporter,
+    );
   const read = reader.read(written);
   const rest = isMap(read) ? read : {};
   let metadata = objectMetadata(attributes.metadata);
@@ -108,5 +122,6 @@ export function readSecret(
     ...withoutNulls({ metadata, type, immutable, data: withShadowed, stringData }),
   };
   const writtenPath = written === undefined ? underData : undefined;
-  return typedInput(attributes, { object, defaultNamespace: reader.read(namespace), writtenPath });
+  const delivered = written === undefined ? attributes : withRemovableData(attributes);
+  return typedInput(attributes, { object, defaultNamespace: reader.read(namespace), writtenPath }, delivered);
 }

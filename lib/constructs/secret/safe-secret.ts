@@ -5,7 +5,7 @@ import { CallSite } from '../../synth/call-site';
 import { registerSafeResource } from '../../synth/emit/register';
 import { internalPropsOf } from '../props/internal-props';
 import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, elsewhere, type PropTypes } from '../props/prop-types';
-import { readSecret, splitBytes } from './read-typed-data';
+import { isFilledByCluster, readSecret, splitBytes } from './read-typed-data';
 
 export interface SafeSecretProps
   extends TerraformMetaArguments, Pick<SecretV1Config, 'waitForServiceAccountToken' | 'timeouts'> {
@@ -29,15 +29,13 @@ const PROP_TYPES: PropTypes = {
   metadata: elsewhere('give name, namespace, labels and annotations as props.'),
 };
 
-const FILLED_BY_CLUSTER = 'kubernetes.io/service-account-token';
-
 /** A `kubernetes_secret_v1`, the one resource that keeps a Secret's data out of plans. */
 export class SafeSecret extends SecretV1 {
   constructor(scope: Construct, id: string, given: SafeSecretProps) {
     const { props, notes } = checkProps(given, PROP_TYPES);
     const { name, namespace, labels, annotations, data, ...config } = props;
     // Empty data would have each plan remove the token.
-    const unmanaged = props.type === FILLED_BY_CLUSTER && Object.keys(data ?? {}).length === 0;
+    const unmanaged = isFilledByCluster(props.type) && Object.keys(data ?? {}).length === 0;
     super(scope, id, {
       ...config,
       ...(!unmanaged && splitBytes(data)),

@@ -2,6 +2,7 @@ import { Token, type TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { SourcedObject } from '../../synth/read/sources';
 import { withInternalProps } from '../props/internal-props';
+import { isFilledByCluster } from './read-typed-data';
 import { SafeSecret, type SafeSecretProps } from './safe-secret';
 
 function isPlainMap(value: unknown): value is Record<string, unknown> {
@@ -33,7 +34,7 @@ export function secretFromManifest(
     type: type === '' ? undefined : type,
     data: hasData ? entriesOf(stringData ?? {}) : undefined,
     // As with kubectl, the apply is done once the server has the object.
-    waitForServiceAccountToken: type === 'kubernetes.io/service-account-token' ? false : undefined,
+    waitForServiceAccountToken: isFilledByCluster(type) ? false : undefined,
   } as SafeSecretProps;
   const written = { ...rest, metadata, data, stringData };
   const secret = new SafeSecret(scope, id, withInternalProps(props, { origin, defaultNamespace, secret: written }));

@@ -1,6 +1,7 @@
 /** `kubernetes_secret_v1` and `kubernetes_config_map_v1`: text in `data`, and base64 in `binary_data`. */
 import { withoutNulls } from '../../core/rewrite';
 import { isMap, put, type Value, valueAt, type ValueMap } from '../../core/value';
+import { foldStringData } from '../../kubernetes/normalise/secret-data';
 import type { ResourceOutput } from '../resource-output';
 
 /** Terraform would rewrite text that is not in normal form C, so that goes as base64. */
@@ -15,6 +16,19 @@ export function withExactData({ data: text, binary_data: base64, ...rest }: Valu
     else put(data, key, value);
   }
   return withoutNulls({ ...rest, data, binary_data: Object.keys(binary).length > 0 ? binary : undefined });
+}
+
+/**
+ * For the Secret of a manifest. One with no data is left for something else to fill, so it can't set `data`, and the
+ * provider then keeps what `data` last held. It does remove what `binary_data` held, so every entry goes there.
+ */
+export function withRemovableData(attributes: ValueMap): ValueMap {
+  const { data, binary_data: base64, immutable } = attributes;
+  // Nothing can fill an immutable Secret, and moving its entries would replace it.
+  if (immutable) return immutable === true ? { data: {}, ...attributes } : attributes;
+  const folded = foldStringData(withoutNulls({ stringData: data, data: base64 }));
+  if (data === undefined || folded.data === undefined || folded.stringData !== undefined) return attributes;
+  return { ...attributes, data: {}, binary_data: folded.data };
 }
 
 /** `normalised` is the object as the server will store it, which gives the metadata and the spelling of base64. */

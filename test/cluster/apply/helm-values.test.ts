@@ -125,3 +125,26 @@ test('a local chart finds a dependency beside it, and a TerraformAsset works as 
   expect(await cluster.get('v1', 'ConfigMap', 'from-lib')).toBeDefined();
   expect((await echoed(cluster, 'asset')).json.d.a).toBe(1);
 });
+
+test('upgradeInstall follows the version of a local chart, lint waits for computed values, and a relative post-renderer runs', async () => {
+  const project = folderWith({
+    'chart/values.schema.json': JSON.stringify({ required: ['literal', 'computed'] }),
+    'chart/templates/all.yaml': JSON.stringify(configMap('rising', { text: 'raw {{ .Chart.Version }}' })),
+    'bin/edit.sh': '#!/bin/sh\nexec sed s/raw/edited/\n',
+  });
+  fs.chmodSync(path.join(project, 'bin/edit.sh'), 0o755);
+  const workspace = cluster.workspace();
+  for (const version of ['1.0.0', '1.1.0']) {
+    fs.writeFileSync(path.join(project, 'chart/Chart.yaml'), `apiVersion: v2\nname: rising\nversion: ${version}\n`);
+    await workspace.deploy((stack) =>
+      echo(stack, 'rising', {
+        chart: path.join(project, 'chart'),
+        upgradeInstall: true,
+        lint: true,
+        postrender: { binaryPath: path.relative('.', path.join(project, 'bin/edit.sh')) },
+        values: { literal: 1, computed: new DataResource(stack, 'late', { triggersReplace: { version } }).id },
+      }),
+    );
+    expect((await cluster.get('v1', 'ConfigMap', 'rising')).data).toEqual({ text: `edited ${version}` });
+  }
+});

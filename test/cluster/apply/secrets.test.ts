@@ -1,17 +1,23 @@
-import { TerraformVariable } from 'cdktf';
-import { SafeHelmRelease, SafeManifest, SafeManifestSet, SafeSecret, SecretVolume } from 'cdktf-safe-k8s';
+import { Release } from '@cdktf/provider-helm/lib/release';
+import { TerraformOutput, TerraformVariable } from 'cdktf';
+import { inspect, SafeHelmRelease, SafeManifest, SafeManifestSet, SafeSecret, SecretVolume } from 'cdktf-safe-k8s';
+import { render } from 'cdktf-safe-k8s/testing';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { succeeded } from '../../../scripts/cluster/run';
 import { ECHO_CHART, echoed, fromBase64 } from '../../support/cases';
+import { chartFolder } from '../../support/charts';
 import { useCluster } from '../../support/cluster';
 import { deployment, secret } from '../../support/objects';
+import { folderWith } from '../../support/stack';
 
 const cluster = useCluster();
 
 const awkward = (word) => `{${word},=\\ "\${x}" %{y} {{ .z }}\n#: ${word}`;
 const WORDS = ['quinceharbour', 'lindenmarrow'];
+/** For the routes that take a secret as it is written, which cdk.tf.json then holds. */
+const literalFor = (word) => [...word].reverse().join('');
 const toBase64 = (text) => Buffer.from(text).toString('base64');
 
 /** The word itself, its base64 at each of the three alignments, and the hashes of the whole secret. */
@@ -21,7 +27,36 @@ function tracesOf(word) {
   return [word, ...encoded, ...hashes.map((hash) => hash.slice(0, 16))];
 }
 
+const tracesIn = (text, words) => words.flatMap(tracesOf).filter((trace) => text.includes(trace));
+
 const dataOf = async (name, key) => fromBase64((await cluster.get('v1', 'Secret', name)).data[key]);
+
+const fileWith = (data) => path.join(folderWith({ 'a.yaml': JSON.stringify(data) }), 'a.yaml');
+
+/** Its NOTES.txt prints every value. */
+const NOTING_CHART = chartFolder({
+  files: {
+    'templates/NOTES.txt': '{{ toJson .Values }}',
+    'templates/secret.yaml': JSON.stringify(
+      secret('{{ .Release.Name }}', { data: { all: '{{ toJson .Values | b64enc }}' } }),
+    ),
+  },
+});
+
+/** A release, and where its values hold the secret. */
+const releaseRoute = (props, pick, isLiteral = true) => ({
+  isLiteral,
+  add: (stack, name, secrets, commonLabels) => {
+    const given = props(isLiteral ? secrets.literal : secrets.plain);
+    new SafeHelmRelease(stack, name, {
+      name,
+      chart: NOTING_CHART,
+      ...given,
+      values: { ...given.values, commonLabels },
+    });
+  },
+  read: async (name) => pick(JSON.parse(await dataOf(name, 'all'))),
+});
 
 /** Each route: what it adds to a stack, and how to read the secret back. */
 const ROUTES = {
@@ -69,6 +104,43 @@ const ROUTES = {
       },
     ]),
   ),
+  notes: releaseRoute(
+    (text) => ({ sensitiveValues: { text } }),
+    ({ text }) => text,
+    false,
+  ),
+  'plain-values': releaseRoute(
+    (text) => ({
+      values: {
+        admin: { password: text },
+        env: [{ name: 'API_TOKEN', value: text }],
+        extraObjects: [secret('a', { stringData: { text }, data: { encoded: toBase64(text) } })],
+      },
+      valuesFiles: [fileWith({ oidc: { clientSecret: text } })],
+      sensitiveValuesFiles: [fileWith({ text })],
+      repositoryUsername: 'shop',
+      repositoryPassword: text,
+    }),
+    (all) => [
+      all.admin.password,
+      all.env[0].value,
+      all.extraObjects[0].stringData.text,
+      all.oidc.clientSecret,
+      all.text,
+    ],
+  ),
+  'set-file': {
+    isLiteral: true,
+    add: (stack, name, { literal }) =>
+      new SafeManifestSet(stack, name, { sources: [{ path: fileWith(secret(name, { stringData: { literal } })) }] }),
+    read: (name) => dataOf(name, 'literal'),
+  },
+  directory: {
+    isLiteral: true,
+    add: (stack, name, { literal }) =>
+      new SecretVolume(stack, name, { name, namespace: 'default', directory: folderWith({ literal }) }),
+    read: (name) => dataOf(name, 'literal'),
+  },
 };
 
 test.each(['json', 'hcl'])('on every route a secret arrives exactly and shows nowhere, in %s', async (format) => {
@@ -76,32 +148,42 @@ test.each(['json', 'hcl'])('on every route a secret arrives exactly and shows no
   const routes = Object.entries(ROUTES).map(([route, rest]) => ({ name: `${route}-${format}`, ...rest }));
   const revisions = [];
   let output = '';
+  jest.spyOn(console, 'warn').mockImplementation((text) => (output += text));
   for (const [word, edit] of [
     [WORDS[0], 'created'],
     [WORDS[0], 'edited'],
     [WORDS[1], 'edited'],
   ]) {
     workspace.variables = { plain: awkward(word), encoded: toBase64(awkward(word)) };
-    output += await workspace.deploy((stack) => {
+    const printed = await workspace.deploy((stack) => {
       const [plain, encoded] = ['plain', 'encoded'].map(
         (id) => new TerraformVariable(stack, id, { type: 'string', sensitive: true }).stringValue,
       );
-      for (const { name, add } of routes) add(stack, name, { plain, encoded }, { edit });
+      const literal = awkward(literalFor(word));
+      for (const { name, add } of routes) add(stack, name, { plain, encoded, literal }, { edit });
+      output += render(stack) + JSON.stringify(inspect(stack));
     });
-    for (const { name, read } of routes) {
-      expect([name, ...new Set([await read(name)].flat())]).toEqual([name, awkward(word)]);
+    output += printed;
+    for (const { name, read, isLiteral } of routes) {
+      expect([name, ...new Set([await read(name)].flat())]).toEqual([
+        name,
+        awkward(isLiteral ? literalFor(word) : word),
+      ]);
     }
     const pods = await cluster.get('apps/v1', 'Deployment', `volume-${format}`);
     revisions.push(JSON.stringify(pods.spec.template.metadata.annotations));
   }
-  output += revisions.join() + succeeded(await workspace.destroy()).output;
-  output += fs.readFileSync(
+  const destroyed = succeeded(await workspace.destroy()).output;
+  output += revisions.join() + destroyed;
+  const configuration = fs.readFileSync(
     path.join(workspace.directory, 'out/stacks/main', format === 'hcl' ? 'cdk.tf' : 'cdk.tf.json'),
     'utf8',
   );
 
-  expect(output).toMatch(/Destroy complete! Resources: 8 destroyed/);
-  expect(WORDS.flatMap(tracesOf).filter((trace) => output.includes(trace))).toEqual([]);
+  expect(routes.filter(({ name }) => !destroyed.includes(name))).toEqual([]);
+  expect(output).toContain('"edit": "edited"');
+  expect(tracesIn(output, [...WORDS, ...WORDS.map(literalFor)])).toEqual([]);
+  expect(tracesIn(configuration, WORDS)).toEqual([]);
   expect(revisions.map((revision) => revision === revisions[0])).toEqual([true, true, false]);
 });
 
@@ -115,7 +197,7 @@ test('a chart that refuses a secret does not make the provider print it', async 
   });
   const { code, output } = await workspace.apply();
   expect({ code, output }).toEqual({ code: 1, output: expect.stringContaining('refused') });
-  expect(tracesOf(WORDS[0]).filter((trace) => output.includes(trace))).toEqual([]);
+  expect(tracesIn(output, WORDS)).toEqual([]);
 });
 
 test("with viaHelm, a rotation to what isn't base64 fails without printing the Secret", async () => {
@@ -131,8 +213,49 @@ test("with viaHelm, a rotation to what isn't base64 fails without printing the S
   await workspace.deploy(program);
   workspace.variables.encoded = `${WORDS[1]} !`;
   const { code, output } = await workspace.apply();
-  expect({ code, traces: WORDS.flatMap(tracesOf).filter((trace) => output.includes(trace)) }).toEqual({
+  expect({ code, traces: tracesIn(output, WORDS) }).toEqual({
     code: 1,
     traces: [],
   });
+});
+
+test('importing a release, and swapping a raw one, prints none of its old values', async () => {
+  const workspace = cluster.workspace();
+  workspace.variables = { plain: WORDS[0] };
+  const variable = (stack) => new TerraformVariable(stack, 'plain', { type: 'string', sensitive: true }).stringValue;
+  succeeded(await cluster.plane.helm(['install', 'imported', NOTING_CHART, '--set', `old=${WORDS[1]}`]));
+  await workspace.deploy(
+    (stack) =>
+      new Release(stack, 'swapped', { name: 'swapped', chart: NOTING_CHART, values: [`old: ${variable(stack)}`] }),
+  );
+  const output = await workspace.deploy((stack) => {
+    new SafeHelmRelease(stack, 'swapped', { name: 'swapped', chart: NOTING_CHART, values: { a: variable(stack) } });
+    const imported = new SafeHelmRelease(stack, 'imported', { name: 'imported', chart: NOTING_CHART });
+    imported.importFrom('default/imported');
+    new TerraformOutput(stack, 'revision', { value: imported.metadata.revision });
+  });
+  expect(output).toMatch(/1 imported[^]*revision = 2/);
+  expect(tracesIn(output, WORDS)).toEqual([]);
+});
+
+test("what is taken out of a set's Secret leaves the cluster, and what fills an empty one stays", async () => {
+  const workspace = cluster.workspace();
+  const full = { stringData: { password: 'a' } };
+  const EDITS = {
+    emptied: [full, { stringData: {} }],
+    removed: [full, {}],
+    encoded: [{ data: { password: 'YQ==' } }, { data: {} }],
+    immutable: [{ ...full, immutable: true }, { immutable: true }],
+    filled: [{ data: {} }, { data: {} }],
+  };
+  const step = (index) => (stack) =>
+    new SafeManifestSet(stack, 'set', {
+      sources: Object.entries(EDITS).map(([name, pair]) => secret(name, pair[index])),
+    });
+  jest.spyOn(console, 'warn').mockImplementation(() => undefined);
+  await workspace.deploy(step(0));
+  succeeded(await cluster.plane.kubectl(['patch', 'secret', 'filled', '--patch', '{"data": {"key": "YQ=="}}']));
+  await workspace.deploy(step(1));
+  const live = await Promise.all(Object.keys(EDITS).map((name) => cluster.get('v1', 'Secret', name)));
+  expect(live.map(({ data }) => data)).toEqual([undefined, undefined, undefined, undefined, { key: 'YQ==' }]);
 });

@@ -1,5 +1,5 @@
 import { TerraformVariable, Testing } from 'cdktf';
-import { escapeTpl, SafeHelmRelease } from 'cdktf-safe-k8s';
+import { Checks, escapeTpl, SafeHelmRelease } from 'cdktf-safe-k8s';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parse } from 'yaml';
@@ -84,4 +84,56 @@ test('a local chart is an asset whose path changes with its files and their name
 
 test('escapeTpl quotes each run of opening braces', () => {
   expect(escapeTpl('{a} {{ b }} {{{c}}}')).toBe('{a} {{ "{{" }} b }} {{ "{{{" }}c}}}');
+});
+
+test('what is plainly a secret gets a hidden document, and the list around it stays readable', () => {
+  const env = (password) => [
+    { name: 'LEVEL', value: 'info' },
+    { name: 'DB_PASSWORD', value: password },
+  ];
+  const { values } = emitted(() => ({ values: { admin: { user: 'root', password: 'quince' }, env: env('linden') } }));
+  expect(parse(values[0])).toEqual({ admin: { user: 'root' }, env: env('(sensitive value)') });
+  expect(values.slice(1)).toEqual([expect.stringMatching(/^\$\{sensitive\(.*quince.*LEVEL.*linden/)]);
+});
+
+test('sensitiveValuesFiles go between values and sensitiveValues, with one warning', () => {
+  const sensitiveValuesFiles = [path.join(folderWith({ 'a.yaml': 'db:\n  a: file\n  b: file\n' }), 'a.yaml')];
+  const props = (stack) => ({ values: { a: 1 }, sensitiveValuesFiles, sensitiveValues: { a: secretIn(stack) } });
+  expect(findingsOf(release(props))).toMatchObject([{ rule: 'literal-secret', path: 'db', source: { line: 2 } }]);
+  jest.spyOn(console, 'warn').mockImplementationOnce(() => undefined);
+  expect(emitted(props).values.slice(1)).toEqual([
+    expect.stringMatching(/^\$\{sensitive\(.*file/),
+    expect.stringContaining('var.secret'),
+  ]);
+});
+
+test('acknowledged, a second document is left out, as Helm 3 leaves it out', () => {
+  const valuesFiles = [path.join(folderWith({ 'a.yaml': 'a: 1\n---\na: 2\n' }), 'a.yaml')];
+  const { values } = emitted((stack) => {
+    Checks.of(stack).acknowledge({ rule: 'extra-values-document', reason: 'It is for another tool.' });
+    return { valuesFiles };
+  });
+  expect(values.map((text) => parse(text))).toEqual([{ a: 1 }]);
+});
+
+test("a relative path to a file of the project is rewritten from the stack's folder, and no other", () => {
+  const stack = stackOf(
+    release(() => ({
+      repositoryCaFile: 'package.json',
+      keyring: 'made/by/terraform',
+      verify: true,
+      postrender: { binaryPath: 'docs' },
+    })),
+  );
+  const block = JSON.parse(Testing.synth(stack)).resource.helm_release.app;
+  expect(path.resolve(stack.node.root.outdir, 'stacks/test', block.repository_ca_file)).toBe(
+    path.resolve('package.json'),
+  );
+  expect([block.keyring, block.postrender.binary_path]).toEqual(['made/by/terraform', 'docs']);
+});
+
+test("upgradeInstall needs the version of an archive's chart", () => {
+  const archive = { chart: 'https://charts.example/app-1.0.0.tgz', repository: undefined, upgradeInstall: true };
+  expect(errorsOf(release(() => ({ ...archive, version: undefined })))).toEqual(['chart-version version']);
+  expect(errorsOf(release(() => archive))).toEqual([]);
 });

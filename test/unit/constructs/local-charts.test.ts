@@ -3,7 +3,7 @@ import { SafeHelmRelease } from 'cdktf-safe-k8s';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { chartFolder, localRelease, release } from '../../support/charts';
-import { errorsOf, newApp, newStack, resourcesOf } from '../../support/stack';
+import { errorsOf, folderWith, newApp, newStack, resourcesOf } from '../../support/stack';
 
 const PARTS = { defaults: { replicas: 1 }, template: '{{ .Values.replicas }}' };
 
@@ -53,4 +53,36 @@ test('each missing values file is a finding', () => {
 
 test('an annotation is text, whatever its key', () => {
   expect(errorsOf(release({ values: { podAnnotations: { group_by: 'team' } } }))).toEqual([]);
+});
+
+describe('a file:// dependency that cannot be read', () => {
+  const meta = (name, more = '') => `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n${more}`;
+  const shop = {
+    'shop/Chart.yaml': meta('shop', 'dependencies: [{name: lib, version: 1.0.0, repository: "file://../lib"}]'),
+  };
+  const broken = { 'lib/Chart.yaml': meta('lib'), 'lib/.helmignore': '**' };
+  const program = (files) => (stack) =>
+    new SafeHelmRelease(stack, 'a', { name: 'a', chart: path.join(folderWith(files), 'shop'), dependencyUpdate: true });
+
+  test.each([{}, broken])('is an error (%#)', (files) => {
+    expect(errorsOf(program({ ...shop, ...files }))).toEqual(['invalid-chart chart']);
+  });
+
+  test('does no harm where charts/ holds it already', () => {
+    const app = newApp();
+    const { chartInput } = program({ ...shop, ...broken, 'shop/charts/lib/Chart.yaml': meta('lib') })(newStack(app));
+    app.synth();
+    expect(fs.readdirSync(path.join(app.outdir, 'stacks/test', chartInput))).toEqual(['Chart.yaml', 'charts']);
+  });
+});
+
+test.each([
+  ['3.1.1', []],
+  ['3.1.2', ['invalid-chart chart']],
+])('an HTTP $ref in the schema, with provider %s', (version, errors) => {
+  const program = (stack) => {
+    stack.addOverride('terraform.required_providers.helm.version', version);
+    localRelease({ schema: { properties: { a: { $ref: 'https://schemas.example/a.json' } } } }, {})(stack);
+  };
+  expect(errorsOf(program)).toEqual(errors);
 });

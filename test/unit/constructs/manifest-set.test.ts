@@ -160,8 +160,8 @@ describe('a Secret', () => {
     const object = secret('s', { data: { a: 'YQ==\n', b: 'Yg==' }, stringData: { b: '${new}' }, type: '' });
     expect(blockOf(resourcesOf(object), 'Secret')).toEqual({
       metadata: { name: 's', namespace: 'default' },
-      binary_data: { a: 'YQ==' },
-      data: { b: '$${new}' },
+      binary_data: { a: 'YQ==', b: btoa('${new}') },
+      data: {},
     });
   });
 
