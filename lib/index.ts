@@ -1,5 +1,10 @@
 export { ConfigMapVolume, type ConfigMapVolumeSpec } from './constructs/volumes/config-map-volume';
-export { SafeHelmRelease, type SafeHelmReleaseProps, type Values } from './constructs/helm/safe-helm-release';
+export {
+  type ChartValues,
+  SafeHelmRelease,
+  type SafeHelmReleaseProps,
+  type Values,
+} from './constructs/helm/safe-helm-release';
 export { SafeManifest, type SafeManifestProps } from './constructs/manifest/safe-manifest';
 export { SafeManifestSet, type SafeManifestSetProps, type ViaHelm } from './constructs/manifest/safe-manifest-set';
 export { SafeSecret, type SafeSecretProps } from './constructs/secret/safe-secret';

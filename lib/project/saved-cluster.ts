@@ -4,10 +4,12 @@ import * as path from 'node:path';
 import type { Settings } from '../check/input';
 import type { ClusterApis } from '../core/target';
 import type { ValueMap } from '../core/value';
+import { addPulledSchemas } from '../schema/builtin';
+import type { StoredSchemas } from '../schema/builtin/stored';
 import { type Crd, readCrd } from '../schema/crd';
 
 export const CLUSTER_FILE = 'cluster.json';
-/** The built-in schemas, where the cluster is newer than the bundled ones. */
+/** The built-in schemas, where the cluster is newer than the versions that the tests run against. */
 export const SCHEMAS_FILE = 'schemas.json';
 export const CRDS_FOLDER = 'crds';
 
@@ -35,10 +37,11 @@ function readJson<T>(file: string): T {
 }
 
 function read(folder: string): SavedCluster {
-  const crds = path.join(folder, CRDS_FOLDER);
+  const [schemas, crds] = [path.join(folder, SCHEMAS_FILE), path.join(folder, CRDS_FOLDER)];
   const { version, apis, withoutCrd } = readJson<ClusterFile>(path.join(folder, CLUSTER_FILE));
   const minor = minorOf(version);
   if (Number.isNaN(minor)) throw new Error(`${version} is not a Kubernetes version`);
+  if (fs.existsSync(schemas)) addPulledSchemas(minor, readJson<StoredSchemas>(schemas));
   const served = Object.entries(apis).flatMap(([apiVersion, kinds]) => kinds.map((kind) => `${apiVersion}/${kind}`));
   const files = fs.existsSync(crds) ? fs.readdirSync(crds).filter((file) => /^[^.].*\.json$/.test(file)) : [];
   return {

@@ -7,7 +7,7 @@ import type { ProjectFolder } from '../../project/folder';
 import { CLUSTER_FILE, type ClusterFile, CRDS_FOLDER, minorOf, SCHEMAS_FILE } from '../../project/saved-cluster';
 import { counted } from '../../report/words';
 import { isBuiltinGroup } from '../../rules/builtin/kinds';
-import { builtinKind, NEWEST_MINOR } from '../../schema/builtin';
+import { builtinKind, NEWEST_TESTED_MINOR } from '../../schema/builtin';
 import { type ApiResource, type OpenApiDocument, readOpenApi } from '../../schema/builtin/openapi';
 import type { StoredKind, StoredSchemas } from '../../schema/builtin/stored';
 import { CommandError } from '../command-error';
@@ -79,7 +79,8 @@ export async function pullCluster({ name, kinds }: ClusterUse, kubectl: Kubectl,
   };
 
   const files = new Map<string, object>([[CLUSTER_FILE, { ...NOTICE, ...cluster }]]);
-  if (minor > NEWEST_MINOR) files.set(SCHEMAS_FILE, { ...NOTICE, ...(await builtinSchemas(kubectl, apis, minor)) });
+  if (minor > NEWEST_TESTED_MINOR)
+    files.set(SCHEMAS_FILE, { ...NOTICE, ...(await builtinSchemas(kubectl, apis, minor)) });
   for (const { apiVersion, kind, metadata, spec } of crds) {
     // A conversion webhook's certificate changes often, and no check reads it.
     const crd = { apiVersion, kind, metadata: { name: metadata.name }, spec: without(spec, 'conversion') };

@@ -84,6 +84,7 @@ export class ValuesTypes {
       memberLines({
         key,
         type: offered(this.ofSchema(field, name + pascalCase(key))),
+        description: field.description ?? field.allOf?.[0]?.description,
       }),
     );
     const item = [items ?? []].flat().flatMap((each) => this.ofSchema(each, `${name}Item`));

@@ -1,6 +1,7 @@
 import { Release, type ReleaseConfig } from '@cdktf/provider-helm/lib/release';
 import { Fn, type IResolvable } from 'cdktf';
 import type { Construct } from 'constructs';
+import type { OrIfGeneric } from '../../kubernetes/types/fit';
 import { CallSite } from '../../synth/call-site';
 import { registerSafeResource } from '../../synth/emit/register';
 import { resolvePath } from '../../synth/read/sources';
@@ -24,14 +25,23 @@ import { readRelease, type ReleaseInputs } from './read-release';
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
 export type Values = Readonly<Record<string, any>>;
 
+/** The types of charts' values, by the text of a release's `chart`. `cdktf-safe-k8s types` fills it in. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface ChartValues {}
+
+/** Any values fit. The chart's own are for the editor to offer. */
+type ValuesOf<Chart> = OrIfGeneric<Values, Chart extends keyof ChartValues ? ChartValues[Chart] | object : Values>;
+
 /** Release's props without `set` and its kin: values are data, not a grammar. */
-export interface SafeHelmReleaseProps extends Omit<
+export interface SafeHelmReleaseProps<Chart extends string = string> extends Omit<
   ReleaseConfig,
   'values' | 'set' | 'setList' | 'setSensitive' | 'setWo' | 'setWoRevision'
 > {
+  /** A name in `repository`, an `oci://` reference, the URL of an archive, or the path of a local chart. */
+  readonly chart: Chart | (string & {});
   /** YAML files, merged in order under `values`. */
   readonly valuesFiles?: readonly string[];
-  readonly values?: Values;
+  readonly values?: ValuesOf<Chart>;
   /**
    * YAML files of secrets, merged in order over `values` and under `sensitiveValues`. No plan, finding or snapshot
    * shows what they hold, but cdk.tf.json does.
@@ -41,8 +51,8 @@ export interface SafeHelmReleaseProps extends Omit<
    */
   readonly sensitiveValuesFiles?: readonly string[];
   /** Merged over `values`, and shown in no plan, finding or snapshot. */
-  readonly sensitiveValues?: Values;
-  /** A folder or .tgz of a remote chart, read only to check the values. */
+  readonly sensitiveValues?: ValuesOf<Chart>;
+  /** A folder or .tgz of a remote chart, read only for the checks. By default, what `cdktf-safe-k8s pull` saved. */
   readonly chartCopy?: string;
 }
 
@@ -64,8 +74,8 @@ const PROP_TYPES: PropTypes = {
 };
 
 /** A `helm_release` whose values arrive exactly as written, and are checked against the chart where that is at hand. */
-export class SafeHelmRelease extends Release {
-  constructor(scope: Construct, id: string, given: SafeHelmReleaseProps) {
+export class SafeHelmRelease<Chart extends string = string> extends Release {
+  constructor(scope: Construct, id: string, given: SafeHelmReleaseProps<Chart>) {
     const { props, notes } = checkProps(given, PROP_TYPES);
     const { valuesFiles = [], values, sensitiveValuesFiles = [], sensitiveValues, chartCopy, ...config } = props;
     super(scope, id, config);

@@ -48,6 +48,7 @@ export interface ValuesSchema
   uniqueItems?: boolean;
   pattern?: string;
   format?: string;
+  description?: string;
 }
 
 const isText = (value: Value): value is string => typeof value === 'string';
@@ -131,8 +132,8 @@ class Compiler {
     };
 
     children('definitions');
-    for (const keyword of ['title', 'description']) read(keyword, isText, 'a string');
-    if (read('$ref', isText, 'a string') !== undefined) return this.reference(node, at);
+    const [title, description = title] = ['title', 'description'].map((keyword) => read(keyword, isText, 'a string'));
+    if (read('$ref', isText, 'a string') !== undefined) return { ...this.reference(node, at), description };
 
     const types = node.type === undefined ? [] : [node.type].flat();
     if (!isNames(types) || types.some((type) => !TYPES.includes(type))) throw this.fault(`${at}/type`, 'is not a type');
@@ -140,6 +141,7 @@ class Compiler {
     if (node.const !== undefined && this.draft >= 6) choices.push([node.const]);
     const { items } = node;
     const schema: ValuesSchema = {
+      description,
       types,
       choices: choices.filter((list) => list.length > 0),
       properties: children('properties'),

@@ -1,4 +1,4 @@
-import { builtinKind, builtinType } from '../../schema/builtin';
+import { builtinKind, builtinType, pulledKind } from '../../schema/builtin';
 import { Field } from '../../schema/field';
 import { type Visitor, walk } from '../../schema/walk';
 import { checkBuiltinMetadata, checkMetadataOfCustomResource } from './metadata';
@@ -10,7 +10,8 @@ const visit: Visitor = (field, schema) => {
 
 /** Checks a whole object of a built-in kind, as the user wrote it. */
 export function checkBuiltin(root: Field): void {
-  const kind = builtinKind(root.get('apiVersion').text ?? '', root.get('kind').text ?? '');
+  const [apiVersion, name] = [root.get('apiVersion').text ?? '', root.get('kind').text ?? ''];
+  const kind = builtinKind(apiVersion, name) ?? pulledKind(apiVersion, name, root.context.target.kubernetes);
   if (kind !== undefined) checkBuiltinMetadata(root.get('metadata'), kind.type, kind.namespaced);
   walk(root, visit);
 }

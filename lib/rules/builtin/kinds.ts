@@ -13,6 +13,7 @@ import {
   NAME_YOUR_VERSION,
   NEWEST_MINOR,
   OLDEST_MINOR,
+  pulledKind,
 } from '../../schema/builtin';
 import type { StoredKind } from '../../schema/builtin/stored';
 import type { Crd } from '../../schema/crd';
@@ -24,6 +25,7 @@ import { apiNotServed, unknownKind } from './rules';
 export type KnownCrds = () => readonly Crd[];
 
 const UNKNOWN: Kind = { origin: 'unknown' };
+const PULL_CLUSTER = 'npx cdktf-safe-k8s pull --cluster';
 
 /** Whether the API server itself serves this group, or once did. A CRD's group must have a dot. */
 export function isBuiltinGroup(group: string): boolean {
@@ -60,14 +62,27 @@ function looksNew(apiVersion: string, kind: string): boolean {
 }
 
 /** A version before the bundled ones may have anything. One after them has only what they have, and what is new. */
-function certainty({ target: { kubernetes: minor } }: CheckContext, isNew = false): { severity: 'error' | 'warning' } {
-  return { severity: minor < OLDEST_MINOR || (minor > NEWEST_MINOR && isNew) ? 'warning' : 'error' };
+function certainty(
+  { target: { kubernetes: minor, cluster } }: CheckContext,
+  isNew = false,
+): { severity: 'error' | 'warning' } {
+  const mayExist = minor < OLDEST_MINOR || (minor > NEWEST_MINOR && isNew);
+  return { severity: mayExist && cluster === undefined ? 'warning' : 'error' };
 }
 
 function lookUpBuiltin(apiVersion: string, kind: string, stored: StoredKind, context: CheckContext): Kind {
   const { reporter } = context;
   const minor = context.target.kubernetes;
-  if (!stored.served.includes(bundledMinor(minor))) {
+  const { cluster } = context.target;
+  if (cluster && !cluster.served.has(`${apiVersion}/${kind}`)) {
+    const other = allBuiltinKinds().findLast(
+      (each) => each.kind === kind && cluster.served.has(`${each.apiVersion}/${kind}`),
+    );
+    const fix = other ? `use ${other.apiVersion}.` : `if it does by now, run "${PULL_CLUSTER}".`;
+    reporter.report(apiNotServed, ['apiVersion'], `Your cluster does not serve ${kind} in ${apiVersion}.`, fix);
+    return UNKNOWN;
+  }
+  if (!cluster && !stored.served.includes(bundledMinor(minor))) {
     const optIn = stored.optIn?.includes(bundledMinor(minor)) ?? false;
     const replacement = servedVersion(kind, minor);
     const otherwise = optIn ? 'acknowledge this if your cluster has it on' : NAME_YOUR_VERSION;
@@ -162,19 +177,21 @@ export function lookUpKind(object: ValueMap, knownCrds: KnownCrds, context: Chec
   const apiVersion = readTypeField(object, 'apiVersion', context);
   const kind = readTypeField(object, 'kind', context);
   if (apiVersion === undefined || kind === undefined) return UNKNOWN;
-  const stored = builtinKind(apiVersion, kind);
+  const stored = pulledKind(apiVersion, kind, context.target.kubernetes) ?? builtinKind(apiVersion, kind);
   if (stored) return lookUpBuiltin(apiVersion, kind, stored, context);
 
   const group = groupOf(apiVersion);
   const definitions = knownCrds().filter((crd) => crd.group === group && crd.kind === kind);
   if (definitions.length > 0) return lookUpCustom(apiVersion, definitions, context);
+  const isServed = context.target.cluster?.served.has(`${apiVersion}/${kind}`);
   if (kind.endsWith('List') && Array.isArray(object.items)) {
     const fix = 'give it to a SafeManifestSet, which makes one resource of each item.';
     context.reporter.report(unknownKind, ['kind'], 'A manifest holds one object, and this is a list of them.', fix);
-  } else if (isBuiltinGroup(group)) {
+  } else if (!isServed && isBuiltinGroup(group)) {
     reportMissingBuiltin(apiVersion, kind, context);
-  } else if (!reportSlip(apiVersion, kind, knownCrds(), context)) {
-    context.reporter.unchecked([], `No CRD for ${kind} in ${group} is known. Give it to Checks.of(app).addCrds().`);
+  } else if (isServed || !reportSlip(apiVersion, kind, knownCrds(), context)) {
+    const fix = `Run "${PULL_CLUSTER}", or give it to Checks.of(app).addCrds().`;
+    context.reporter.unchecked([], `No CRD for ${kind} in ${group} is known. ${fix}`);
   }
   return UNKNOWN;
 }

@@ -83,7 +83,7 @@ function isTrueCopy(props: Field, copy: Chart): boolean {
 }
 
 /** Checks where the chart comes from, and gives the chart if values can be checked against it. */
-export function findChart(props: Field, { localChart, chartCopy }: ReleaseSpec): Chart | undefined {
+export function findChart(props: Field, { localChart, chartCopy, pulledChart }: ReleaseSpec): Chart | undefined {
   if (localChart !== undefined) {
     const chart = open(props.get('chart'), localChart);
     if (chart !== undefined) checkLocal(props, chart, localChart);
@@ -91,6 +91,11 @@ export function findChart(props: Field, { localChart, chartCopy }: ReleaseSpec):
       const message = 'The chart is local, so the values are checked against it and not against this copy.';
       props.get('chartCopy').report(conflictingFields, message, 'leave chartCopy out.', { severity: 'warning' });
     }
+    return chart;
+  }
+  if (pulledChart !== undefined) {
+    const chart = open(props.get('chart'), pulledChart);
+    checkRemoteSource(props, chart?.version);
     return chart;
   }
   const copy = chartCopy === undefined ? undefined : open(props.get('chartCopy'), chartCopy);

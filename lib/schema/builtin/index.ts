@@ -1,7 +1,7 @@
 import { own, type Value } from '../../core/value';
 import type { Schema } from '../schema';
 import { MINORS, storedType } from './catalogue';
-import type { StoredField, StoredType } from './stored';
+import type { StoredField, StoredKind, StoredSchemas, StoredType } from './stored';
 
 export { allBuiltinKinds, builtinKind, NEWEST_TESTED_MINOR } from './catalogue';
 
@@ -21,6 +21,11 @@ const SCALARS: Readonly<Record<string, Schema>> = {
   quantity: { format: 'quantity' },
   'int-or-string': { format: 'int-or-string', 'x-kubernetes-int-or-string': true },
 };
+
+/** What clusters newer than the tested versions have told `pull --cluster`, by minor version. */
+const pulled = new Map<number, StoredSchemas>();
+
+const storedIn = (name: string, minor: number): StoredType => pulled.get(minor)?.types[name] ?? storedType(name);
 
 /** A field as this minor version has it, if it does. */
 function variantIn(stored: StoredType[string] | undefined, minor: number): StoredField | undefined {
@@ -91,12 +96,12 @@ class BuiltinSchema implements Schema {
 
   get required(): string[] | undefined {
     if (this.name === undefined) return undefined;
-    const stored = storedType(this.name);
+    const stored = storedIn(this.name, this.minor);
     return Object.keys(stored).filter((key) => variantIn(stored[key], this.minor)?.required);
   }
 
   private expand(name: string): Record<string, Schema> {
-    const stored = storedType(name);
+    const stored = storedIn(name, this.minor);
     const properties: Record<string, Schema> = {};
     for (const key in stored) {
       const field = variantIn(stored[key], this.minor);
@@ -117,8 +122,27 @@ export function bundledMinor(minor: number): number {
 export function builtinType(name: string, minor: number): Schema {
   const key = `${name}@${minor}`;
   let schema = types.get(key);
-  if (schema === undefined) types.set(key, (schema = new BuiltinSchema({ name, type: 'object' }, bundledMinor(minor))));
+  if (schema === undefined) {
+    schema = new BuiltinSchema({ name, type: 'object' }, pulled.has(minor) ? minor : bundledMinor(minor));
+    types.set(key, schema);
+  }
   return schema;
+}
+
+/** From now on, these stand for a minor version. Two clusters of one version differ only in the APIs that are on. */
+export function addPulledSchemas(minor: number, schemas: StoredSchemas): void {
+  const known = pulled.get(minor);
+  pulled.set(minor, { kinds: { ...known?.kinds, ...schemas.kinds }, types: { ...known?.types, ...schemas.types } });
+  types.clear();
+}
+
+export function hasPulledSchemas(minor: number): boolean {
+  return pulled.has(minor);
+}
+
+export function pulledKind(apiVersion: string, kind: string, minor: number): StoredKind | undefined {
+  const kinds = pulled.get(minor)?.kinds;
+  return kinds && own(own(kinds, apiVersion) ?? {}, kind);
 }
 
 /** The bundled minor versions in which a built-in type has this field, or has it with this value. */

@@ -10,6 +10,7 @@ import { elementTypeOf } from '../../terraform/internals/elements';
 import { TokenReader } from '../../terraform/tokens/token-reader';
 import { TokenScope } from '../../terraform/tokens/token-scope';
 import type { CheckedResource } from '../checked-resource';
+import { resolvePath } from '../read/sources';
 import { constructsOf } from '../stack-tree';
 
 /** Literal text, or a variable's value as far as Terraform takes it from the environment or the default. */
@@ -42,6 +43,8 @@ export function chartToPull(
   if (release === undefined || remote === undefined) return undefined;
   const { props } = release;
   const text = (value: Value | undefined): string | undefined => textOf(value, resource.cdktfStack);
+  const file = (value: Value | undefined): string | undefined =>
+    text(value) && resolvePath(resource, text(value) ?? '');
   const written = String(props.repository || props.chart);
   const url = URL.canParse(written) ? new URL(written) : undefined;
   const registry = registryEntry(written, provider, resource.cdktfStack);
@@ -56,8 +59,8 @@ export function chartToPull(
     query: url?.search ?? '',
     passCredentials: props.passCredentials === true,
     devel: props.devel === true,
-    caFile: text(props.repositoryCaFile),
-    certFile: text(props.repositoryCertFile),
-    keyFile: text(props.repositoryKeyFile),
+    caFile: file(props.repositoryCaFile),
+    certFile: file(props.repositoryCertFile),
+    keyFile: file(props.repositoryKeyFile),
   };
 }
