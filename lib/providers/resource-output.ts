@@ -1,9 +1,18 @@
 import type { Value, ValueMap } from '../core/value';
 
+export interface Postcondition {
+  /** A Terraform expression. */
+  readonly condition: string;
+  readonly message: string;
+}
+
 /** What a safe resource gives Terraform. */
 export interface ResourceOutput {
   /** The provider's attributes, by their names in Terraform. */
   readonly attributes: ValueMap;
   /** The resource is replaced when this changes. */
   readonly replaceOn?: Value;
+  /** Beside those of the user's `lifecycle`. */
+  readonly ignoreChanges?: readonly string[];
+  readonly postconditions?: readonly Postcondition[];
 }

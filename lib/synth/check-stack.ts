@@ -10,6 +10,7 @@ import { reportUnusedAcknowledgements } from './acknowledgements';
 import type { CheckedResource } from './checked-resource';
 import { type Order, orderResources } from './emit/order';
 import { checkAddresses } from './emit/resource-address';
+import { checkProviderEnvironment } from './provider-environment';
 import { crdsInApp } from './read/app-crds';
 import { rawPrerequisites } from './read/raw-prerequisites';
 import { type ReadResource, StackReader } from './read/stack-reader';
@@ -86,6 +87,7 @@ function readAndCheck(
     : [];
   const prerequisites = safe.length > 0 ? rawPrerequisites(constructs) : [];
   const resources = checkResources(reader, safe, audited, prerequisites);
+  checkProviderEnvironment(reader, constructs, safe);
   const order = orderResources(resources, prerequisites);
   checkAddresses(constructs, resources);
   return { resources, order };

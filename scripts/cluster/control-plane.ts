@@ -15,6 +15,8 @@ export interface ControlPlaneOptions {
   readonly release?: string;
   /** Also run the controllers that let Namespaces, Jobs and claims be deleted, or else those named. */
   readonly controllers?: boolean | readonly string[];
+  /** Run the admission plugin that gives Pods their token. A Pod's ServiceAccount must then exist. */
+  readonly admitsServiceAccounts?: boolean;
   readonly serverFlags?: readonly string[];
 }
 
@@ -94,7 +96,7 @@ export class ControlPlane {
     fs.closeSync(log);
   }
 
-  private async boot({ release, controllers, serverFlags = [] }: ControlPlaneOptions): Promise<void> {
+  private async boot({ release, controllers, admitsServiceAccounts, serverFlags = [] }: ControlPlaneOptions): Promise<void> {
     const [clientPort, peerPort, port = 0] = await freePorts(3);
     const [etcd, peer] = [`http://127.0.0.1:${clientPort}`, `http://127.0.0.1:${peerPort}`];
     const token = randomUUID();
@@ -126,7 +128,8 @@ export class ControlPlane {
       '--endpoint-reconciler-type=none',
       // With these two, no APIService or webhook that a test applies makes the server dial out.
       '--enable-aggregator-routing',
-      '--disable-admission-plugins=ServiceAccount,MutatingAdmissionWebhook,ValidatingAdmissionWebhook',
+      '--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook',
+      ...(admitsServiceAccounts ? [] : ['--disable-admission-plugins=ServiceAccount']),
       ...serverFlags,
     ]);
     await this.waitUntilReady(port, token);

@@ -1,8 +1,8 @@
 /** The fields that the server, an admission plugin or a controller adds to or allocates. They become computed. */
 import type { Path } from '../../core/path';
-import { rewriteItems, withDefaults } from '../../core/rewrite';
+import { withDefaults } from '../../core/rewrite';
 import { Unknown } from '../../core/unknown';
-import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
+import { isMap, valueAt, type ValueMap } from '../../core/value';
 
 /** Takes a struct and a way to make a path below it computed. Returns the struct, with any markers that it needs. */
 type Filled = (struct: ValueMap, compute: (path: Path) => void) => ValueMap;
@@ -49,17 +49,7 @@ const serviceSpec: Filled = (spec, compute) => {
   if (type === 'LoadBalancer' && externalTrafficPolicy === 'Local') markers.healthCheckNodePort = 0;
   if (ipFamilyPolicy !== 'SingleStack') Object.assign(markers, { clusterIPs: [], ipFamilies: [] });
   for (const key of Object.keys(markers)) if (spec[key] === undefined || Array.isArray(spec[key])) compute([key]);
-  const marked = withDefaults(spec, markers);
-  const allocates = type === 'NodePort' || (type === 'LoadBalancer' && spec.allocateLoadBalancerNodePorts !== false);
-  if (!allocates || !Array.isArray(spec.ports)) return marked;
-
-  // The whole port is computed, so that its node port stays with it when the list is reordered.
-  const withNodePort = (port: Value, index: number): Value => {
-    if (!isMap(port) || port.nodePort !== undefined) return port;
-    compute(['ports', index]);
-    return { ...port, nodePort: null };
-  };
-  return { ...marked, ports: rewriteItems(spec.ports, withNodePort) };
+  return withDefaults(spec, markers);
 };
 
 const WITHOUT_ADDRESS: ValueMap = {

@@ -6,6 +6,8 @@ import { formatPath, isWithin, type Path } from '../../core/path';
 import { type Expression, Unknown } from '../../core/unknown';
 import { isMap, own, quote, type Value, type ValueMap } from '../../core/value';
 import { meantAsDecimal, octalMode, symbolicMode } from '../../kubernetes/formats/file-mode';
+import { isKind } from '../../kubernetes/identity';
+import { lacksTokenVolume } from '../../providers/kubernetes/token-volume';
 import { camelCase, DEFAULT_COMPUTED_FIELDS } from '../../providers/attribute-names';
 import { decimalFileMode, fileMode } from '../builtin/rules';
 import type { CheckedObject } from '../checked-object';
@@ -114,5 +116,9 @@ function checkTypedModes(spec: Value, reporter: Reporter): void {
 export function checkRawResource(attributes: ValueMap, object: CheckedObject | undefined, reporter: Reporter): void {
   const { spec = null, computed_fields: computed } = attributes;
   if (object?.delivery !== 'manifest') return checkTypedModes(spec, reporter);
+  if (isKind(object.identity, '', 'Pod') && lacksTokenVolume(object.normalised)) {
+    const message = "Most clusters add a volume for the service account's token, and the provider then fails.";
+    reporter.report(needsRepair, ['spec', 'volumes'], message, 'use SafeManifest.', { severity: 'warning' });
+  }
   checkRepairs(object, Array.isArray(computed) ? computed.map(String) : DEFAULT_COMPUTED_FIELDS);
 }

@@ -28,7 +28,7 @@ export const invalidComputedField: RuleInfo = {
 export const neverSettles: RuleInfo = {
   id: 'never-settles',
   severity: 'warning',
-  summary: 'An object that a running cluster deletes or adds to, so that the provider creates it again at each apply.',
+  summary: "A Job's `ttlSecondsAfterFinished`, which is left out: with it, the Job would run at every apply.",
 };
 
 export const crdInSameStack: RuleInfo = {
@@ -103,7 +103,7 @@ export const releaseTooLarge: RuleInfo = {
 export const helmOwnedMetadata: RuleInfo = {
   id: 'helm-owned-metadata',
   severity: 'warning',
-  summary: 'A label or annotation that Helm overwrites or acts on, in an object delivered with viaHelm.',
+  summary: 'A label that Helm overwrites, in an object delivered with viaHelm. An error for a hook annotation.',
 };
 
 export const invalidWait: RuleInfo = {
@@ -122,4 +122,10 @@ export const manifestUnknownAtPlan: RuleInfo = {
   id: 'manifest-unknown-at-plan',
   severity: 'error',
   summary: 'A manifest that is one token, made from what a resource yields, so that the provider finds no kind in it.',
+};
+
+export const providerOverridden: RuleInfo = {
+  id: 'provider-overridden',
+  severity: 'error',
+  summary: 'A setting of provider 2.x that `KUBE_CONFIG_PATH` or its kin overrides for manifests, but not for Secrets.',
 };

@@ -96,7 +96,7 @@ export class StackHook {
     const blocks = new Map<TerraformResource, ResourceBlock>();
     for (const { resource, output } of resources) {
       const replacedWith = output.replaceOn === undefined ? undefined : addTrigger(resource, output.replaceOn);
-      blocks.set(resource, { attributes: output.attributes, after: order.get(resource), replacedWith });
+      blocks.set(resource, { ...output, after: order.get(resource), replacedWith });
     }
     const internals = internalsOf(this.stack);
     const { rawOverrides } = internals;

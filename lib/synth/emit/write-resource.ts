@@ -7,6 +7,7 @@ import { toTerraformJson } from '../../terraform/encode/json';
 import { seal } from '../../terraform/encode/sealed';
 import { overriddenMeta, repetitionOf } from '../../terraform/internals/meta-arguments';
 import { META_ARGUMENTS } from '../../terraform/overrides';
+import { addLifecycle } from './lifecycle';
 import { addressOf } from './resource-address';
 
 export type Format = 'json' | 'hcl';
@@ -59,6 +60,7 @@ export function writeResource(
   for (const [name, value] of Object.entries(encoded as object)) body[name] = seal(value, passes);
 
   addOrdering(body, block, format);
+  addLifecycle(body, block, format);
   blocks[resource.friendlyUniqueId] = body;
   return fragment;
 }
@@ -68,6 +70,7 @@ export function sealedFragment(resource: TerraformResource, block: ResourceBlock
   const body = { ...(toTerraformJson(block.attributes) as Record<string, unknown>) };
   body['//'] = { metadata: { path: resource.node.path, uniqueId: resource.friendlyUniqueId } };
   addOrdering(body, block, 'json');
+  addLifecycle(body, block, 'json');
   const blocks = { [resource.friendlyUniqueId]: seal(body, 1) };
   return seal({ resource: { [resource.terraformResourceType]: blocks } }, 1) as Fragment;
 }

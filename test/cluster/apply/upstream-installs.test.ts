@@ -24,12 +24,15 @@ describeWithCorpus('from an empty cluster, in one apply', () => {
   ])('%s', (name, viaHelm) => {
     const cluster = useCluster();
 
-    test('applies unchanged, and kubectl finds no difference', async () => {
+    test('applies unchanged, and kubectl finds no difference but the time to live of Jobs', async () => {
       const folder = path.join(CORPUS, name);
       const props = { sources: [{ path: folder }], viaHelm };
       await cluster.workspace().deploy((stack) => new SafeManifestSet(stack, name, props));
       const diff = ['diff', '--server-side', '--force-conflicts', '--recursive', '--filename', folder];
-      expect(await cluster.plane.kubectl(diff)).toMatchObject({ code: 0, stdout: '' });
+      const { stdout, stderr } = await cluster.plane.kubectl(diff);
+      expect(stderr).not.toMatch(/error/i);
+      const changes = stdout.split('\n').filter((line) => /^[-+] /.test(line) && !line.includes('generation:'));
+      expect(changes).toEqual(Array(name === 'ingress-nginx' ? 2 : 0).fill('+  ttlSecondsAfterFinished: 0'));
     });
   });
 

@@ -72,6 +72,12 @@ const computed = (title, refused, accepted, manifest?): RuleCase =>
     manifest,
   );
 
+const inContext = (context) => (stack) => {
+  process.env.KUBE_CTX = 'production';
+  stack.node.findChild('kubernetes').configContext = context;
+  one(settings)(stack);
+};
+
 const two = [{ name: 'A' }, { name: 'B' }];
 
 export const cases: RuleCase[] = [
@@ -136,11 +142,11 @@ export const cases: RuleCase[] = [
     accepted: job({}),
   },
   {
-    title: 'a Pod whose volumes admission adds to',
-    rule: 'never-settles',
-    path: 'spec.volumes',
-    refused: pod({ volumes: [{ name: 'a', emptyDir: {} }] }),
-    accepted: pod({ volumes: [{ name: 'a', emptyDir: {} }], automountServiceAccountToken: false }),
+    title: 'another context than KUBE_CTX',
+    rule: 'provider-overridden',
+    path: 'configContext',
+    refused: inContext('staging'),
+    accepted: inContext('production'),
   },
   { title: 'no properties', rule: 'schemaless-kind', path: 'kind', refused: loose({}), accepted: nest({}), crds },
   {
