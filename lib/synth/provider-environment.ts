@@ -35,7 +35,9 @@ function comparable(attribute: string, text: string): string {
   if (!attribute.startsWith('config_path')) return text.trim().replace(/\/$/, '');
   const files = text.split(path.delimiter).map((file) => file.replace(/^~(?=[\\/])/, () => os.homedir()));
   // A relative path starts at the stack's folder for both, so it stays as it is.
-  return files.map((file) => (path.isAbsolute(file) && fs.existsSync(file) ? fs.realpathSync(file) : path.normalize(file))).join();
+  return files
+    .map((file) => (path.isAbsolute(file) && fs.existsSync(file) ? fs.realpathSync(file) : path.normalize(file)))
+    .join();
 }
 
 function checkProvider(provider: TerraformProvider, variables: readonly string[], reader: StackReader): void {

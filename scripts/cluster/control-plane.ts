@@ -96,7 +96,12 @@ export class ControlPlane {
     fs.closeSync(log);
   }
 
-  private async boot({ release, controllers, admitsServiceAccounts, serverFlags = [] }: ControlPlaneOptions): Promise<void> {
+  private async boot({
+    release,
+    controllers,
+    admitsServiceAccounts,
+    serverFlags = [],
+  }: ControlPlaneOptions): Promise<void> {
     const [clientPort, peerPort, port = 0] = await freePorts(3);
     const [etcd, peer] = [`http://127.0.0.1:${clientPort}`, `http://127.0.0.1:${peerPort}`];
     const token = randomUUID();

@@ -1,15 +1,15 @@
 import { derive, toHcl } from '../../core/hcl';
-import { Unknown } from '../../core/unknown';
 import { without } from '../../core/rewrite';
+import { Unknown } from '../../core/unknown';
 import { isMap, type Value, type ValueMap } from '../../core/value';
-import { emptyFieldConditions } from './empty-fields';
-import { withNodePorts } from './node-ports';
-import { lacksTokenVolume, withTokenVolume } from './token-volume';
 import type { Kind } from '../../kubernetes/kind';
 import { DEFAULT_COMPUTED_FIELDS } from '../attribute-names';
 import type { ResourceOutput } from '../resource-output';
+import { emptyFieldConditions } from './empty-fields';
+import { withNodePorts } from './node-ports';
 import type { ProviderManifest } from './provider-manifest';
 import { withRevisionMarker } from './revision-marker';
+import { lacksTokenVolume, withTokenVolume } from './token-volume';
 
 function computedFields(needed: readonly string[], given: Value | undefined): ValueMap {
   if (needed.length === 0 && given === undefined) return {};
@@ -31,7 +31,9 @@ const REPAIRS: Readonly<Record<string, (written: ValueMap, manifest: ValueMap) =
   }),
   // A Pod that exists can't gain the volume. An edit to its own volumes replaces it, which ignores nothing.
   'core.v1.Pod': (_, pod) =>
-    lacksTokenVolume(pod) ? { manifest: withTokenVolume(pod), ignoreChanges: ['manifest.spec.volumes'] } : { manifest: pod },
+    lacksTokenVolume(pod)
+      ? { manifest: withTokenVolume(pod), ignoreChanges: ['manifest.spec.volumes'] }
+      : { manifest: pod },
   'core.v1.Service': withNodePorts,
 };
 

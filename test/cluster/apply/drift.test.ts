@@ -5,9 +5,17 @@ import { deployment } from '../../support/objects';
 
 const cluster = useCluster();
 const patch = async ({ kind, metadata }, operation) =>
-  succeeded(await cluster.plane.kubectl(['patch', kind, metadata.name, '--type=json', '-p', JSON.stringify([operation])]));
-const object = (apiVersion, kind, name, rest) => ({ apiVersion, kind, metadata: { name, namespace: 'default' }, ...rest });
-const policy = (name, spec) => object('networking.k8s.io/v1', 'NetworkPolicy', name, { spec: { podSelector: {}, ...spec } });
+  succeeded(
+    await cluster.plane.kubectl(['patch', kind, metadata.name, '--type=json', '-p', JSON.stringify([operation])]),
+  );
+const object = (apiVersion, kind, name, rest) => ({
+  apiVersion,
+  kind,
+  metadata: { name, namespace: 'default' },
+  ...rest,
+});
+const policy = (name, spec) =>
+  object('networking.k8s.io/v1', 'NetworkPolicy', name, { spec: { podSelector: {}, ...spec } });
 const program =
   (objects, props = {}) =>
   (stack) =>

@@ -17,17 +17,23 @@ beforeAll(async () => {
   await kubectl('patch serviceaccount tokenless -p {"automountServiceAccountToken":false}');
 });
 
-test.each(['json', 'hcl'])('a Pod with volumes gets the token that it would get from kubectl, in %s', async (format) => {
-  const workspace = cluster.workspace({ hcl: format === 'hcl' });
-  const [mounted, tokenless] = [podWith(`a-${format}`), podWith(`b-${format}`, { serviceAccountName: 'tokenless' })];
-  await workspace.deploy((stack) => new SafeManifestSet(stack, 'pods', { sources: [mounted, tokenless] }));
+test.each(['json', 'hcl'])(
+  'a Pod with volumes gets the token that it would get from kubectl, in %s',
+  async (format) => {
+    const workspace = cluster.workspace({ hcl: format === 'hcl' });
+    const [mounted, tokenless] = [podWith(`a-${format}`), podWith(`b-${format}`, { serviceAccountName: 'tokenless' })];
+    await workspace.deploy((stack) => new SafeManifestSet(stack, 'pods', { sources: [mounted, tokenless] }));
 
-  const { body: byKubectl } = await cluster.api.dryRun(podWith('by-kubectl'));
-  const live = await cluster.api.get(mounted);
-  expect(live.spec.volumes.map(({ projected }) => projected)).toEqual([undefined, byKubectl.spec.volumes[1].projected]);
-  expect(mountsOf(live)).toEqual(mountsOf(byKubectl));
-  expect(mountsOf(await cluster.api.get(tokenless))).toEqual([]);
-});
+    const { body: byKubectl } = await cluster.api.dryRun(podWith('by-kubectl'));
+    const live = await cluster.api.get(mounted);
+    expect(live.spec.volumes.map(({ projected }) => projected)).toEqual([
+      undefined,
+      byKubectl.spec.volumes[1].projected,
+    ]);
+    expect(mountsOf(live)).toEqual(mountsOf(byKubectl));
+    expect(mountsOf(await cluster.api.get(tokenless))).toEqual([]);
+  },
+);
 
 test('a Pod that was applied without the token volume stays, until its volumes are edited', async () => {
   const workspace = cluster.workspace();
@@ -51,9 +57,14 @@ test('a Job with ttlSecondsAfterFinished runs once', async () => {
   await workspace.deploy((stack) => new SafeManifest(stack, 'job', { manifest: ours }));
   succeeded(await cluster.plane.kubectl(['create', '-f', '-'], JSON.stringify(theirs)));
   const time = '2020-01-01T00:00:00Z';
-  const conditions = ['SuccessCriteriaMet', 'Complete'].map((type) => ({ type, status: 'True', lastTransitionTime: time }));
+  const conditions = ['SuccessCriteriaMet', 'Complete'].map((type) => ({
+    type,
+    status: 'True',
+    lastTransitionTime: time,
+  }));
   const status = JSON.stringify({ status: { startTime: time, completionTime: time, succeeded: 1, conditions } });
-  for (const name of ['ours', 'theirs']) await kubectl(`patch job ${name} --subresource=status --type=merge -p ${status}`);
+  for (const name of ['ours', 'theirs'])
+    await kubectl(`patch job ${name} --subresource=status --type=merge -p ${status}`);
   while (!(await cluster.api.get(theirs)).metadata.deletionTimestamp) await sleep(200);
 
   expect((await cluster.api.get(ours)).metadata.deletionTimestamp).toBeUndefined();
