@@ -3,8 +3,8 @@ import { once } from '../core/once';
 import { describeRelease } from '../helm/release';
 import { describeObject } from '../kubernetes/identity';
 import { toProviderManifest } from '../providers/kubernetes/provider-manifest';
-import { helmChecks } from '../rules/helm/lazy';
 import type { Crd } from '../schema/crd';
+import { checkChart } from './check-chart';
 import { checkObject } from './check-object';
 import { type CheckedInput, checkResource } from './check-resource';
 import type { FindingCollector } from './finding-collector';
@@ -24,15 +24,13 @@ export function checkInput(input: Input, crds: () => readonly Crd[], collector: 
     own.subject = () => describeObject(checked.identity);
     return checked;
   });
-  const release = input.release && { ...input.release, cluster, conditional, construct, target, reporter };
-  if (release) {
-    reporter.subject = () => describeRelease(release);
-    helmChecks().checkRelease(release);
-  }
+  const release = input.release && { ...input.release, cluster, conditional, construct, target, crds: added, reporter };
+  if (release) reporter.subject = () => describeRelease(release);
+  const chart = release && checkChart(release, context);
   const [first] = objects;
   const providerManifest =
     first?.delivery === 'manifest' ? toProviderManifest(first.normalised, first.kind, target.kubernetes) : undefined;
-  const checked = { input, reporter, objects, release, providerManifest };
+  const checked = { input, reporter, objects, release, chart, providerManifest };
   checkResource(checked);
   return checked;
 }

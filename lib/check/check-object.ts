@@ -38,7 +38,12 @@ function withNamespace({ object, defaultNamespace, delivery }: InputObject, kind
   if (kind.namespaced === false || !isMap(metadata) || (metadata.namespace ?? '') !== '') return object;
   const path = ['metadata', 'namespace'];
   // Helm finds the scope itself, and ignores a namespace where there is none.
-  if (kind.namespaced === undefined && defaultNamespace !== undefined && delivery !== 'viaHelm') {
+  if (
+    kind.namespaced === undefined &&
+    defaultNamespace !== undefined &&
+    delivery !== 'viaHelm' &&
+    delivery !== 'rendered'
+  ) {
     const assumed = CLUSTER_SCOPED_NAME.test(String(object.kind)) ? 'cluster-scoped' : 'namespaced';
     reporter.unchecked(path, `Without its CRD the kind is taken to be ${assumed}, going by its name.`);
     if (assumed === 'cluster-scoped') return object;
@@ -100,6 +105,8 @@ export function checkObject(input: InputObject, reporter: Reporter, around: Obje
     context,
   };
   checkAgainstKind(subject);
+  // What becomes of a secret inside a chart is the chart's affair.
+  if (delivery === 'rendered') return subject;
   checkLeaves(subject);
   if (confidential && delivery !== 'kubectl') checkSecret(subject);
   return subject;

@@ -3,7 +3,7 @@ import { asProps } from '../providers/attribute-names';
 import type { ProviderManifest } from '../providers/kubernetes/provider-manifest';
 import { withExactData } from '../providers/kubernetes/typed-data';
 import type { CheckedObject } from '../rules/checked-object';
-import type { CheckedRelease } from '../rules/helm';
+import type { CheckedChart, CheckedRelease } from '../rules/helm';
 import { checkManifestAttributes, checkProviderLimits } from '../rules/providers';
 import { checkReleaseValues } from '../rules/providers/helm-release';
 import { ATTRIBUTE_TRANSPORT, checkTransportLimits } from '../rules/providers/transport-limits';
@@ -16,6 +16,8 @@ export interface CheckedInput {
   readonly reporter: Reporter;
   readonly objects: readonly CheckedObject[];
   readonly release?: CheckedRelease;
+  /** What the release installs, where its chart is available. */
+  readonly chart?: CheckedChart;
   /** For an object in a `kubernetes_manifest`. The rules and the encoding both need it. */
   readonly providerManifest?: ProviderManifest;
 }

@@ -1,5 +1,5 @@
 import { mapPaths, SILENT } from '../core/finding';
-import type { Prerequisite } from '../rules/checked-object';
+import type { CheckedObject, Prerequisite } from '../rules/checked-object';
 import type { CheckedRelease } from '../rules/helm';
 import { helmChecks } from '../rules/helm/lazy';
 import { checkPlanOrder } from '../rules/providers';
@@ -7,6 +7,7 @@ import { checkAcrossObjects } from '../rules/wiring';
 import { ObjectIndex } from '../rules/wiring/object-index';
 import type { OutsideObject } from '../rules/wiring/outside';
 import type { CheckedInput } from './check-resource';
+import { objectsOf } from './objects-of';
 import { surroundingsOf } from './surroundings';
 
 /** The release behind viaHelm, as far as it can clash with another. */
@@ -30,7 +31,7 @@ function checkAcross(
   prerequisites: readonly Prerequisite[],
   others: Others,
 ): ObjectIndex {
-  const index = new ObjectIndex(inputs.flatMap((input) => input.objects));
+  const index = new ObjectIndex(inputs.flatMap(objectsOf));
   checkAcrossObjects(index, surroundingsOf(inputs, others));
   checkPlanOrder(index.all, prerequisites);
   const releases = inputs.flatMap((input) => input.release ?? viaHelmRelease(input));
@@ -40,10 +41,15 @@ function checkAcross(
 
 /** A copy of an input that others are checked against, and that reports nothing itself. */
 function silenced(input: CheckedInput): CheckedInput {
+  const silent = (object: CheckedObject): CheckedObject => ({
+    ...object,
+    context: { ...object.context, reporter: SILENT },
+  });
   return {
     ...input,
     reporter: SILENT,
-    objects: input.objects.map((object) => ({ ...object, context: { ...object.context, reporter: SILENT } })),
+    objects: input.objects.map(silent),
+    chart: input.chart && { ...input.chart, objects: input.chart.objects.map(silent) },
     release: input.release && { ...input.release, reporter: SILENT },
   };
 }

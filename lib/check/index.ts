@@ -1,9 +1,11 @@
 /** The engine: plain objects and settings in, findings out. It knows nothing of cdktf. */
 import { once } from '../core/once';
 import type { Prerequisite } from '../rules/checked-object';
+import { helmChecks } from '../rules/helm/lazy';
 import type { ObjectIndex } from '../rules/wiring/object-index';
 import type { OutsideObject } from '../rules/wiring/outside';
 import { type Crd, readCrd } from '../schema/crd';
+import { crdsOfChart } from './check-chart';
 import { checkInput } from './check-input';
 import type { CheckedInput } from './check-resource';
 import { checkTogether } from './check-together';
@@ -29,7 +31,8 @@ export interface CheckResult extends Findings {
 }
 
 function crdsOf(inputs: readonly Input[]): Crd[] {
-  return inputs.flatMap(({ objects = [] }) => objects.flatMap(({ object }) => readCrd(object) ?? []));
+  const written = inputs.flatMap(({ objects = [] }) => objects.flatMap(({ object }) => readCrd(object) ?? []));
+  return [...written, ...inputs.flatMap(crdsOfChart)];
 }
 
 /** Checks what is applied together: the resources of one stack, or the files of one folder. */
@@ -44,6 +47,7 @@ export function check(inputs: readonly Input[], options: CheckOptions = {}): Che
   const crds = once(() => [...crdsOf(inputs.filter(({ resource }) => !resource?.raw)), ...otherCrds()]);
   const crdsWithRaw = once(() => [...crdsOf(inputs), ...crds()]);
   const checked = inputs.map((input) => checkInput(input, input.resource?.raw ? crdsWithRaw : crds, collector));
+  if (checked.some(({ chart }) => chart)) helmChecks().checkHelmPresent(checked);
   const objects = checkTogether(checked, prerequisites, otherObjects);
   for (const input of checked) runCustomRules(input, objects);
   return { ...collector.results(), inputs: checked, objects };

@@ -1,4 +1,5 @@
 import type { CheckedObject } from '../rules/checked-object';
 import type { CheckedInput } from './check-resource';
 
-export const objectsOf = ({ objects }: CheckedInput): readonly CheckedObject[] => objects;
+/** An input's own objects, or those that its chart installs. */
+export const objectsOf = ({ objects, chart }: CheckedInput): readonly CheckedObject[] => chart?.objects ?? objects;

@@ -5,6 +5,7 @@ import * as audit from './audit/rules';
 import * as builtin from './builtin/rules';
 import * as crds from './crds/rules';
 import * as customResources from './custom-resources/rules';
+import * as rendered from './helm/rendered/rules';
 import * as helm from './helm/rules';
 import * as props from './props/rules';
 import * as providers from './providers/rules';
@@ -23,6 +24,7 @@ export const RULE_FAMILIES: Readonly<Record<string, Readonly<Record<string, Rule
   "The providers' limits": providers,
   Secrets: secrets,
   Helm: helm,
+  'Rendering charts': rendered,
   'Raw resources under audit': audit,
 };
 

@@ -11,8 +11,22 @@ export type Delivery =
   | 'typed'
   /** In the Helm release of a set with `viaHelm`. */
   | 'viaHelm'
+  /** Rendered by a release's chart, or in its crds/ folder. The provider never sees it, and nothing is repaired. */
+  | 'rendered'
   /** With no Terraform, so that only the API server's rules apply. */
   | 'kubectl';
+
+/** Where in a chart an object comes from. */
+export interface RenderedFrom {
+  /** From the top of the chart: `templates/service.yaml`, `charts/redis/crds/all.yaml`. */
+  readonly file: string;
+  /** It is in crds/, so Helm creates it if it is missing, and never changes or deletes it. */
+  readonly inCrds: boolean;
+  /** The events at which Helm runs it as a hook, such as `pre-install`. None for an ordinary object. */
+  readonly hooks: readonly string[];
+  /** The rules see a large CRD with open objects for its schemas. This has them, and is slow. */
+  readonly whole: () => ValueMap;
+}
 
 /** One Kubernetes object, as the rules see it. */
 export interface CheckedObject {
@@ -24,9 +38,11 @@ export interface CheckedObject {
   readonly identity: Identity;
   readonly kind: Kind;
   readonly delivery: Delivery;
+  /** Exactly where the delivery is `rendered`. */
+  readonly rendered?: RenderedFrom;
   /** Objects can be related only where this is the same: it stands for their provider. */
   readonly cluster: string;
-  /** It has `count` or `forEach`, so it may not exist at all. */
+  /** It has `count` or `forEach`, so it may not exist at all. The same goes for a hook, and where a token steers its chart. */
   readonly conditional: boolean;
   /** The construct's path in the tree. */
   readonly construct: string;

@@ -75,7 +75,10 @@ process.on('exit', () => cleanUps.forEach((cleanUp) => cleanUp()));
 recordCalls();
 
 const { stackOf } = load('../../test/support/stack') as { stackOf(input: unknown): TerraformStack };
-export const { allRuleCases } = load('../../test/support/rule-case') as { allRuleCases(): RuleCase[] };
+export const { allRuleCases, useHelmOf } = load('../../test/support/rule-case') as {
+  allRuleCases(): RuleCase[];
+  useHelmOf(ruleCase: RuleCase): void;
+};
 
 const asCode = (code: string): object => ({ [format.custom]: () => code });
 

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import type { RuleInfo } from '../../lib/core/finding';
 import { RULE_FAMILIES } from '../../lib/rules/catalogue';
-import { allRuleCases, portable, type RuleCase, runExample } from './rule-examples';
+import { allRuleCases, portable, type RuleCase, runExample, useHelmOf } from './rule-examples';
 
 const INTRODUCTION = `# Rules
 
@@ -33,6 +33,7 @@ function sectionOf({ id, severity, summary, mandatory }: RuleInfo, cases: readon
   let example = '';
   // The first case that is short, or else the last.
   for (const ruleCase of cases.filter(({ rule }) => rule === id)) {
+    useHelmOf(ruleCase);
     example = exampleOf(ruleCase);
     if (example.startsWith('```') && example.split('\n').length <= MOST_LINES) break;
   }

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { tool } from '../../scripts/cluster/tools';
 import type { Input } from './stack';
 
 /** One fault and its nearest valid neighbour. Each cases.ts below test/unit exports `cases`. */
@@ -11,6 +12,8 @@ export interface RuleCase {
   readonly refused: Input;
   /** Gives no error, and no finding of this rule. */
   readonly accepted: Input;
+  /** Without this, no chart is rendered. A case with the real `helm` runs among the cluster tests. */
+  readonly helm?: 'real' | 'missing';
   /** CRDs that something else has installed, for both. */
   readonly crds?: object[];
   /**
@@ -18,6 +21,10 @@ export interface RuleCase {
    * unless the finding is a warning or this says why the server takes it.
    */
   readonly serverTakes?: string;
+}
+
+export function useHelmOf({ helm }: RuleCase) {
+  process.env.SAFE_K8S_HELM = helm === 'real' ? tool('helm') : helm === 'missing' ? 'bin/helm' : 'off';
 }
 
 export function allRuleCases(): RuleCase[] {

@@ -5,6 +5,7 @@ import { parseYaml } from '../../yaml';
 import { compileSchema, type ValuesSchema } from '../schema/compile';
 import { ChartError } from './chart-error';
 import { Allowance, type ChartFiles, listChartFolder, readChartArchive, unpackChart } from './chart-files';
+import { metadataFault, wordOf } from './metadata';
 
 /** An entry of `dependencies` in Chart.yaml or requirements.yaml. */
 export interface Dependency {
@@ -21,7 +22,12 @@ export interface Dependency {
 export interface Chart {
   readonly name: string;
   readonly version: string;
+  /** The range of Kubernetes versions that it installs on. Empty for all. */
+  readonly kubeVersion: string;
   readonly isLibrary: boolean;
+  /** The absolute path of its folder or archive. For a subchart, that path goes on into charts/. */
+  readonly location: string;
+  readonly files: ChartFiles;
   readonly defaults: ValueMap;
   /** A fault in it shows only where the chart is enabled. */
   readonly schema?: ValuesSchema | ChartError;
@@ -37,7 +43,6 @@ const MOST_NESTED = 20;
 
 const textOf = (content: Buffer): string => content.toString('utf8').replace(/^\ufeff/, '');
 const listOf = (value: Value | undefined): Value[] => (Array.isArray(value) ? value : []);
-const wordOf = (value: Value | undefined): string => (typeof value === 'object' ? '' : String(value ?? ''));
 
 function readMap(files: ChartFiles, name: string, label: string): ValueMap {
   const file = `${label}/${name}`;
@@ -96,15 +101,18 @@ function toChart(files: ChartFiles, label: string, allowance: Allowance, depth: 
   if (!files.has('Chart.yaml')) throw noChartYaml(label);
   if (depth > MOST_NESTED) throw new ChartError(`Subcharts nest more than ${MOST_NESTED} deep.`, 'flatten them.');
   const metadata = { ...readMap(files, 'Chart.yaml', label), ...readMap(files, 'requirements.yaml', label) };
-  const [name, version] = [wordOf(metadata.name), wordOf(metadata.version)];
-  if (name === '' || !/^v?\d+(?:\.\d+){0,2}(?:[-+][-+.\w]+)?$/.test(version)) {
-    throw new ChartError(`${label}/Chart.yaml lacks a name or a valid version.`, 'give it both: version 1.0.0, say.');
-  }
+  const fault = metadataFault(metadata);
+  if (fault) throw new ChartError(`${label}/Chart.yaml ${fault.message}`, fault.fix);
+  // Helm loads these too, and refuses one that a merge conflict has left unreadable.
+  for (const lock of ['Chart.lock', 'requirements.lock']) readMap(files, lock, label);
   const dependencies = own(metadata, 'dependencies');
   const schema = files.get('values.schema.json');
   return {
-    name,
-    version,
+    name: wordOf(metadata.name),
+    version: wordOf(metadata.version),
+    kubeVersion: wordOf(metadata.kubeVersion),
+    location: path.resolve(label),
+    files,
     isLibrary: metadata.type === 'library',
     defaults: readMap(files, 'values.yaml', label),
     schema: schema && compileSchema(textOf(schema), `${label}/values.schema.json`),
@@ -121,6 +129,10 @@ function load(location: string, label: string): Chart {
   const top = fs.statSync(location);
   if (top.isDirectory() && !fs.existsSync(path.join(location, 'Chart.yaml'))) throw noChartYaml(label);
   const listed = top.isDirectory() ? listChartFolder(location) : [{ name: '', stats: top }];
+  if (top.isDirectory() && !listed.some(({ name }) => name === 'Chart.yaml')) {
+    const fix = 'remove the line that matches it. Unlike git, Helm reads !x as "ignore all but x".';
+    throw new ChartError(`${label}/.helmignore makes Helm ignore Chart.yaml.`, fix);
+  }
   const stamp = listed.map(({ name, stats }) => `${name} ${stats.size} ${stats.ctimeMs}`).join('\n');
   const known = loaded.get(location);
   if (known?.stamp === stamp) return known.chart;

@@ -1,2 +1,4 @@
-export { checkAcrossReleases, checkRelease, type CheckedRelease } from './release';
 export { checkName } from './props';
+export { checkAcrossReleases, checkRelease, type CheckedRelease, crdsOfRelease } from './release';
+export type { CheckedChart } from './rendered';
+export { checkHelmPresent } from './rendered/helm-missing';

@@ -1,13 +1,14 @@
 /** Keys that the chart does not know. */
 import type { Severity } from '../../core/finding';
 import type { Path } from '../../core/path';
-import { editDistance, nearest } from '../../core/suggest';
+import { editDistance } from '../../core/suggest';
 import { isUnknownKey } from '../../core/unknown';
 import type { ValueMap } from '../../core/value';
 import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
-import { dotted } from './as-string';
-import { misspeltValue, unknownValue } from './rules';
+import type { Effects } from './rendered/effects';
+import { misspeltValue } from './rules';
 import type { SuppliedValues } from './supplied-values';
+import { reportSlip, type UnknownKey } from './unused-values';
 
 /** Maps whose keys are the user's own in any chart. */
 const FREE_FORM = /(?:labels|annotations|selector|env|envs|vars|variables|environment)$/i;
@@ -57,36 +58,31 @@ function certainty(key: string, meant: string, path: Path, place: ChartValueInfo
   return isLoose && !isNamed ? 'warning' : 'error';
 }
 
-function checkTopKey(key: string, path: Path, place: ChartValueInfo, values: SuppliedValues): void {
-  const aliases =
-    place.chart?.dependencies?.filter(({ name }) => name === key).map((dependency) => dependency.key) ?? [];
-  const at = [...path, key];
-  if (aliases.length > 0) {
-    const message = `The subchart ${key} has an alias, so Helm ignores what is under its own name.`;
-    values.report(misspeltValue, at, message, `put its values under ${aliases.join(' or ')}.`);
-  } else if (!place.takesAnyKey && !(place.isWithin('lost') && place.survey.mentions(key))) {
-    const [first = ''] = key.split('.');
-    const meant = nearest(key, place.keysKnown);
-    let fix =
-      meant === undefined ? "remove it, or look for its place in the chart's values.yaml." : `did you mean ${meant}?`;
-    if (first !== key && place.keysKnown.has(first)) fix = `nest it under ${first}: a dot in a key is only a dot.`;
-    values.report(unknownValue, at, `The chart ${place.chart?.name} has no such value.`, fix);
-  }
-}
-
-export function checkKeys(map: ValueMap, path: Path, place: ChartValueInfo, values: SuppliedValues): void {
+/** Reports the keys of a map that are surely wrong, and gives the others that the chart does not know. */
+export function checkKeys(
+  map: ValueMap,
+  path: Path,
+  place: ChartValueInfo,
+  values: SuppliedValues,
+  effects?: Effects,
+): UnknownKey[] {
   const known = place.keysKnown;
-  for (const key of Object.keys(map)) {
-    if (known.has(key) || isUnknownKey(key) || SCRATCH_KEY.test(key) || values.readsItself(key)) continue;
+  return Object.entries(map).flatMap(([key, value]): UnknownKey[] => {
+    if (known.has(key) || isUnknownKey(key) || SCRATCH_KEY.test(key) || values.readsItself(key)) return [];
+    const at = [...path, key];
     // With both spellings there, the second is hardly a slip.
     const candidates = [...known].filter((meant) => isSlip(key, meant) && !Object.hasOwn(map, meant));
     const verdicts = candidates.map((meant) => ({ meant, severity: certainty(key, meant, path, place) }));
     const found = verdicts.find(({ severity }) => severity === 'error') ?? verdicts.find(({ severity }) => severity);
+    const aliases = place.chart?.dependencies?.filter(({ name }) => name === key).map((each) => each.key) ?? [];
     if (found !== undefined) {
-      const message = `The chart knows no values${dotted([...path, key])}, so this does not set ${found.meant}.`;
-      values.report(misspeltValue, [...path, key], message, `did you mean ${found.meant}?`, found.severity);
-    } else if (place.chart !== undefined && !place.chart.isLibrary) {
-      checkTopKey(key, path, place, values);
-    }
-  }
+      // The chart passes the key on, so the rules for its objects have the first word.
+      if (effects?.changesRender(at)) return [{ key, value, path, place, meant: found.meant }];
+      reportSlip(values, at, found.meant, found.severity);
+    } else if (aliases.length > 0) {
+      const message = `The subchart ${key} has an alias, so Helm ignores what is under its own name.`;
+      values.report(misspeltValue, at, message, `put its values under ${aliases.join(' or ')}.`);
+    } else return [{ key, value, path, place }];
+    return [];
+  });
 }

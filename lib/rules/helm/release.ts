@@ -1,32 +1,35 @@
-import type { Reporter } from '../../core/finding';
-import type { Target } from '../../core/target';
-import { fingerprint } from '../../core/value';
+import { type Reporter, SILENT } from '../../core/finding';
+import { fingerprint, quote } from '../../core/value';
 import { ChartError } from '../../helm/chart/chart-error';
-import type { ReleaseSpec } from '../../helm/release';
+import { kubeVersionFor } from '../../helm/render/capabilities';
 import { ChartValueInfo } from '../../helm/usage/chart-value-info';
-import { resolveValues } from '../../helm/values/resolve';
 import { providerHasFault } from '../../providers/versions';
+import type { Crd } from '../../schema/crd';
 import { Field } from '../../schema/field';
 import { checkAgainstSchemas } from './against-schema';
 import { findChart, reportChartError } from './find-chart';
 import { checkProps } from './props';
+import { type CheckedChart, checkRendered, crdsRenderedBy, type ObjectCheck } from './rendered';
+import { Effects } from './rendered/effects';
+import { RenderFindings } from './rendered/findings';
+import { type ReleaseInCluster, Renderer } from './rendered/renderer';
 import { duplicateRelease, invalidChart } from './rules';
 import { SuppliedValues } from './supplied-values';
+import { checkUnusedValues } from './unused-values';
 import { checkAgainstTemplates, checkWithoutChart } from './values';
 
-export interface CheckedRelease extends ReleaseSpec {
+export interface CheckedRelease extends ReleaseInCluster {
   /** Releases can clash only where this is the same: it stands for their provider. */
   readonly cluster: string;
   /** It has `count` or `forEach`, so it may not exist at all. */
   readonly conditional: boolean;
   readonly construct: string;
-  readonly target: Target;
   /** A value's path starts at the top of the values; a prop's path is its name. */
   readonly reporter: Reporter;
 }
 
-/** Checks a release's props and values, against its chart where that is at hand. */
-export function checkRelease(release: CheckedRelease): void {
+/** Checks a release's props and values, and what its chart renders where that is available. */
+export function checkRelease(release: CheckedRelease, checkObject: ObjectCheck): CheckedChart | undefined {
   const { reporter, target } = release;
   const props = Field.root(release.props, undefined, { reporter, target, confidential: false });
   checkProps(props);
@@ -34,12 +37,17 @@ export function checkRelease(release: CheckedRelease): void {
   const values = new SuppliedValues(release.layers, reporter);
   if (chart === undefined) {
     reporter.unchecked([], 'The chart is not at hand, so the values are not checked against it. Give chartCopy.');
-    return checkWithoutChart(values);
+    checkWithoutChart(values);
+    return undefined;
   }
-  const resolved = resolveValues(
-    chart,
-    release.layers.map((layer) => layer.values),
-  );
+  const renderer = new Renderer(chart, release);
+  const { resolved } = renderer;
+  if (kubeVersionFor(chart, target) === undefined) {
+    const message = `The chart's kubeVersion is ${quote(chart.kubeVersion)}, so Helm refuses to install it on Kubernetes 1.${target.kubernetes}.`;
+    const fix =
+      "use another version of the chart, or name your cluster's version with Checks.of(app).targetKubernetes().";
+    props.get('chart').report(invalidChart, message, fix);
+  }
   for (const { schema } of resolved.charts.map((installed) => installed.chart)) {
     const field = props.get(release.localChart ? 'chart' : 'chartCopy');
     if (schema instanceof ChartError) reportChartError(field, schema);
@@ -49,7 +57,18 @@ export function checkRelease(release: CheckedRelease): void {
     }
   }
   checkAgainstSchemas(resolved, values);
-  checkAgainstTemplates(ChartValueInfo.top(chart), values);
+  const effects = Effects.of(renderer);
+  const unknownKeys = checkAgainstTemplates(ChartValueInfo.top(chart), values, effects);
+  const checked = checkRendered(renderer, new RenderFindings(values, release.layers, reporter), checkObject);
+  checkUnusedValues(unknownKeys, values, effects);
+  return checked;
+}
+
+/** The CRDs that a release installs. It reports nothing. */
+export function crdsOfRelease(release: ReleaseInCluster): Crd[] {
+  const context = { reporter: SILENT, target: release.target, confidential: false };
+  const chart = findChart(Field.root(release.props, undefined, context), release);
+  return chart ? crdsRenderedBy(new Renderer(chart, release)) : [];
 }
 
 /** Takes all releases of one stack. */

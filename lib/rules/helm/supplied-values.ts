@@ -14,6 +14,7 @@ export class SuppliedValues {
   /** By value and not by path, since Helm copies globals to other paths. */
   private readonly secrets = new Set<Value>();
   private readonly reported = new Set<string>();
+  private readonly errors: Path[] = [];
 
   constructor(
     private readonly layers: readonly ValuesLayer[],
@@ -56,9 +57,15 @@ export class SuppliedValues {
     const key = (level: Severity): string => JSON.stringify([level, written]);
     if (this.reported.has(key('error')) || this.reported.has(key(severity))) return;
     this.reported.add(key(severity));
+    if (severity === 'error') this.errors.push(written);
     const value = valueAt(this.merged, ...written) ?? null;
     const unquoted = fix === PUT_IN_QUOTES && this.mayShow(value) ? value : undefined;
     this.reporter.report(rule, written, message, fix, { severity, source: this.sourceOf(written), unquoted });
+  }
+
+  /** Whether an error has been reported at this path, above it or below it. */
+  hasErrorAround(path: Path): boolean {
+    return this.errors.some((other) => other.every((step, index) => step === (path[index] ?? step)));
   }
 
   unchecked(path: Path, reason: string): void {

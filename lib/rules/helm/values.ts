@@ -6,8 +6,10 @@ import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import { checkKind, suspectByChart } from './against-defaults';
 import { reportAsString, suspectByLooks } from './as-string';
 import { checkKeys } from './keys';
+import type { Effects } from './rendered/effects';
 import type { SuppliedValues } from './supplied-values';
 import { checkTemplated } from './templated';
+import type { UnknownKey } from './unused-values';
 
 export function checkWithoutChart(values: SuppliedValues): void {
   visitValues(values.merged, (leaf, path) => {
@@ -17,12 +19,14 @@ export function checkWithoutChart(values: SuppliedValues): void {
   });
 }
 
-/** Walks the values beside the chart's defaults and templates. */
-export function checkAgainstTemplates(top: ChartValueInfo, values: SuppliedValues): void {
+/** Walks the values beside the chart's defaults and templates, and gives the keys that only a render can judge. */
+export function checkAgainstTemplates(top: ChartValueInfo, values: SuppliedValues, effects?: Effects): UnknownKey[] {
+  const unknownKeys: UnknownKey[] = [];
   const visit = (value: Value, path: Path, place: ChartValueInfo): void => {
     if (typeof value === 'string') {
       const suspicion = suspectByChart(value, path, place);
-      if (suspicion !== undefined) reportAsString(values, path, value, suspicion);
+      if (suspicion !== undefined && !effects?.takesTextAs(suspicion.structure, path, value))
+        reportAsString(values, path, value, suspicion);
       checkTemplated(value, path, place, values);
     } else if (!(value instanceof Unknown)) {
       checkKind(value, path, place, values);
@@ -31,9 +35,11 @@ export function checkAgainstTemplates(top: ChartValueInfo, values: SuppliedValue
     if (Array.isArray(value)) {
       value.forEach((item, index) => visit(item, [...path, index], place.child(index)));
     } else if (isMap(value)) {
-      checkKeys(value, path, place, values);
+      unknownKeys.push(...checkKeys(value, path, place, values, effects));
       for (const [key, item] of Object.entries(value)) visit(item, [...path, key], place.child(key));
     }
   };
   visit(values.merged, [], top);
+  // What lies below an unknown key is unknown too, and needs no finding of its own.
+  return unknownKeys.filter(({ place }) => place.keysKnown.size > 0);
 }

@@ -5,15 +5,20 @@ import { duplicateObject } from './rules';
 export function checkDuplicates(subjects: readonly CheckedObject[]): void {
   const seen = new Map<string, CheckedObject>();
   for (const subject of subjects) {
-    const { identity, cluster, conditional, context } = subject;
-    if (conditional || identity.kind === undefined || identity.name === undefined) continue;
+    const { identity, cluster, conditional, rendered } = subject;
+    // Helm passes over a CRD of crds/ that exists.
+    if (conditional || rendered?.inCrds || identity.kind === undefined || identity.name === undefined) continue;
     const key = `${JSON.stringify(cluster)}/${identityKey(identity)}`;
     const first = seen.get(key);
     if (first === undefined) {
       seen.set(key, subject);
       continue;
     }
-    const message = `${describeObject(identity)} is declared by ${first.construct} too.`;
+    const [other, { context }] = rendered && !first.rendered ? [subject, first] : [first, subject];
+    const owner = other.rendered
+      ? `installed by the chart of ${other.construct} (${other.rendered.file})`
+      : `declared by ${other.construct}`;
+    const message = `${describeObject(identity)} is ${owner} too.`;
     context.reporter.report(duplicateObject, ['metadata', 'name'], message, 'remove or rename one of the two.');
   }
 }

@@ -13,6 +13,7 @@ import { addressOf } from './resource-address';
 
 const PREREQUISITE_KINDS =
   /^(Namespace|CustomResourceDefinition|ServiceAccount|(Priority|Runtime)Class|(Cluster)?Role)$/;
+const AWAITED_IN_CHARTS = /^(Namespace|CustomResourceDefinition)$/;
 
 /** What each safe resource must wait for, beside its `dependsOn` and its references. */
 export type Order = ReadonlyMap<TerraformResource, ReadonlySet<TerraformResource>>;
@@ -70,8 +71,10 @@ function indexPrerequisites(
     prerequisites.set(key, [...(prerequisites.get(key) ?? []), { ...prerequisite, resource }]);
   };
   for (const prerequisite of raw) add(prerequisite, prerequisite.resource);
-  for (const { resource, objects } of checked) {
+  for (const { resource, objects, chart } of checked) {
     for (const object of objects) if (PREREQUISITE_KINDS.test(object.identity.kind ?? '')) add(object, resource);
+    for (const object of chart?.objects ?? [])
+      if (AWAITED_IN_CHARTS.test(object.identity.kind ?? '')) add(object, resource);
   }
   return prerequisites;
 }
@@ -83,10 +86,10 @@ export function orderResources(checked: readonly CheckedResource[], raw: readonl
   if (prerequisites.size === 0) return order;
   const dependencies = new Dependencies(checked, order);
 
-  for (const { resource: waiting, objects, input, output, reporter } of checked) {
+  for (const { resource: waiting, objects, chart, input, output, reporter } of checked) {
     // Two releases may each hold what the other refers to: only Namespaces and CRDs have a release to themselves.
-    const keys = objects.flatMap(({ normalised, identity, delivery }) =>
-      prerequisiteKeys(delivery === 'viaHelm' ? {} : normalised, identity),
+    const keys = [...objects, ...(chart?.objects ?? [])].flatMap(({ normalised, identity, delivery }) =>
+      prerequisiteKeys(delivery === 'viaHelm' || delivery === 'rendered' ? {} : normalised, identity),
     );
     for (const key of new Set([...keys, ...namespaceKeys(output.attributes.namespace)])) {
       for (const { resource, identity, construct } of prerequisites.get(`${input.cluster} ${key}`) ?? []) {

@@ -208,7 +208,7 @@ describe('subcharts', () => {
   test('one that the copy lacks is unchecked, but for its condition', () => {
     const chartCopy = chartFolder({ meta, schema: { properties: { store: { required: ['replicas'] } } } });
     const input = release({ chartCopy, values: { store: { any: 1 }, global: { any: 1 } } });
-    expect([summaryOf(input), uncheckedIn(input)]).toEqual([[], ['store']]);
+    expect([summaryOf(input), uncheckedIn(input)]).toEqual([[], ['store', 'chart']]);
     expect(errorsOf(release({ chartCopy, values: { store: { enbled: false } } }))).toEqual([
       'misspelt-value store.enbled',
     ]);
@@ -279,7 +279,7 @@ describe('findings', () => {
       const port = new TerraformVariable(stack, 'port', {}).numberValue;
       localRelease(chart, { values: { a: { port }, keep: 'a' } })(stack);
     };
-    expect([errorsOf(input), uncheckedIn(input)]).toEqual([['list-as-string keep'], ['a.port']]);
+    expect([errorsOf(input), uncheckedIn(input)]).toEqual([['list-as-string keep'], ['a.port', 'chart']]);
   });
 
   test('a token in another layer may supply or replace a value', () => {
@@ -292,6 +292,6 @@ describe('findings', () => {
 
   test.each([{ $ref: 'https://schemas.example/a.json' }, { $ref: '#' }])('the schema %j is unchecked', (schema) => {
     const input = localRelease({ schema }, {});
-    expect([summaryOf(input), uncheckedIn(input)]).toEqual([[], ['']]);
+    expect([summaryOf(input), uncheckedIn(input)]).toEqual([[], ['', 'chart']]);
   });
 });

@@ -1,0 +1,32 @@
+/** What templates see as `.Capabilities`, which Helm would ask the cluster for. */
+import type { Target } from '../../core/target';
+import { allBuiltinKinds, bundledMinor } from '../../schema/builtin';
+import type { Crd } from '../../schema/crd';
+import type { Chart } from '../chart';
+import { isInRange } from '../chart/version';
+
+const MOST_PATCHES = 50;
+
+/** The first patch release of the target that the chart's `kubeVersion` allows. */
+export function kubeVersionFor({ kubeVersion }: Chart, target: Target): string | undefined {
+  const releases = Array.from({ length: MOST_PATCHES }, (_, patch) => `1.${target.kubernetes}.${patch}`);
+  return releases.find((release) => kubeVersion === '' || isInRange(release, kubeVersion));
+}
+
+/** Each `group/version/Kind` that the target serves or the CRDs add, and each `group/version`. */
+export function apiVersionsOf(target: Target, crds: readonly Crd[]): string[] {
+  const builtin = allBuiltinKinds().filter(({ served }) => served.includes(bundledMinor(target.kubernetes)));
+  const kinds = [
+    ...(target.cluster?.served ?? builtin.map(({ apiVersion, kind }) => `${apiVersion}/${kind}`)),
+    ...crds.flatMap(({ group, kind, versions }) =>
+      versions.filter(({ served }) => served).map(({ name }) => `${group}/${name}/${kind}`),
+    ),
+  ];
+  return [...new Set(kinds.flatMap((kind) => [kind.slice(0, kind.lastIndexOf('/')), kind]))];
+}
+
+/** What the templates of a chart and its subcharts ask `.Capabilities.APIVersions.Has` for. */
+export function apiVersionsAskedBy({ texts, subcharts }: Chart): string[] {
+  const asked = [...texts.values()].flatMap((text) => [...text.matchAll(/APIVersions\.Has\s+\(?"([\w./-]+)"/g)]);
+  return [...new Set([...asked.map(([, name = '']) => name), ...subcharts.flatMap(apiVersionsAskedBy)])];
+}

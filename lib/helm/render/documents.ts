@@ -1,0 +1,98 @@
+/** The objects in what Helm renders, and in a chart's crds/ folder. */
+import { once } from '../../core/once';
+import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
+import { type Crd, readCrd } from '../../schema/crd';
+import { parseYaml } from '../../yaml';
+
+export interface ChartObject {
+  /** Of a large CRD, only the outline: each version's schema is an open object. */
+  readonly object: ValueMap;
+  /** With those schemas. Reading them is slow. */
+  readonly whole: () => ValueMap;
+  /** What it defines, if it is a CRD. A schema is read when it is first used. */
+  readonly crd?: Crd;
+}
+
+/** One YAML document, which is parsed when its objects are first asked for. */
+export interface ChartDocument {
+  /** From the top of the chart: `templates/service.yaml`, `charts/redis/crds/all.yaml`. */
+  readonly file: string;
+  readonly text: string;
+  /** Undefined where the text can't be read. */
+  readonly objects: () => readonly ChartObject[] | undefined;
+}
+
+const LARGE_CRD_BYTES = 16 * 1024;
+const OPEN_SCHEMA = '{ type: object, x-kubernetes-preserve-unknown-fields: true }';
+
+function read(text: string): Value[] | undefined {
+  const { documents, problems } = parseYaml(text, '');
+  return problems.some(({ rule }) => rule.mandatory) ? undefined : documents.map(({ value }) => value);
+}
+
+/** The text without the block below each `openAPIV3Schema:`. */
+function withoutSchemas(text: string): string {
+  let [outline, from] = ['', 0];
+  for (const { 0: line, 1: indent = '', index } of text.matchAll(/^( +)openAPIV3Schema:[ \r]*$/gm)) {
+    if (index < from) continue;
+    const end = new RegExp(String.raw`\n {0,${indent.length}}[^\s#]`, 'g');
+    end.lastIndex = index;
+    outline += `${text.slice(from, index)}${line.trimEnd()} ${OPEN_SCHEMA}`;
+    from = end.exec(text)?.index ?? text.length;
+  }
+  return outline + text.slice(from);
+}
+
+/** Schemas are most of the text of a chart with CRDs, and few of them are needed. */
+function outlinedCrd(text: string): ChartObject | undefined {
+  if (text.length < LARGE_CRD_BYTES || !/^kind: "?CustomResourceDefinition"?\s*$/m.test(text)) return undefined;
+  const [object, ...others] = read(withoutSchemas(text)) ?? [];
+  const outline = isMap(object) && others.length === 0 ? readCrd(object) : undefined;
+  if (!isMap(object) || outline === undefined) return undefined;
+  const whole = once(() => read(text)?.find(isMap) ?? object);
+  const versions = outline.versions.map((version, index) => {
+    const schema = once(() => readCrd(whole())?.versions[index]?.schema);
+    return Object.defineProperty({ ...version }, 'schema', { get: schema });
+  });
+  return { object, whole, crd: { ...outline, versions } };
+}
+
+function unwrapLists(value: Value): ValueMap[] {
+  if (!isMap(value)) return [];
+  const isList = String(value.kind).endsWith('List') && 'items' in value;
+  return isList ? [value.items ?? []].flat().flatMap(unwrapLists) : [value];
+}
+
+function toDocument(file: string, text: string): ChartDocument {
+  const objects = once(() => {
+    const outlined = outlinedCrd(text);
+    if (outlined) return [outlined];
+    return read(text)
+      ?.flatMap(unwrapLists)
+      .map((object) => ({ object, whole: () => object, crd: readCrd(object) }));
+  });
+  return { file, text, objects };
+}
+
+const ofOutput = new WeakMap<object, ChartDocument[]>();
+
+/** Helm heads each document with the chart's name and the template's path. */
+export function renderedDocuments(result: { readonly output: string }): ChartDocument[] {
+  const split = (): ChartDocument[] => {
+    const pieces = result.output.split(/^---\n# Source: [^/\n]*\/(.*)\n/m).slice(1);
+    return pieces.flatMap((file, index) => (index % 2 === 0 ? toDocument(file, pieces[index + 1] ?? '') : []));
+  };
+  const documents = ofOutput.get(result) ?? split();
+  ofOutput.set(result, documents);
+  return documents;
+}
+
+export function documentsInFile(file: string, text: string): ChartDocument[] {
+  return text.split(/^(?=---\s)/m).map((piece) => toDocument(file, piece));
+}
+
+/** The events at which Helm runs this object, such as `pre-install`. None for an ordinary object. */
+export function hooksOf(object: ValueMap): string[] {
+  const events = valueAt(object, 'metadata', 'annotations', 'helm.sh/hook');
+  return typeof events === 'string' ? events.split(',').map((event) => event.trim().toLowerCase()) : [];
+}

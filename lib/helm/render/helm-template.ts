@@ -1,0 +1,109 @@
+/** Runs the user's `helm template`, offline. */
+import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
+import * as os from 'node:os';
+import type { Chart } from '../chart';
+
+/** The path of the `helm` to run, or `off`. */
+export const HELM_VARIABLE = 'SAFE_K8S_HELM';
+
+export interface RenderLimits {
+  readonly seconds: number;
+  readonly mebibytes: number;
+}
+
+/** The largest public charts take under a second, and print under 5 MiB. */
+export const RENDER_LIMITS: RenderLimits = { seconds: 60, mebibytes: 32 };
+
+export interface TemplateRequest {
+  /** The absolute path of the chart's folder or archive. */
+  readonly location: string;
+  readonly name: string;
+  readonly namespace: string;
+  readonly kubeVersion: string;
+  readonly apiVersions: readonly string[];
+  /** One YAML document. */
+  readonly values: string;
+  /** Each as `path=value`. */
+  readonly set: readonly string[];
+}
+
+export type TemplateResult =
+  | { readonly outcome: 'rendered'; readonly output: string }
+  /** Helm ran, and refused the chart or the values. */
+  | { readonly outcome: 'failed'; readonly error: string }
+  /** `reason` completes "The chart was not rendered: ". */
+  | { readonly outcome: 'off' | 'no-helm' | 'cut-off'; readonly reason: string };
+
+const program = (): string => process.env[HELM_VARIABLE] || 'helm';
+
+/** A version manager's shim needs the rest of the environment, and no template can read it. */
+function runHelm(args: readonly string[], input: string, limits: RenderLimits): SpawnSyncReturns<string> {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(?:HELM_|KUBE)/i.test(name));
+  return spawnSync(program(), args, {
+    input,
+    env: { ...Object.fromEntries(inherited), KUBECONFIG: os.devNull, HELM_NO_PLUGINS: '1' },
+    encoding: 'utf8',
+    timeout: limits.seconds * 1000,
+    killSignal: 'SIGKILL',
+    maxBuffer: limits.mebibytes * 1024 * 1024,
+    windowsHide: true,
+  });
+}
+
+function argumentsOf({ location, name, namespace, kubeVersion, apiVersions, set }: TemplateRequest): string[] {
+  return [
+    'template',
+    `--namespace=${namespace}`,
+    `--kube-version=${kubeVersion}`,
+    `--api-versions=${apiVersions.join()}`,
+    // Helm would fetch a schema's remote $ref.
+    '--skip-schema-validation',
+    '--skip-tests',
+    '--values=-',
+    ...set.map((entry) => `--set=${entry}`),
+    '--',
+    name,
+    location,
+  ];
+}
+
+export function helmTemplate(request: TemplateRequest, limits = RENDER_LIMITS): TemplateResult {
+  if (program() === 'off') return { outcome: 'off', reason: `${HELM_VARIABLE} is off` };
+  const { error, status, signal, stdout, stderr } = runHelm(argumentsOf(request), request.values, limits);
+  const code = (error as NodeJS.ErrnoException | undefined)?.code;
+  if (code === 'ETIMEDOUT') return { outcome: 'cut-off', reason: `it took more than ${limits.seconds} seconds` };
+  if (code === 'ENOBUFS') return { outcome: 'cut-off', reason: `it printed more than ${limits.mebibytes} MiB` };
+  if (code === 'ENOENT') {
+    const reason = program() === 'helm' ? 'there is no helm on the PATH' : `there is no ${program()}`;
+    return { outcome: 'no-helm', reason };
+  }
+  if (status === 0) return { outcome: 'rendered', output: stdout };
+  if (signal || /^fatal error: /m.test(stderr ?? '')) return { outcome: 'cut-off', reason: 'it made helm crash' };
+  const [, text] = /^Error: (.*)/ms.exec(stderr ?? '') ?? [];
+  if (text === undefined)
+    return { outcome: 'no-helm', reason: `${program()} does not run (${code ?? `exit code ${status}`})` };
+  if (text.startsWith('unknown flag')) return { outcome: 'no-helm', reason: `${program()} is older than 3.16` };
+  return { outcome: 'failed', error: text.replace(/\s*Use --debug flag to render out invalid YAML\s*$/, '').trim() };
+}
+
+/** A chart is read anew when a file of it changes, and so leaves its results behind. */
+const results = new WeakMap<Chart, Map<string, TemplateResult>>();
+
+/** Runs Helm once a process for the same input. Another `attempt` runs it again, to show what is random. */
+export function helmTemplateOnce(chart: Chart, request: TemplateRequest, attempt = 0): TemplateResult {
+  const known = results.get(chart) ?? new Map<string, TemplateResult>();
+  const key = JSON.stringify([program(), process.env.PATH, request, attempt]);
+  const result = known.get(key) ?? helmTemplate(request);
+  results.set(chart, known.set(key, result));
+  return result;
+}
+
+const versions = new Map<string, string>();
+
+/** Such as `3.19.0`. */
+export function helmVersion(): string {
+  const ask = (): string => /\d+\.\d+\.\d+/.exec(runHelm(['version', '--short'], '', RENDER_LIMITS).stdout)?.[0] ?? '';
+  const version = versions.get(program()) ?? ask();
+  versions.set(program(), version);
+  return version;
+}

@@ -1,0 +1,52 @@
+import { shortHash } from '../../core/digest';
+import { type Expression, joinParts, type Part, partsOf, type Unknown, unknownKey } from '../../core/unknown';
+import { isMap, type Value } from '../../core/value';
+
+/** A valid name, host and label value, found again in any case since templates call `upper`. */
+const PLACEHOLDER = /(tok[\da-f]{8}x)/i;
+const BASE64 = /^(?:[A-Za-z\d+/]{4}){4,}(?:[A-Za-z\d+/]{2}[A-Za-z\d+/=]=)?$/;
+
+/** Words that stand for tokens while Helm renders, and are turned back into them afterwards. */
+export class Placeholders {
+  private readonly expressions = new Map<string, Expression>();
+
+  textFor(text: string | Unknown): string {
+    return partsOf(text)
+      .map((part) => {
+        if (typeof part === 'string') return part;
+        const word = `tok${shortHash(part.hcl)}x`;
+        this.expressions.set(word, part);
+        return word;
+      })
+      .join('');
+  }
+
+  restore(value: Value): Value {
+    if (this.expressions.size === 0) return value;
+    if (typeof value === 'string') return this.restoreText(value);
+    if (Array.isArray(value)) return value.map((item) => this.restore(item));
+    if (!isMap(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => {
+        const restored = joinParts(this.partsIn(key));
+        return [typeof restored === 'string' ? restored : unknownKey(restored), this.restore(item)];
+      }),
+    );
+  }
+
+  /** For Helm's own messages. An expression is not shown, since it may hold a literal secret. */
+  describe(text: string): string {
+    const parts = this.partsIn(text);
+    return parts.map((part) => (typeof part === 'string' ? part : part.sensitive ? '<secret>' : '<token>')).join('');
+  }
+
+  private partsIn(text: string): Part[] {
+    return text.split(PLACEHOLDER).map((piece) => this.expressions.get(piece.toLowerCase()) ?? piece);
+  }
+
+  private restoreText(text: string): string | Unknown {
+    const decoded = BASE64.test(text) ? this.partsIn(Buffer.from(text, 'base64').toString('latin1')) : [];
+    const encoded = decoded.filter((part) => typeof part !== 'string');
+    return joinParts(encoded.length > 0 ? encoded : this.partsIn(text));
+  }
+}

@@ -1,0 +1,51 @@
+/** Finds the value behind a fault by rendering without it. */
+import type { Path } from '../../../core/path';
+import { rewriteEntries, rewriteItems } from '../../../core/rewrite';
+import { isMap, type Value, valueAt, type ValueMap } from '../../../core/value';
+import type { Render, Renderer } from './renderer';
+
+/** What became of a fault in another render. It is `hidden` where something else went wrong first. */
+export type Fate = 'stays' | 'gone' | 'hidden';
+
+/** The values with something else at each of these paths. Undefined removes the key. */
+export function changedAt(
+  values: ValueMap,
+  paths: readonly Path[],
+  change: (value: Value) => Value | undefined = () => undefined,
+): ValueMap {
+  const visit = (value: Value, within: readonly Path[]): Value | undefined => {
+    if (within.length === 0) return value;
+    if (within.some((path) => path.length === 0)) return change(value);
+    const inner = (item: Value, key: string | number): Value | undefined =>
+      visit(
+        item,
+        within.filter(([first]) => first === key).map((path) => path.slice(1)),
+      );
+    return Array.isArray(value) ? rewriteItems(value, inner) : isMap(value) ? rewriteEntries(value, inner) : value;
+  };
+  return visit(values, paths) as ValueMap;
+}
+
+/** A list counts as one, since Helm takes it whole. */
+function settingsIn(value: Value, path: Path): Path[] {
+  const entries = isMap(value) ? Object.entries(value) : [];
+  return entries.length === 0 ? [path] : entries.flatMap(([key, item]) => settingsIn(item, [...path, key]));
+}
+
+/** The user's value without which the fault is gone. Undefined where the chart has it with any of them. */
+export function findCulprit(renderer: Renderer, fateIn: (render: Render) => Fate): Path | undefined {
+  const values = renderer.used();
+  const search = (suspects: readonly Path[]): Path | undefined => {
+    if (suspects.length === 0) return undefined;
+    const render = renderer.trial(changedAt(values, suspects));
+    const fate = render.outcome === 'skipped' ? 'stays' : fateIn(render);
+    if (fate === 'stays') return undefined;
+    if (suspects.length === 1) return fate === 'gone' ? suspects[0] : undefined;
+    const half = Math.ceil(suspects.length / 2);
+    return search(suspects.slice(0, half)) ?? search(suspects.slice(half));
+  };
+  const settings = settingsIn(values, []).filter((path) => path.length > 0);
+  // Switching a feature off cures all that is wrong inside it, so a switch is blamed last.
+  const isSwitch = (path: Path): boolean => valueAt(values, ...path) === true;
+  return search(settings.filter((path) => !isSwitch(path))) ?? search(settings.filter(isSwitch));
+}

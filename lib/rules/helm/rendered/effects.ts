@@ -1,0 +1,105 @@
+/** What a value does to a chart, as seen by rendering with another in its place. */
+import { once } from '../../../core/once';
+import type { Path } from '../../../core/path';
+import { rewriteEntries } from '../../../core/rewrite';
+import { fingerprint, isMap, type Value, valueAt, type ValueMap } from '../../../core/value';
+import { type ChartDocument, renderedDocuments } from '../../../helm/render/documents';
+import { parseYaml } from '../../../yaml';
+import { booleanIn, type Structure } from '../stringified-values';
+import { changedAt } from './culprit';
+import type { Renderer } from './renderer';
+import { isIn, nodesOf } from './trace';
+
+/** Whether `other` is like `ours` wherever `again`, a second render of our values, is: the rest is random. */
+function agrees(ours: Value | undefined, again: Value | undefined, other: Value | undefined): boolean {
+  if (fingerprint(ours) === fingerprint(other)) return true;
+  const [a, b, c] = [ours, again, other].map((each) =>
+    typeof each === 'string' && each.includes('\n') ? each.split('\n') : each,
+  );
+  const keys = (value: Value | undefined): (string | number)[] =>
+    Array.isArray(value) ? [...value.keys()] : isMap(value) ? Object.keys(value) : [];
+  if (keys(a).length === 0) return fingerprint(a) !== fingerprint(b);
+  const isSameShape = keys(a).length === keys(c).length;
+  return isSameShape && keys(a).every((key) => agrees(valueAt(a, key), valueAt(b, key), valueAt(c, key)));
+}
+
+const objectsOf = (document: ChartDocument | undefined): Value =>
+  document?.objects()?.map(({ object }) => object) ?? [];
+
+function another(value: Value): Value {
+  if (typeof value === 'boolean') return !value;
+  if (typeof value === 'number') return value + 1;
+  if (Array.isArray(value)) return value.length > 0 ? value.map(another) : ['other'];
+  if (!isMap(value)) return 'other';
+  return Object.keys(value).length > 0 ? rewriteEntries(value, another) : { other: 'other' };
+}
+
+/** Only for a release whose render is complete. Each answer is undefined where the renders have run out. */
+export class Effects {
+  constructor(
+    private readonly renderer: Renderer,
+    private readonly documents: readonly ChartDocument[],
+  ) {}
+
+  static of(renderer: Renderer): Effects | undefined {
+    const documents = renderer.documents();
+    return documents && renderer.doubt === undefined ? new Effects(renderer, documents) : undefined;
+  }
+
+  /** Whether the chart prints this key with this value, as it does with a block that it copies. */
+  prints(key: string, value: Value): boolean {
+    const line = typeof value === 'object' ? `${key}:` : `${key}: ${String(value)}`;
+    return this.documents.some(({ text }) => text.includes(line));
+  }
+
+  changesRender(path: Path): boolean {
+    return this.rendersAlike(changedAt(this.renderer.values, [path])) === false;
+  }
+
+  /** Those of the paths at which neither another value nor none changes anything, and those at which one does. */
+  sort(paths: readonly Path[]): { inert: Path[]; effective: Path[] } {
+    if (paths.length === 0) return { inert: [], effective: [] };
+    const { values } = this.renderer;
+    const isInert = this.rendersAlike(changedAt(values, paths)) && this.rendersAlike(changedAt(values, paths, another));
+    if (isInert === undefined) return { inert: [], effective: [] };
+    if (isInert) return { inert: [...paths], effective: [] };
+    if (paths.length === 1) return { inert: [], effective: [...paths] };
+    const half = Math.ceil(paths.length / 2);
+    const parts = [this.sort(paths.slice(0, half)), this.sort(paths.slice(half))];
+    return { inert: parts.flatMap(({ inert }) => inert), effective: parts.flatMap(({ effective }) => effective) };
+  }
+
+  /** Whether the chart makes of this text the boolean, list or map that it spells, as it does where it prints it bare. */
+  takesTextAs(structure: Structure, path: Path, text: string): boolean {
+    if (structure === 'boolean') {
+      const meant = booleanIn(text);
+      const alikeWith = (value: boolean): boolean | undefined =>
+        this.rendersAlike(changedAt(this.renderer.values, [path], () => value));
+      return meant !== undefined && alikeWith(meant) === true && alikeWith(!meant) === false;
+    }
+    const meant = parseYaml(text, '').documents[0]?.value;
+    if (typeof meant !== 'object' || meant === null || Object.keys(meant).length === 0) return false;
+    const rendered = nodesOf(this.documents.map(objectsOf)).map(({ value }) => value);
+    const staysText = rendered.some((value) => typeof value === 'string' && value.includes(text.trim()));
+    return !staysText && rendered.some((value) => isIn(meant, value));
+  }
+
+  private readonly again = once(() => {
+    const render = this.renderer.render(this.renderer.values, 1);
+    return render.outcome === 'rendered' ? renderedDocuments(render) : [];
+  });
+
+  private rendersAlike(values: ValueMap): boolean | undefined {
+    const render = this.renderer.trial(values);
+    if (render.outcome !== 'rendered') return render.outcome === 'failed' ? false : undefined;
+    const others = renderedDocuments(render);
+    return (
+      others.length === this.documents.length &&
+      this.documents.every(
+        (ours, index) =>
+          ours.text === others[index]?.text ||
+          agrees(objectsOf(ours), objectsOf(this.again()[index]), objectsOf(others[index])),
+      )
+    );
+  }
+}

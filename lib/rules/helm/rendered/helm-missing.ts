@@ -1,0 +1,21 @@
+import { HELM_VARIABLE } from '../../../helm/render/helm-template';
+import type { CheckedRelease } from '../release';
+import type { CheckedChart } from './index';
+import { helmMissing } from './rules';
+
+/** Takes all releases of one stack, and warns once for them all. */
+export function checkHelmPresent(inputs: readonly { release?: CheckedRelease; chart?: CheckedChart }[]): void {
+  const unrendered = inputs.flatMap(({ release, chart }) => {
+    const render = chart?.renderer.first();
+    return release && render?.outcome === 'no-helm' ? [{ release, reason: render.reason }] : [];
+  });
+  const [first] = unrendered;
+  const names = unrendered.map(({ release }) => String(release.props.name)).join(', ');
+  first?.release.reporter.report(
+    helmMissing,
+    [],
+    `Synth can't render charts: ${first.reason}. So it has not checked the objects that these releases install, ` +
+      `nor found the CRDs and the data in their templates: ${names}.`,
+    `install Helm 3.16 or later, or set ${HELM_VARIABLE} to the path of one.`,
+  );
+}

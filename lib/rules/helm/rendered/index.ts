@@ -1,0 +1,70 @@
+import type { Reporter } from '../../../core/finding';
+import type { ValueMap } from '../../../core/value';
+import { type ChartDocument, hooksOf } from '../../../helm/render/documents';
+import type { Crd } from '../../../schema/crd';
+import type { CheckedObject, RenderedFrom } from '../../checked-object';
+import { invalidChart } from '../rules';
+import { reportFailure } from './failure';
+import type { RenderFindings } from './findings';
+import { RenderedObjectReporter } from './object-reporter';
+import { checkRecordSize } from './record-size';
+import type { Renderer } from './renderer';
+import { Tracer } from './trace';
+
+/** Runs the rules for one object. `mayBeAbsent` is for what the install need not leave in the cluster. */
+export type ObjectCheck = (object: ValueMap, reporter: Reporter, mayBeAbsent: boolean) => CheckedObject;
+
+/** What a release installs, as far as synth can tell. */
+export interface CheckedChart {
+  /**
+   * `complete`: the objects are all that Helm installs. `partial`: a token picks branches of the templates, or
+   * something else may change them. `none`: the templates did not run, so there is only what crds/ holds.
+   */
+  readonly coverage: 'complete' | 'partial' | 'none';
+  readonly objects: readonly CheckedObject[];
+  readonly renderer: Renderer;
+}
+
+/** The CRDs that a release installs, from crds/ and from its templates. */
+export function crdsRenderedBy(renderer: Renderer): Crd[] {
+  const documents = [...renderer.crdsFolder(), ...(renderer.documents() ?? [])];
+  return documents
+    .filter(({ text }) => text.includes('CustomResourceDefinition'))
+    .flatMap(({ objects }) => objects()?.flatMap(({ crd }) => crd ?? []) ?? []);
+}
+
+/** Renders a release, reports why that fails, and checks each object with a reporter that leads back to the values. */
+export function checkRendered(renderer: Renderer, findings: RenderFindings, checkObject: ObjectCheck): CheckedChart {
+  const { placeholders, doubt, release } = renderer;
+  const documents = renderer.documents();
+  if (documents === undefined) reportFailure(renderer, findings);
+  else if (doubt !== undefined) findings.unchecked(`Its objects are checked only in part: ${doubt}.`);
+  checkRecordSize(renderer, findings);
+
+  const objectsIn = ({ file, objects }: ChartDocument, inCrds: boolean): { object: ValueMap; from: RenderedFrom }[] => {
+    if (objects() === undefined && inCrds) {
+      const fix =
+        'write plain YAML there: Helm applies the files of crds/ as they are, and renders no template in them.';
+      findings.ofChart(invalidChart, `${file} is not valid YAML.`, fix);
+    } else if (objects() === undefined) findings.unchecked(`What ${file} prints could not be read.`);
+    return (objects() ?? []).map(({ object, whole }) => {
+      const restored = (value: ValueMap): ValueMap => (inCrds ? value : (placeholders.restore(value) as ValueMap));
+      const from = { file, inCrds, hooks: inCrds ? [] : hooksOf(object), whole: () => restored(whole()) };
+      return { object: restored(object), from };
+    });
+  };
+  const found = [
+    ...renderer.crdsFolder().flatMap((document) => objectsIn(document, true)),
+    ...(documents ?? []).flatMap((document) => objectsIn(document, false)),
+  ].filter(({ from }) => from.hooks.length === 0 || release.props.disableWebhooks !== true);
+  const context = { renderer, findings, tracer: new Tracer(renderer), objects: found.map(({ object }) => object) };
+  const isWhole = doubt === undefined && documents?.every(({ objects }) => objects() !== undefined);
+  return {
+    coverage: documents === undefined ? 'none' : isWhole ? 'complete' : 'partial',
+    objects: found.map(({ object, from }) => {
+      const mayBeAbsent = from.hooks.length > 0 || (doubt !== undefined && !from.inCrds);
+      return { ...checkObject(object, new RenderedObjectReporter(object, from, context), mayBeAbsent), rendered: from };
+    }),
+    renderer,
+  };
+}

@@ -1,0 +1,166 @@
+import type { Reporter, ReportOptions, RuleInfo, Severity } from '../../../core/finding';
+import { formatPath, type Path } from '../../../core/path';
+import { fingerprint, isMap, type Value, valueAt, type ValueMap } from '../../../core/value';
+import { renderedDocuments } from '../../../helm/render/documents';
+import { describeObject, identify } from '../../../kubernetes/identity';
+import { builtinKind, builtinType } from '../../../schema/builtin';
+import { childSchema, type Schema } from '../../../schema/schema';
+import { apiNotServed, conflictingFields } from '../../builtin/rules';
+import type { RenderedFrom } from '../../checked-object';
+import { dotted } from '../as-string';
+import { type Fate, findCulprit } from './culprit';
+import type { RenderFindings } from './findings';
+import type { Render, Renderer } from './renderer';
+import { consequenceOf, judgesOneValue } from './strictness';
+import { nodesOf, renderedAt, type Tracer } from './trace';
+
+/** What the reporters of one release share. */
+export interface ReleaseContext {
+  readonly renderer: Renderer;
+  readonly tracer: Tracer;
+  readonly findings: RenderFindings;
+  readonly objects: readonly ValueMap[];
+}
+
+/** What stands at a path, or else around it. */
+function nearestAt(object: ValueMap, path: Path): Value {
+  return renderedAt(object, path) ?? nearestAt(object, path.slice(0, -1));
+}
+
+function schemaAt(object: ValueMap, path: Path, minor: number): Schema | undefined {
+  const kind = builtinKind(String(object.apiVersion), String(object.kind));
+  const step = (schema: Schema | undefined, key: string | number): Schema | undefined =>
+    typeof key === 'number' ? schema?.items : childSchema(schema, key);
+  return path.reduce(step, kind && builtinType(kind.type, minor));
+}
+
+/**
+ * Takes the findings about one rendered object. It reports each at the user's value that caused it, and softens or
+ * drops what is the chart's own and would install, so that no rule needs to know of charts.
+ */
+export class RenderedObjectReporter implements Reporter {
+  constructor(
+    private readonly object: ValueMap,
+    private readonly from: RenderedFrom,
+    private readonly context: ReleaseContext,
+  ) {}
+
+  unchecked(path: Path, reason: string): void {
+    this.context.findings.unchecked(`${this.place(path)}: ${reason}`);
+  }
+
+  report(
+    rule: RuleInfo,
+    path: Path,
+    message: string,
+    fix: string,
+    { severity = rule.severity }: ReportOptions = {},
+  ): void {
+    const { renderer, tracer, findings } = this.context;
+    const { object, from } = this;
+    const isBuiltin = builtinKind(String(object.apiVersion), String(object.kind)) !== undefined;
+    const consequence = consequenceOf(rule, path, message, isBuiltin);
+    if (consequence === 'harmless') return;
+    if (
+      rule === apiNotServed &&
+      renderer.askedFor().some((name) => `${name}/`.startsWith(`${String(object.apiVersion)}/`))
+    ) {
+      return this.unchecked(path, 'The chart asks the cluster for this version, and offline Helm always says yes.');
+    }
+    const traced = from.inCrds ? undefined : tracer.trace(object, path);
+    const { doubt } = renderer;
+    if (doubt !== undefined && !from.inCrds && !(traced && judgesOneValue(rule))) {
+      return this.unchecked(path, `${rule.id} is not reported, since ${doubt}.`);
+    }
+
+    const fails = consequence === 'refused' && severity === 'error';
+    let at = traced?.path;
+    if (fails && !from.inCrds && !traced?.isUnique) {
+      if (!traced && renderer.hasTokens && this.fateIn(renderer.trial(renderer.withoutTokens()), path) !== 'stays') {
+        return this.unchecked(path, `${rule.id} is not reported, since a token may decide it.`);
+      }
+      at = this.culpritOf(path, rule, traced?.path);
+    }
+    if (consequence === 'dropped' && at !== undefined && this.servesElsewhere(path, at)) return;
+    // The user can mend only a chart of their own.
+    const isOfInterest =
+      severity === 'error' && (consequence !== 'dropped' || renderer.release.localChart !== undefined);
+    if (at === undefined && !fails && !isOfInterest) return;
+
+    const isRun = from.hooks.length === 0 || from.hooks.some((event) => event.endsWith('-install'));
+    const isCertain = (fails || at !== undefined) && isRun && !renderer.release.props.postrender;
+    const level: Severity = isCertain ? severity : 'warning';
+    const said =
+      consequence === 'dropped' ? message.replace(/, and the provider .*/, ', and the server drops it.') : message;
+    if (at === undefined) {
+      const remedy = `no value of yours causes this. Look in ${from.file} for a value that changes it, or mend the chart: ${fix}`;
+      return findings.ofChart(rule, `In ${this.place(path)}: ${said}`, remedy, level);
+    }
+    const remedy = (rule === conflictingFields && this.nullAdvice(path, at, `${message} ${fix}`)) || fix;
+    findings.atValue(rule, at, `${said}\nRendered in ${this.place(path)}.`, remedy, level);
+  }
+
+  private place(path: Path): string {
+    const field = path.length > 0 ? `, at ${formatPath(path)}` : '';
+    return `${describeObject(identify(this.object))}${field} (${this.from.file})`;
+  }
+
+  /** Whether another render has the same at this path, in an object of this kind from this template. */
+  private fateIn(render: Render, path: Path): Fate {
+    if (render.outcome !== 'rendered') return 'hidden';
+    const { placeholders } = this.context.renderer;
+    const ours = fingerprint(nearestAt(this.object, path));
+    const stays = renderedDocuments(render)
+      .flatMap(({ file, objects }) => (file === this.from.file ? (objects() ?? []) : []))
+      .map(({ object }) => placeholders.restore(object) as ValueMap)
+      .some((other) => other.kind === this.object.kind && fingerprint(nearestAt(other, path)) === ours);
+    return stays ? 'stays' : 'gone';
+  }
+
+  private culpritOf(path: Path, rule: RuleInfo, likely: Path | undefined): Path | undefined {
+    const { renderer, tracer } = this.context;
+    const culprit = findCulprit(renderer, (render) => this.fateIn(render, path));
+    // A trace reaches into a list, and a render can only leave out the whole of it.
+    if (culprit === undefined || culprit.every((key, index) => key === likely?.[index])) {
+      // Of two fields that clash, the finding may be at the one that is the chart's default.
+      return likely ?? (rule === conflictingFields ? this.besideOf(path) : tracer.traceAround(this.object, path)?.path);
+    }
+    return culprit;
+  }
+
+  private besideOf(path: Path): Path | undefined {
+    const around = path.slice(0, -1);
+    const parent = renderedAt(this.object, around);
+    const siblings = isMap(parent) ? Object.keys(parent) : [];
+    return siblings.map((key) => this.context.tracer.trace(this.object, [...around, key])).find(Boolean)?.path;
+  }
+
+  /** Charts copy a block with its own switch in it, or into both a pod and a container. */
+  private servesElsewhere(path: Path, at: Path): boolean {
+    const { renderer, objects } = this.context;
+    if (at.every((step) => typeof step === 'string') && renderer.defaultsAt(at).length > 0) return true;
+    const written = fingerprint(renderedAt(this.object, path));
+    const isSame = (node: { path: Path; value: Value }): boolean =>
+      fingerprint(node.path.slice(-2)) === fingerprint(path.slice(-2)) && fingerprint(node.value) === written;
+    return objects.some((other) =>
+      nodesOf(other).some((node) => isSame(node) && schemaAt(other, node.path, renderer.release.target.kubernetes)),
+    );
+  }
+
+  /** Where a value clashes with a default that Helm merged it with. */
+  private nullAdvice(path: Path, at: Path, said: string): string | undefined {
+    const { renderer } = this.context;
+    const named = new Set([path.at(-1), ...said.split(/\W+/)]);
+    const rendered = [path, path.slice(0, -1)].map((place) => renderedAt(this.object, place));
+    const merged = [at, at.slice(0, -1), at.slice(0, -2)]
+      .flatMap((map) =>
+        renderer.defaultsAt(map).flatMap((keys) => (isMap(keys) ? Object.keys(keys).map((key) => [...map, key]) : [])),
+      )
+      .find((setting) => {
+        const key = setting.at(-1) ?? '';
+        const isRendered = rendered.some((map) => (valueAt(map, key) ?? null) !== null);
+        return named.has(key) && isRendered && valueAt(renderer.used(), ...setting) === undefined;
+      });
+    return merged && `set values${dotted(merged)} to null: Helm merges your value with that default of the chart.`;
+  }
+}

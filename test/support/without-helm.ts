@@ -1,0 +1,2 @@
+// The quick tests give the same results with and without a helm on the PATH. Those that render are in test/cluster.
+process.env.SAFE_K8S_HELM = 'off';
