@@ -60,7 +60,7 @@ export default defineConfig(
   },
   ...layerRules,
   {
-    files: ['scripts/bench/subject.ts', 'test/support/rule-case.ts'],
+    files: ['lib/terraform/peers.ts', 'scripts/bench/subject.ts', 'test/support/rule-case.ts'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   {

@@ -6,6 +6,7 @@ import { build, type OnResolveResult, type Plugin, transformSync } from 'esbuild
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { redirectPeers } from './redirect-peers';
 
 const ROOT = path.resolve(__dirname, '..');
 const [LIB, DIST] = [path.join(ROOT, 'lib'), path.join(ROOT, 'dist')];
@@ -102,7 +103,9 @@ if (!process.argv.includes('--no-types')) {
   const tsc = [require.resolve('typescript/bin/tsc'), '--project', 'tsconfig.build.json'];
   execFileSync(process.execPath, tsc, { cwd: ROOT, stdio: 'inherit' });
 }
-Promise.all([bundleLibrary(), bundleCommand()]).catch((error: unknown) => {
-  console.error(error instanceof Error ? error.message : error);
-  process.exitCode = 1;
-});
+Promise.all([bundleLibrary(), bundleCommand()])
+  .then(() => redirectPeers(LIB, DIST))
+  .catch((error: unknown) => {
+    console.error(error instanceof Error ? error.message : error);
+    process.exitCode = 1;
+  });

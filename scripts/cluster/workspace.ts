@@ -5,6 +5,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import type { Json } from './api';
 import type { ControlPlane } from './control-plane';
+import { NEWER_PROVIDERS, newerProvidersPrefix } from './newer-providers';
 import { run, type RunResult, succeeded } from './run';
 import { tool, toolsPrefix } from './tools';
 
@@ -12,23 +13,27 @@ export interface WorkspaceOptions {
   readonly program?: 'terraform' | 'tofu';
   /** Synthesize cdk.tf, not cdk.tf.json. */
   readonly hcl?: boolean;
+  /** Use NEWER_PROVIDERS. By default, only if the environment has TEST_NEWER_PROVIDERS=1. */
+  readonly newerProviders?: boolean;
 }
 
 /** Adds a test's constructs to a stack that has both providers. */
 export type Program = (stack: TerraformStack) => void;
 
 /** Writes a CLI configuration that takes providers from the pinned packages alone, and gives the variables for it. */
-export function offlineTerraformEnv(directory: string): NodeJS.ProcessEnv {
+export function offlineTerraformEnv(directory: string, prefixes = [toolsPrefix()]): NodeJS.ProcessEnv {
   const mirror = path.join(directory, 'mirror');
   const config = path.join(directory, 'terraformrc');
-  const plugins = path.join(toolsPrefix(), 'plugins', 'registry.terraform.io');
-  // Terraform follows a link only where it stands for one platform's package.
-  const packages = fs.readdirSync(plugins, { recursive: true, encoding: 'utf8' });
-  for (const platform of packages.filter((entry) => entry.split(path.sep).length === 4)) {
-    for (const host of ['registry.terraform.io', 'registry.opentofu.org']) {
-      const link = path.join(mirror, host, platform);
-      fs.mkdirSync(path.dirname(link), { recursive: true });
-      fs.symlinkSync(path.join(plugins, platform), link);
+  for (const prefix of prefixes) {
+    const plugins = path.join(prefix, 'plugins', 'registry.terraform.io');
+    // Terraform follows a link only where it stands for one platform's package.
+    const packages = fs.readdirSync(plugins, { recursive: true, encoding: 'utf8' });
+    for (const platform of packages.filter((entry) => entry.split(path.sep).length === 4)) {
+      for (const host of ['registry.terraform.io', 'registry.opentofu.org']) {
+        const link = path.join(mirror, host, platform);
+        fs.mkdirSync(path.dirname(link), { recursive: true });
+        fs.symlinkSync(path.join(plugins, platform), link);
+      }
     }
   }
   fs.writeFileSync(config, `provider_installation {\n  filesystem_mirror {\n    path = "${mirror}"\n  }\n}\n`);
@@ -40,6 +45,8 @@ export function offlineTerraformEnv(directory: string): NodeJS.ProcessEnv {
 export class Workspace {
   /** Values for the stack's variables. */
   variables: Record<string, unknown> = {};
+  /** A workspace that is made with them has the older ones too, so a test may go from those to these. */
+  newerProviders: boolean;
   readonly directory: string;
   private readonly env: NodeJS.ProcessEnv;
   private readonly initialised = new Set<string>();
@@ -49,7 +56,9 @@ export class Workspace {
     private readonly options: WorkspaceOptions = {},
   ) {
     this.directory = fs.mkdtempSync(path.join(plane.directory, 'workspace-'));
-    this.env = { ...plane.env, ...offlineTerraformEnv(this.directory) };
+    this.newerProviders = options.newerProviders ?? process.env.TEST_NEWER_PROVIDERS === '1';
+    const prefixes = [toolsPrefix(), ...(this.newerProviders ? [newerProvidersPrefix()] : [])];
+    this.env = { ...plane.env, ...offlineTerraformEnv(this.directory, prefixes) };
   }
 
   /** A stack with both providers and its state in this workspace. `synth` makes the one named `main`. */
@@ -58,6 +67,9 @@ export class Workspace {
     new LocalBackend(stack, { path: path.join(this.directory, `${name}.tfstate`) });
     new KubernetesProvider(stack, 'kubernetes');
     new HelmProvider(stack, 'helm');
+    for (const [provider, version] of Object.entries(this.newerProviders ? NEWER_PROVIDERS : {})) {
+      stack.addOverride(`terraform.required_providers.${provider}.version`, version);
+    }
     return stack;
   }
 

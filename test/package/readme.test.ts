@@ -16,15 +16,12 @@ async function cdktf(cwd: string, ...args: string[]) {
 }
 
 beforeAll(async () => {
-  await project.pack();
-  project.write('package.json', { private: true });
-  await project.run('sh', '-ec', blocksOf('README.md', 'sh')[1]);
+  await project.installAsInReadme();
   project.write('main.ts', main);
   project.write('main.test.ts', snapshotTest);
   project.write('cdktf.json', blocksOf('README.md', 'json')[0]);
 
-  cli.write('package.json', { private: true });
-  await cli.run('npm', 'install', '--ignore-scripts', '--no-audit', '--no-fund', 'cdktf-cli@0.21.0');
+  await cli.install(['--ignore-scripts', 'cdktf-cli@0.21.0']);
   env = {
     ...cluster.plane.env,
     ...offlineTerraformEnv(cluster.plane.directory),
@@ -34,8 +31,6 @@ beforeAll(async () => {
     DISABLE_VERSION_CHECK: 'true',
   };
 });
-
-afterAll(() => [project, cli].forEach((each) => each.remove()));
 
 test("the README's project passes its snapshot test", async () => {
   await project.run('npx', 'jest', '--preset', 'ts-jest', '--ci=false');

@@ -1,12 +1,18 @@
 import * as fs from 'node:fs';
-import * as os from 'node:os';
 import * as path from 'node:path';
 import { run, succeeded } from '../../scripts/cluster/run';
 import { ROOT } from '../../scripts/cluster/tools';
+import { readPage } from '../support/docs';
+
+export const TARBALL = process.env.TEST_TARBALL;
+const FOLDER = path.dirname(TARBALL);
+
+const CDKTF_PROJECT = path.join(FOLDER, 'cdktf');
+const TOOLS = ['typescript@5', 'tsx', '@types/node@20', 'jest', 'ts-jest', '@types/jest'];
 
 /** A user's project in a temporary folder, which sees the library only as npm installs it. */
 export class UserProject {
-  readonly folder = fs.mkdtempSync(path.join(os.tmpdir(), 'safe-k8s-user-'));
+  constructor(readonly folder = fs.mkdtempSync(path.join(FOLDER, 'project-'))) {}
 
   write(name: string, content: string | object) {
     fs.mkdirSync(path.dirname(path.join(this.folder, name)), { recursive: true });
@@ -22,9 +28,21 @@ export class UserProject {
     return JSON.parse(this.read(`cdktf.out/stacks/${name}/cdk.tf.json`));
   }
 
-  async install(packageJson: object) {
+  /** Runs `npm install` with these arguments, on a new package.json. */
+  async install(args: string[], packageJson: object = {}) {
     this.write('package.json', { private: true, ...packageJson });
-    await this.run('npm', 'install', '--no-audit', '--no-fund', '--prefer-offline');
+    await this.run('npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', ...args);
+  }
+
+  /** Gives the project what the README's command installs, and TOOLS. All test files share that one install. */
+  async installAsInReadme() {
+    const shared = new UserProject(CDKTF_PROJECT);
+    if (!fs.existsSync(shared.folder)) {
+      const [, peers] = /^npm install \S*cdktf-safe-k8s\S* (.*@cdktf\/.*)$/m.exec(readPage('README.md'));
+      await shared.install([TARBALL, ...peers.split(' '), ...TOOLS]);
+    }
+    this.write('package.json', shared.read('package.json'));
+    fs.symlinkSync(path.join(shared.folder, 'node_modules'), path.join(this.folder, 'node_modules'));
   }
 
   copyExamples() {
@@ -41,15 +59,5 @@ export class UserProject {
 
   async run(program: string, ...args: string[]) {
     return succeeded(await run(program, args, { cwd: this.folder }));
-  }
-
-  /** Packs the library into this folder, and gives the tarball's path. */
-  async pack() {
-    const { stdout } = await this.run('npm', 'pack', '--silent', ROOT);
-    return path.join(this.folder, stdout.trim().split('\n').at(-1));
-  }
-
-  remove() {
-    fs.rmSync(this.folder, { recursive: true, force: true });
   }
 }

@@ -3,6 +3,7 @@ import type { Finding } from '../../core/finding';
 import { sharedSymbol } from '../../core/shared-symbol';
 import { formatReport } from '../../report/text';
 import { UnsafeConfigError } from '../../report/unsafe-config-error';
+import { assertOneFramework } from '../../terraform/internals/framework';
 import { internalsOf, isBare, stackOverridesOf } from '../../terraform/internals/resources';
 import { META_ARGUMENTS, type Overrides } from '../../terraform/overrides';
 import { checkAlone, type CheckedSoFar, checkStack, type StackResult } from '../check-stack';
@@ -44,6 +45,7 @@ export class StackHook {
   }
 
   private constructor(private readonly stack: TerraformStack) {
+    assertOneFramework([...stack.node.scopes, ...stack.node.children]);
     const { prepareStack, toTerraform, toHclTerraform } = stack;
     stack.prepareStack = () => this.prepare(() => prepareStack.call(stack));
     stack.toTerraform = () => this.emit(() => toTerraform.call(stack));

@@ -17,6 +17,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { pauseCreationTraces } from '../../../lib/terraform/internals/creation-traces';
 import * as elements from '../../../lib/terraform/internals/elements';
+import { frameworkOf } from '../../../lib/terraform/internals/framework';
 import { internalsOf, stackOverridesOf } from '../../../lib/terraform/internals/resources';
 import { writeBesideStack } from '../../../lib/terraform/internals/stack-files';
 import { functionCallOf, isLazy, wrappedStructureOf } from '../../../lib/terraform/internals/tokens';
@@ -134,4 +135,8 @@ test("a variable's rawOverrides tell that it is ephemeral", () => {
   expect(elements.isEphemeralVariable(variable)).toBe(false);
   variable.addOverride('ephemeral', true);
   expect(elements.isEphemeralVariable(variable)).toBe(true);
+});
+
+test('the package and version that jsii records on each class', () => {
+  expect([frameworkOf(Manifest), frameworkOf(Construct)]).toEqual([expect.stringMatching(/^cdkt[fn] 0\./), undefined]);
 });

@@ -1,0 +1,9 @@
+import { installPackages } from './tools';
+
+/** The provider releases that a stack must ask for, since the prebuilt bindings pin older ones. */
+export const NEWER_PROVIDERS = { kubernetes: '3.1.0', helm: '3.1.2' } as const;
+
+export function newerProvidersPrefix(): string {
+  const packages = Object.entries(NEWER_PROVIDERS).map(([name, version]) => `terraform-provider-${name}=${version}`);
+  return installPackages('newer-providers', packages);
+}

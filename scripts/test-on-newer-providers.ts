@@ -1,0 +1,19 @@
+/** Runs apply tests on the newer providers: those named, or else the ones that depend most on a provider's ways. */
+import { spawnSync } from 'node:child_process';
+import { newerProvidersPrefix } from './cluster/newer-providers';
+import { ROOT, toolsPrefix } from './cluster/tools';
+
+const CHOSEN = ['known-failures', 'provider-cases', 'helm-values'].map((name) => `test/cluster/apply/${name}.test`);
+
+// Two workers must not install them at once.
+toolsPrefix();
+newerProvidersPrefix();
+
+const named = process.argv.slice(2);
+const jest = [require.resolve('jest/bin/jest'), '--selectProjects', 'cluster', '--maxWorkers', '2', '--silent'];
+const { status } = spawnSync(process.execPath, [...jest, ...(named.length > 0 ? named : CHOSEN)], {
+  cwd: ROOT,
+  env: { ...process.env, TEST_NEWER_PROVIDERS: '1' },
+  stdio: 'inherit',
+});
+process.exitCode = status ?? 1;
