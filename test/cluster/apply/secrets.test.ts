@@ -181,7 +181,7 @@ test.each(['json', 'hcl'])('on every route a secret arrives exactly and shows no
   );
 
   expect(routes.filter(({ name }) => !destroyed.includes(name))).toEqual([]);
-  expect(output).toContain('"edit": "edited"');
+  expect(output).toMatch(/commonLabels += \{[^}]*"edited"/);
   expect(tracesIn(output, [...WORDS, ...WORDS.map(literalFor)])).toEqual([]);
   expect(tracesIn(configuration, WORDS)).toEqual([]);
   expect(revisions.map((revision) => revision === revisions[0])).toEqual([true, true, false]);
