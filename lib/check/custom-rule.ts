@@ -1,3 +1,5 @@
+import { types } from 'node:util';
+import { assertArgument } from '../core/arguments';
 import type { Reporter, Severity } from '../core/finding';
 import { parsePath } from '../core/path';
 import { Unknown } from '../core/unknown';
@@ -60,13 +62,26 @@ function runRules(
   for (const rule of settings.rules) {
     const info = { id: rule.id, severity: rule.severity ?? 'error', summary: '' };
     try {
-      rule[method]?.(input, {
+      const result: unknown = rule[method]?.(input, {
         construct,
         objects,
-        report: ({ path, message, fix }) =>
-          reporter.report(info, typeof path === 'string' ? parsePath(path) : path, message, fix),
+        report(finding) {
+          const { path = [], message, fix } = finding;
+          const isWhole = typeof message === 'string' && typeof fix === 'string';
+          assertArgument(isWhole, 'report takes { path, message, fix }', finding);
+          reporter.report(info, typeof path === 'string' ? parsePath(path) : path, message, fix);
+        },
         isToken: (value) => value instanceof Unknown,
       });
+      if (types.isPromise(result)) {
+        result.catch(() => undefined);
+        reporter.report(
+          ruleFailed,
+          [],
+          `The rule ${rule.id} is async, and synth cannot wait for it.`,
+          'make it synchronous.',
+        );
+      }
     } catch (error) {
       const fix = 'correct the rule: any field may be missing, and any value may be a token.';
       reporter.report(ruleFailed, [], `The rule ${rule.id} threw ${String(error)}`, fix);

@@ -1,6 +1,9 @@
 // The compiler only augments a module that it has loaded. This line leaves no trace in the output.
 import type {} from 'expect';
+import { assertArgument } from '../core/arguments';
 import type { Finding, Severity } from '../core/finding';
+import { suggestOneOf } from '../core/suggest';
+import { isRecord } from '../core/value';
 import { formatReport } from '../report/text';
 import { assertStack, checkAfterAspects } from './after-aspects';
 
@@ -58,6 +61,23 @@ function toBeSafe(received: unknown): MatcherResult {
   return { pass, message: () => `Expected the stack to have ${pass ? 'an' : 'no'} error.\n\n${report()}` };
 }
 
+const MEMBERS = ['rule', 'severity', 'construct', 'path', 'message', 'fix', 'subject', 'source'];
+
+/** After `.not`, a pattern that can match nothing would always pass. */
+function assertPattern(wanted: string | FindingPattern, path: string | undefined): void {
+  if (typeof wanted === 'string') return;
+  assertArgument(
+    isRecord(wanted) && path === undefined,
+    'toHaveFinding takes a rule and a path, or one pattern',
+    wanted,
+  );
+  const stray = Object.keys(wanted).find((name) => !MEMBERS.includes(name));
+  if (stray !== undefined) throw new TypeError(`A finding has no ${stray}: ${suggestOneOf(stray, MEMBERS)}`);
+  if (typeof wanted.severity === 'string' && !['error', 'warning'].includes(wanted.severity)) {
+    throw new TypeError("A finding's severity is 'error' or 'warning'.");
+  }
+}
+
 function toHaveFinding(
   this: MatcherContext,
   received: unknown,
@@ -65,6 +85,7 @@ function toHaveFinding(
   path?: string,
 ): MatcherResult {
   assertStack(received, 'toHaveFinding');
+  assertPattern(wanted, path);
   const members = Object.entries(typeof wanted === 'string' ? { rule: wanted, path } : wanted).filter(
     ([, expected]) => expected !== undefined,
   );

@@ -6,6 +6,7 @@ import {
   type TerraformResource,
 } from 'cdktf';
 import { Construct } from 'constructs';
+import { assertArgument } from '../../core/arguments';
 import { shortHash } from '../../core/digest';
 import { nearest } from '../../core/suggest';
 import type { KubeObject } from '../../kubernetes/types/kube-object';
@@ -114,6 +115,9 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
 
   /** The resource that delivers an object: with viaHelm, its release. It throws unless exactly one matches. */
   find(kind: string, name: string, namespace?: string): TerraformResource {
+    for (const text of [kind, name, namespace ?? '']) {
+      assertArgument(typeof text === 'string', 'find takes a kind, a name and perhaps a namespace, as strings', text);
+    }
     const [spelledName, spelledNamespace] = [this.namer.spell(name), this.namer.spell(namespace)];
     const found = [...this.delivered].filter(
       ([member]) =>

@@ -8,6 +8,13 @@ type GatedField = readonly [key: string, gate: Gate];
 
 const NONE: readonly GatedField[] = [];
 
+/** The server drops it before it counts a variable's sources, so it refuses it only where it is the one source. */
+export function dropsFileKeyRef(source: ValueMap, minor: number): boolean {
+  if ((source.fileKeyRef ?? null) === null || minor >= SINCE.EnvFiles) return false;
+  const isDeclared = builtinType('core.v1.EnvVarSource', minor).properties?.fileKeyRef !== undefined;
+  return isDeclared && Object.values(source).filter((value) => value !== null).length > 1;
+}
+
 /** The fields of a built-in struct at `path` that this version drops unless a feature gate is switched on. */
 export function gatedOffFields(struct: ValueMap, typeName: string, path: Path, minor: number): readonly GatedField[] {
   const gates = GATED_FIELDS[typeName];
@@ -17,6 +24,7 @@ export function gatedOffFields(struct: ValueMap, typeName: string, path: Path, m
     if ((struct[key] ?? null) === null || minor >= SINCE[gate]) continue;
     if (builtinType(typeName, minor).properties?.[key] !== undefined) fields = [...fields, [key, gate]];
   }
+  if (typeName === 'core.v1.EnvVarSource' && dropsFileKeyRef(struct, minor)) return [['fileKeyRef', 'EnvFiles']];
   // The one gate that goes by the value. Earlier versions refuse what these drop.
   if (typeName !== 'core.v1.Container' || (struct.restartPolicy ?? null) === null) return fields;
   if (minor < SINCE.containerRestartPolicyDropped || minor >= SINCE.ContainerRestartRules) return fields;

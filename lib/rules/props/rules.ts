@@ -97,3 +97,9 @@ export const fileLeftOut: RuleInfo = {
   summary:
     "A hidden file, an editor's backup or a link out of a volume's `directory`. An error where a SecretVolume may need it.",
 };
+
+export const unescapedArgument: RuleInfo = {
+  id: 'unescaped-argument',
+  severity: 'error',
+  summary: 'A quote, a backslash or `%{` in text that is given to `Fn.*`, which Terraform would take for syntax.',
+};

@@ -38,8 +38,8 @@ export function checkListUnknownAtPlan(
   const message =
     `${late(token)}, and the provider plans for exactly one item in each list here whose items have a free-form ` +
     'field. With any other number the first apply fails, and the second succeeds.';
-  const fix = `write the list out with tokens for its values, or ${VIA_HELM}.`;
-  reporter.report(unknownAtPlan, [...path], message, fix, { severity: 'warning' });
+  const fix = `write the list out with tokens for its values, acknowledge this if it always has one item, or ${VIA_HELM}.`;
+  reporter.report(unknownAtPlan, [...path], message, fix);
 }
 
 export function checkKnownAtPlan({ normalised, kind, context: { reporter } }: CheckedObject): void {

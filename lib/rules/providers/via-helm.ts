@@ -26,8 +26,11 @@ function checkHelmMetadata({ object, context }: CheckedObject): void {
   }
   const hook = metadata.at('annotations', 'helm.sh/hook');
   if (hook.isSet) {
-    const message = 'Helm runs this object as a hook: it is made anew each time, and not removed with the release.';
-    hook.report(helmOwnedMetadata, message, 'remove the annotation to have it delivered like any other.');
+    const message =
+      'Helm runs this object as a hook: it deletes and recreates it each time, with any data, and never removes it.';
+    hook.report(helmOwnedMetadata, message, 'remove the annotation to have it delivered like any other.', {
+      severity: 'error',
+    });
   }
 }
 

@@ -1,3 +1,4 @@
+import { assertArgument } from '../../core/arguments';
 import { toHcl } from '../../core/hcl';
 import { partsOf, Unknown } from '../../core/unknown';
 import { ownToken } from './own-token';
@@ -18,6 +19,7 @@ function unwrapped(hcl: string): string {
  * terraformExpression(`upper(${variable.stringValue})`);
  */
 export function terraformExpression(hcl: string): string {
+  assertArgument(typeof hcl === 'string', 'terraformExpression takes the expression as a string', hcl);
   return ownToken((reader) => {
     const nesting = new Nesting();
     const pieces = partsOf(reader.readText(hcl)).map((part) => {

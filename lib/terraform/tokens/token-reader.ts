@@ -5,9 +5,16 @@ import { LIMITS } from '../../core/limits';
 import type { Path } from '../../core/path';
 import { joinParts, type Part, referenceIn, Unknown, unknownKey, type UnknownType } from '../../core/unknown';
 import { kindOf, put, type Value, type ValueMap } from '../../core/value';
-import { misusedToken, undefinedItem, unrepresentableValue, valueTooLarge } from '../../rules/props/rules';
+import {
+  misusedToken,
+  undefinedItem,
+  unescapedArgument,
+  unrepresentableValue,
+  valueTooLarge,
+} from '../../rules/props/rules';
 import { isLazy, wrappedStructureOf } from '../internals/tokens';
 import { jsonFormOf, refusalOf } from './foreign-values';
+import { unescapedInCalls } from './function-arguments';
 import { collectionToken, mayHoldMarker, splitAtTokens, tokenInNumber, type TypedToken } from './markers';
 import type { TokenScope } from './token-scope';
 
@@ -205,6 +212,12 @@ export class TokenReader {
     const structure = wrappedStructureOf(token);
     if (structure !== undefined) return this.value(structure);
     const resolved = this.scope.resolve(token);
+    const [unescaped] = unescapedInCalls(token);
+    if (unescaped !== undefined) {
+      const message = `Text that is given to a function of Fn here holds ${unescaped}, which cdktf does not escape for Terraform.`;
+      const fix = 'work the value out in JavaScript, or escape it yourself: \\\\, \\", \\r and %%{.';
+      this.reporter.report(unescapedArgument, this.path, message, fix);
+    }
     if (typeof resolved !== 'string') return this.resolvedData(resolved);
     return this.template(resolved, type);
   }

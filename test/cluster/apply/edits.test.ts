@@ -1,8 +1,8 @@
 import { Manifest } from '@cdktf/provider-kubernetes/lib/manifest';
 import { Checks } from 'cdktf-safe-k8s';
+import { succeeded } from '../../../scripts/cluster/run';
 import { Batch, type Entry } from '../../../scripts/conformance/round-trip/batch';
 import { kubectlDiff, leftovers } from '../../../scripts/conformance/round-trip/oracle';
-import { succeeded } from '../../../scripts/cluster/run';
 import { asManifest, asSet, readCases } from '../../support/batches';
 import { useCluster } from '../../support/cluster';
 
@@ -46,6 +46,8 @@ const job = (container, rest = {}) =>
   of('batch/v1', 'Job')({ template: template({ ...main(container), restartPolicy: 'Never' }), ...rest });
 const deployment = (spec = main(), rest = {}, metadata = {}) =>
   of('apps/v1', 'Deployment')({ selector: { matchLabels: { a: 'b' } }, template: template(spec, metadata), ...rest });
+const fromSecret = (more, name = 'A') =>
+  deployment(main({ env: [{ name, valueFrom: { secretKeyRef: { name: 'a', key: 'a' }, ...more } }] }));
 const policy = (rest) => of('networking.k8s.io/v1', 'NetworkPolicy')({ podSelector: {}, ...rest });
 const frozen = (a) => ({ apiVersion: 'v1', kind: 'ConfigMap', immutable: true, data: { a } });
 const external = service({ type: 'ExternalName', externalName: 'a.example' });
@@ -61,6 +63,7 @@ const UPDATED = {
   'to-dual-stack': [exposed({}), dual],
   'from-dual-stack': [dual, exposed({ ipFamilyPolicy: 'SingleStack' })],
   'port-in-front': [exposed({ type: 'NodePort' }), exposed({ type: 'NodePort', ports: ports(443, 80) })],
+  'dropped-source': [fromSecret({ fileKeyRef: { volumeName: 'data', path: 'env', key: 'A' } }), fromSecret({}, 'B')],
   'gains-egress': [policy({}), policy({ egress: [{}] })],
   'job-suspended': [job({}), job({}, { suspend: true })],
   'pod-image': [

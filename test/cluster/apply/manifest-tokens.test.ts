@@ -108,7 +108,11 @@ const content = ({ metadata, status, ...rest }) =>
 
 beforeAll(async () => {
   for (const crd of crds) await cluster.api.installCrd(crd);
-  const batch = new Batch(cluster.workspace(), (stack) => Checks.of(stack).addCrds(...crds));
+  const batch = new Batch(cluster.workspace(), (stack) =>
+    Checks.of(stack)
+      .addCrds(...crds)
+      .acknowledge({ rule: 'unknown-at-plan', path: 'spec', reason: 'Each list has one item.' }),
+  );
   for (const round of [0, 1]) {
     const { failures } = await batch.deploy(new Map(trials.map(({ name, entry }) => [name, entry(round)])));
     for (const { name, literal } of trials) {

@@ -31,6 +31,13 @@ const MEMO_CRD = crd('Memorandum');
 export const cases: RuleCase[] = [
   differing('invalid-prop', 'sources', 'one source, not a list', viaHelm, [configMap('a'), [configMap('a')]]),
   differing(
+    'unescaped-argument',
+    'spec.x',
+    'a backslash in a function call',
+    (stack, text) => holding(stack, Fn.upper(text)),
+    ['\\.php', '\\\\.php'],
+  ),
+  differing(
     'reversed-dependency',
     '',
     'a Namespace after its ConfigMap',

@@ -78,6 +78,17 @@ const inContext = (context) => (stack) => {
   one(settings)(stack);
 };
 
+const podWithSource = (more) =>
+  pod({
+    containers: [
+      {
+        name: 'main',
+        image: 'main:1',
+        env: [{ name: 'A', valueFrom: { secretKeyRef: { name: 'a', key: 'a' }, ...more } }],
+      },
+    ],
+  });
+
 const two = [{ name: 'A' }, { name: 'B' }];
 
 export const cases: RuleCase[] = [
@@ -133,6 +144,13 @@ export const cases: RuleCase[] = [
     path: 'spec.hostnameOverride',
     refused: pod({ hostnameOverride: 'other' }),
     accepted: pod({ hostname: 'other' }),
+  },
+  {
+    title: 'a file beside another source of a variable',
+    rule: 'feature-gated',
+    path: 'spec.containers[0].env[0].valueFrom.fileKeyRef',
+    refused: podWithSource({ fileKeyRef: { volumeName: 'data', path: 'env', key: 'A' } }),
+    accepted: podWithSource({}),
   },
   {
     title: 'a Job that deletes itself',
