@@ -6,14 +6,14 @@ const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|
 const PASSWORD = anyOf('passwords? passwd passphrase passcode htpasswd requirepass masterauth bindpw');
 const CREDENTIAL = anyOf(`
   pass pwd pw tokens? secret credentials? creds dsn salt psk keytab authorization kubeconfig dockerconfigjson
-  dockercfg connection.?string erlang.?cookie basic.?auth webhook.?url slack.?(?:api.?)?url bearer key.?content keystore`);
+  dockercfg connection.?string erlang.?cookie basic.?auth webhook.?url slack.?(?:api.?)?url bearer key.?content key.?store`);
 const KIND_OF_KEY = anyOf(`
   secret private access api app application license licence encryption encrypt signing master root admin auth account
   shared routing service integration session cookie client tls ssl ssh deploy gossip fernet hmac jwt unseal write ca
-  replica.?set`);
+  replica.?set [cx]srf encoded`);
 const SECRET_KEY = new RegExp(
-  `(?:${PASSWORD}|\\b${CREDENTIAL}|\\b${KIND_OF_KEY} ?keys?|(?:client|api|auth|access)(?:secret|token))` +
-    `(?: ${anyOf('value data string hash base64 b64 enc json pem base content \\d+')})*$`,
+  `(?:${PASSWORD}|\\b${CREDENTIAL}|\\b${KIND_OF_KEY} ?keys?|(?:client|api|app|auth|access|key)(?:secret|token))` +
+    `(?: ${anyOf('value data string hash base64 b64 enc encoded json pem base content \\d+')})*$`,
 );
 
 const SECRET_BY_NAME = anyOf(`
@@ -45,7 +45,7 @@ function wordsOf(key: string): string {
     .replace(/([a-z\d])(?=[A-Z])|([A-Z])(?=[A-Z][a-z])|([A-Za-z])(?=\d+$)/g, '$& ')
     .toLowerCase()
     .replace(/[^a-z\d]+/g, ' ')
-    .replace(/\b(base|b) 64$/, (_, base: string) => `${base}64`)
+    .replace(/\b(base|b) 64\b/, (_, base: string) => `${base}64`)
     .trim();
 }
 
