@@ -40,6 +40,33 @@ const besideToken = (piece: string): Fill =>
     return { text: half + token(stack) + half };
   });
 
+/**
+ * Each Deployment has a Service, a budget and a policy that select it by a label of its own and one that all share.
+ * One selector in 50 is misspelt, so that the search for what was meant runs too.
+ */
+function selectingEachOther(count: number): KubeObject[] {
+  return times(count / 4, (n) => {
+    const [metadata, labels] = [{ name: `web-${n}` }, { app: `web-${n}`, team: 'shop' }];
+    const selector = { matchLabels: { ...labels, app: n % 50 === 0 ? `wbe-${n}` : labels.app } };
+    const spec = { containers: [{ name: 'main', image: 'web:1', ports: [{ containerPort: 80 }] }] };
+    const policy = {
+      podSelector: { matchLabels: { team: 'shop' } },
+      ingress: [{ from: [{ podSelector: selector }], ports: [{ port: 80 }] }],
+    };
+    return [
+      {
+        apiVersion: 'apps/v1',
+        kind: 'Deployment',
+        metadata,
+        spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec } },
+      },
+      { apiVersion: 'v1', kind: 'Service', metadata, spec: { selector: selector.matchLabels, ports: [{ port: 80 }] } },
+      { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata, spec: { maxUnavailable: 1, selector } },
+      { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', metadata, spec: policy },
+    ];
+  }).flat();
+}
+
 export const LARGE_STACKS: Readonly<Record<string, Fill>> = {
   '1 MiB of ${ beside a token': besideToken('${'),
   '1 MiB of $ beside a token': besideToken('$'),
@@ -55,6 +82,8 @@ export const LARGE_STACKS: Readonly<Record<string, Fill>> = {
       sources: times(6000 * scale, (n) => configMap(`a${n}`, {})),
       viaHelm: { name: 'objects', objects: 'all' },
     }),
+  '10,000 objects that select each other': (stack, scale) =>
+    new SafeManifestSet(stack, 'set', { sources: selectingEachOther(10_000 * scale), namespace: 'default' }),
   '20,000 findings in one object': (stack, scale) =>
     new SafeManifest(stack, 'manifest', { manifest: configMap('a', keys(20_000 * scale)) }),
   '20,000 findings in 5,000 objects': (stack, scale) =>

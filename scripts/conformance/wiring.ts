@@ -1,9 +1,6 @@
 /** Lists what the rules on how objects fit together find in upstream's manifests, so that each finding can be read. */
-import * as path from 'node:path';
-import { check } from '../../lib/check';
-import { DEFAULT_TARGET } from '../../lib/providers/versions';
 import { readOriginals } from './inputs';
-import { isWiringRule } from './library';
+import { findingsTogether } from './library';
 
 const USAGE = `Usage: npm run measure:wiring -- PATH…
 
@@ -13,19 +10,14 @@ Objects with no namespace go into $NAMESPACE, or else into default.`;
 const OBJECTS_FOR_EACH_WARNING = 200;
 
 function main(paths: readonly string[]): boolean {
-  const settings = { target: DEFAULT_TARGET, crds: [], acknowledgements: [], rules: [] };
-  const defaultNamespace = process.env.NAMESPACE ?? 'default';
   const counts = { objects: 0, error: 0, warning: 0 };
   for (const each of paths) {
-    const inputs = readOriginals([each]).map(({ object }) => ({
-      origin: { owner: path.basename(each), settings },
-      objects: [{ object, delivery: 'kubectl' as const, defaultNamespace }],
-    }));
-    counts.objects += inputs.length;
-    for (const { rule, severity, construct, subject, path: field, message, fix } of check(inputs).findings) {
-      if (!isWiringRule(rule)) continue;
+    const objects = readOriginals([each]).map(({ object }) => object);
+    counts.objects += objects.length;
+    for (const finding of findingsTogether(objects, { defaultNamespace: process.env.NAMESPACE })) {
+      const { rule, severity, subject, path, message, fix } = finding;
       counts[severity]++;
-      console.log(`${severity} ${rule} ${construct} ${subject} ${field}\n    ${message} Fix: ${fix}`);
+      console.log(`${severity} ${rule} ${each} ${subject} ${path}\n    ${message} Fix: ${fix}`);
     }
   }
   console.log(`${counts.objects} objects: ${counts.error} errors, ${counts.warning} warnings`);

@@ -1,5 +1,6 @@
 /** An autoscaler against the workload that it scales. */
 import { groupOf, describeObject } from '../../kubernetes/identity';
+import { SINCE } from '../../kubernetes/versions';
 import type { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
 import { fieldsAt } from './fields-at';
@@ -81,13 +82,16 @@ function checkRequests({ field, resource, container }: Utilization, target: Chec
   field.report(missingRequest, message, `set resources.requests.${resource} on that container.`);
 }
 
-function checkTarget(reference: Field, target: CheckedObject): void {
+function checkTarget(reference: Field, target: CheckedObject, isKeda: boolean): void {
   const { apiVersion, group, kind } = target.identity;
   if (group === 'apps' && kind === 'DaemonSet') {
     reference.get('kind').report(invalidScaleTarget, 'A DaemonSet has one pod on each node.', 'scale a Deployment.');
   }
   const given = reference.get('apiVersion');
-  if (reference.root.get('kind').text !== 'ScaledObject' && groupOf(given.text ?? '') !== group) {
+  const givenGroup = groupOf(given.text ?? '');
+  // KEDA assumes apps/v1, and a newer server refuses an apiVersion with no group itself.
+  const mayLackGroup = isKeda || given.context.target.kubernetes >= SINCE.autoscalerApiVersionValidated;
+  if (givenGroup !== group && !(givenGroup === '' && mayLackGroup)) {
     given.report(
       invalidScaleTarget,
       `The autoscaler would not find a ${kind} in this API group.`,
@@ -114,7 +118,7 @@ export function checkAutoscalers(index: ObjectIndex, surroundings: Surroundings)
     // KEDA can take over an autoscaler that exists.
     if (rival && rival.identity.kind === scaler.identity.kind) reportRival(reference.get('name'), target, rival);
     scalers.set(target, scaler);
-    checkTarget(reference, target);
+    checkTarget(reference, target, isKeda);
     if (!surroundings.ignoresChanges(target, 'replicas')) checkReplicas(scaler, target, boundsOf(spec, isKeda));
     for (const utilization of utilizationsOf(spec, isKeda)) checkRequests(utilization, target, index);
   }

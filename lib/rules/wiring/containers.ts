@@ -1,11 +1,12 @@
-/** Containers that the API server takes and the kubelet can't run. Every synth runs this, so each check exits early. */
-import { isMap, type Value, valueAt } from '../../core/value';
+/** Containers that the API server takes and the kubelet can't run. `isPlainPod` must not pass what these report. */
 import { imageFault } from '../../kubernetes/formats/image';
 import type { Field } from '../../schema/field';
 import { amountOf, ONE } from '../builtin/amounts';
 import { allContainers } from '../builtin/pod/pod-spec';
+import { fieldsAt } from './fields-at';
 import { handlersOf, runsOnWindows } from './pods';
 import { invalidImage, missingProbePort, runsAsRoot, wrongUnit } from './rules';
+import { checkVariables } from './variables';
 
 function checkImage(image: Field): void {
   // An OpenShift trigger fills in an image that is blank.
@@ -39,59 +40,30 @@ function checkUser(container: Field, spec: Field): void {
 
 /** No container runs in fewer bytes, and no node has as many CPUs. */
 const IMPLAUSIBLE = 100_000n * ONE;
-const USUAL_BYTES = /^[1-9]\d*[MG]i?$/;
-const USUAL_CPUS = /^(\d+m|[\d.]{1,4})$/;
 
-function hasUsualUnits(amounts: Value | undefined): boolean {
-  if (!isMap(amounts)) return true;
-  const { memory = '1Gi', 'ephemeral-storage': storage = '1Gi', cpu = 1 } = amounts;
-  return USUAL_BYTES.test(String(memory)) && USUAL_BYTES.test(String(storage)) && USUAL_CPUS.test(String(cpu));
-}
-
-function checkUnits(container: Field, key: 'requests' | 'limits'): void {
-  if (hasUsualUnits(valueAt(container.value, 'resources', key))) return;
-  for (const field of container.at('resources', key).entries) {
-    const [amount = 0n, digits = ''] = [amountOf(field), /^[\d.]+(?=m?$|[MG]i?$)/.exec(String(field.value))?.[0]];
-    if (digits === '' || amount === 0n) continue;
-    if (field.name === 'cpu' && amount >= IMPLAUSIBLE) {
-      // A limit is the request too, where there is none.
-      const isRequest = key === 'requests' || container.at('resources', 'requests', 'cpu').isAbsent;
-      const message = `${field.shown} is ${amount / ONE} CPUs, which no node has.`;
-      field.report(wrongUnit, message, `did you mean ${digits}m?`, isRequest ? undefined : { severity: 'warning' });
-    } else if (
-      (field.name === 'memory' || field.name === 'ephemeral-storage') &&
-      amount < IMPLAUSIBLE &&
-      amount !== ONE
-    ) {
-      const unit = field.text?.endsWith('m') ? 'm stands for thousandths of a byte' : 'a bare number counts bytes';
-      const message = `${field.shown} is too little for any container: ${unit}.`;
-      field.report(
-        wrongUnit,
-        message,
-        `did you mean ${digits}Mi?`,
-        key === 'limits' ? undefined : { severity: 'warning' },
-      );
-    }
+function checkUnit(field: Field, container: Field): void {
+  const [amount, digits] = [amountOf(field), /^[\d.]+(?=m?$|[MG]i?$)/.exec(field.text ?? `${field.number}`)?.[0]];
+  if (digits === undefined || !amount) return;
+  const isLimit = field.parent?.key === 'limits';
+  const report = (message: string, unit: string, stopsPod: boolean): void =>
+    field.report(wrongUnit, message, `did you mean ${digits}${unit}?`, stopsPod ? {} : { severity: 'warning' });
+  if (field.name === 'cpu') {
+    // A limit is the request too, where there is none.
+    const isRequest = !isLimit || container.at('resources', 'requests', 'cpu').isAbsent;
+    if (amount >= IMPLAUSIBLE) report(`${field.shown} is ${amount / ONE} CPUs, which no node has.`, 'm', isRequest);
+  } else if (amount < IMPLAUSIBLE && (isLimit || amount !== ONE)) {
+    const reason = field.text?.endsWith('m') ? 'm stands for thousandths of a byte' : 'a bare number counts bytes';
+    report(`${field.shown} is too little for any container: ${reason}.`, 'Mi', isLimit);
   }
-}
-
-function usesVariables({ value }: Field): boolean {
-  const has = (text: Value | undefined): boolean => typeof text === 'string' && text.includes('$(');
-  return ['env', 'command', 'args'].some((key) => {
-    const list = valueAt(value, key);
-    return Array.isArray(list) && list.some((item) => has(isMap(item) ? item.value : item));
-  });
 }
 
 export function checkContainers(spec: Field): void {
   for (const container of allContainers(spec)) {
     checkImage(container.get('image'));
     checkProbePorts(container);
-    if (container.has('securityContext') || spec.has('securityContext')) checkUser(container, spec);
-    checkUnits(container, 'requests');
-    checkUnits(container, 'limits');
-    if (container.has('env') && usesVariables(container)) {
-      (require('./variables') as typeof import('./variables')).checkVariables(container);
-    }
+    checkUser(container, spec);
+    checkVariables(container);
+    const amounts = fieldsAt(container, 'resources.requests|limits.cpu|memory|ephemeral-storage');
+    for (const amount of amounts) checkUnit(amount, container);
   }
 }

@@ -1,13 +1,12 @@
-import { checkContainers } from './containers';
 import { checkDuplicates } from './duplicates';
 import type { ObjectIndex } from './object-index';
 import type { Surroundings } from './outside';
+import { isPlainPod } from './plain-pods';
 
-/** Takes all objects of one stack. Most of the code is loaded only where there is more than bare workloads. */
+/** Takes all objects of one stack. For one that holds nothing but plain workloads, it loads no more code. */
 export function checkAcrossObjects(index: ObjectIndex, surroundings: Surroundings): void {
-  const pods = index.pods();
   checkDuplicates(index.all);
-  for (const { spec } of pods) checkContainers(spec);
-  if (pods.length === index.all.length && !pods.some(({ spec }) => spec.has('volumes'))) return;
-  (require('./related') as typeof import('./related')).checkRelated(index, surroundings);
+  const unusual = index.pods().filter(({ spec }) => !isPlainPod(spec.value));
+  if (unusual.length === 0 && index.pods().length === index.all.length) return;
+  (require('./related') as typeof import('./related')).checkRelated(index, unusual, surroundings);
 }

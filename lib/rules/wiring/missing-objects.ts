@@ -93,7 +93,7 @@ export function checkReferences(index: ObjectIndex, outside: Outside): void {
     if (meant === undefined || outside.mayHave(user, address, text)) continue;
     // One wrong namespace is one mistake, however many objects have it.
     const alike = meant.name === text && meant.kind === address.kind ? usesByTarget().having(addressKey(address)) : [];
-    if (reported.has(alike)) continue;
+    if (alike.length > 0 && reported.has(alike)) continue;
     reported.add(alike);
     const more = alike.length > 1 ? ` ${alike.length} references name it so.` : '';
     const message = `The stack has no ${describe(address)}, but there is ${describe(meant)}.${more}`;

@@ -1,7 +1,7 @@
 /** The Pod Security Standards, for the pods of a Namespace that enforces a level. */
 import { describeObject } from '../../kubernetes/identity';
+import { SINCE } from '../../kubernetes/versions';
 import type { Field } from '../../schema/field';
-import { kept } from '../builtin/pod/gates';
 import { allContainers } from '../builtin/pod/pod-spec';
 import { fieldsAt } from './fields-at';
 import type { ObjectIndex } from './object-index';
@@ -18,6 +18,7 @@ interface Control {
   readonly fix: string;
 }
 
+const SECCOMP_PREFIX = 'seccomp.security.alpha.kubernetes.io/';
 const CONTAINERS = 'containers|initContainers[]';
 
 const ofContainers = (spec: Field, path: string): Field[] => fieldsAt(spec, `${CONTAINERS}.securityContext.${path}`);
@@ -32,8 +33,15 @@ const isNot =
   ({ text }: Field): boolean =>
     text !== undefined && !allowed.test(text);
 
-const annotated = ({ template }: PodSource, key: RegExp): Field[] =>
-  template.at('metadata', 'annotations').entries.filter(({ name = '' }) => key.test(name));
+const appArmorAnnotations = ({ template }: PodSource): Field[] =>
+  template
+    .at('metadata', 'annotations')
+    .entries.filter(({ name }) => name?.startsWith('container.apparmor.security.beta.kubernetes.io/'));
+
+function seccompAnnotations({ template, spec }: PodSource): Field[] {
+  const keys = allContainers(spec).map((each) => `container.${SECCOMP_PREFIX}${each.get('name').text}`);
+  return [`${SECCOMP_PREFIX}pod`, ...keys].map((key) => template.at('metadata', 'annotations', key));
+}
 
 /** Each container's setting, where neither it nor the pod has one. */
 function unset(spec: Field, key: string): Field[] {
@@ -65,7 +73,8 @@ const SAFE_SYSCTLS: readonly (readonly [number, RegExp])[] = [
 const unmaskedProc: Control = {
   broken: ({ spec }) =>
     ofContainers(spec, 'procMount')
-      .filter(kept)
+      // Before that version the server drops the field.
+      .filter(({ context }) => context.target.kubernetes >= SINCE.ProcMountType)
       .filter(isNot(/^Default$/)),
   fix: 'remove it',
 };
@@ -104,10 +113,7 @@ const BASELINE: readonly Control[] = [
     fix: 'use RuntimeDefault or Localhost',
   },
   {
-    broken: (pod) =>
-      annotated(pod, /^container\.apparmor\.security\.beta\.kubernetes\.io\//).filter(
-        isNot(/^($|runtime\/default$|localhost\/)/),
-      ),
+    broken: (pod) => appArmorAnnotations(pod).filter(isNot(/^($|runtime\/default$|localhost\/)/)),
     fix: 'use runtime/default',
   },
   {
@@ -119,10 +125,7 @@ const BASELINE: readonly Control[] = [
   },
   {
     until: 18,
-    broken: (pod) =>
-      annotated(pod, /^seccomp\.security\.alpha\.kubernetes\.io\/pod$/).filter(
-        isNot(/^((runtime|docker)\/default$|localhost\/)/),
-      ),
+    broken: (pod) => seccompAnnotations(pod).filter(isNot(/^((runtime|docker)\/default$|localhost\/)/)),
     fix: 'use runtime/default',
   },
   {

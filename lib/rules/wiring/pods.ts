@@ -23,8 +23,8 @@ export const TEMPLATE_PATHS: ReadonlyMap<string, readonly string[]> = new Map([
   ['CronJob', ['spec', 'jobTemplate', ...IN_SPEC]],
 ]);
 
-export function rootOf({ object, kind, context }: CheckedObject): Field {
-  return Field.root(object, kind.origin === 'builtin' ? kind.schema : undefined, context);
+export function rootOf({ object, context }: CheckedObject): Field {
+  return Field.root(object, undefined, context);
 }
 
 export function podOf(subject: CheckedObject): PodSource | undefined {

@@ -1,5 +1,6 @@
 import { checkAllocations } from './allocations';
 import { checkAutoscalers } from './autoscalers';
+import { checkContainers } from './containers';
 import { checkKeyReferences } from './missing-keys';
 import { checkReferences } from './missing-objects';
 import { checkMonitors } from './monitors';
@@ -7,11 +8,12 @@ import { checkScripts } from './mounted-scripts';
 import type { ObjectIndex } from './object-index';
 import { Outside, type Surroundings } from './outside';
 import { checkPodSecurity } from './pod-security';
+import type { PodSource } from './pods';
 import { checkRoleRules } from './role-rules';
 import { checkSelectors } from './unmatched-selectors';
 
-/** The checks that relate one object to another, or a pod to its volumes. */
-export function checkRelated(index: ObjectIndex, surroundings: Surroundings): void {
+/** The checks that relate one object to another, and those that find pods which can't start. */
+export function checkRelated(index: ObjectIndex, unusualPods: readonly PodSource[], surroundings: Surroundings): void {
   const outside = new Outside(surroundings);
   checkAllocations(index);
   checkReferences(index, outside);
@@ -21,5 +23,8 @@ export function checkRelated(index: ObjectIndex, surroundings: Surroundings): vo
   checkAutoscalers(index, surroundings);
   checkPodSecurity(index);
   checkRoleRules(index);
-  for (const pod of index.pods()) checkScripts(pod, index);
+  for (const pod of unusualPods) {
+    checkContainers(pod.spec);
+    checkScripts(pod, index);
+  }
 }

@@ -1,3 +1,5 @@
+const NOTHING: readonly never[] = [];
+
 /** Finds the items that have all of some terms, by way of the rarest term. */
 export class TermIndex<Item> {
   private readonly byTerm = new Map<string, Set<Item>>();
@@ -15,6 +17,7 @@ export class TermIndex<Item> {
 
   /** In the order in which they were given. The same terms give the same list, which is made once. */
   having(...terms: string[]): readonly Item[] {
+    if (!terms.every((term) => this.byTerm.has(term))) return NOTHING;
     const key = terms.sort().join('\n');
     let found = this.answers.get(key);
     if (found === undefined) {

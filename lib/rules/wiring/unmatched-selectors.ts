@@ -11,6 +11,7 @@ import type { Outside } from './outside';
 import { podOf, rootOf } from './pods';
 import { unmatchedSelector } from './rules';
 import { demandedLabels, type Namespaces, type Selection, SELECTIONS } from './selectors';
+import type { TermIndex } from './term-index';
 
 /** One selector, as some object writes it. */
 interface Selector {
@@ -60,8 +61,10 @@ class SelectorCheck {
     const { selection, labels, field } = selector;
     const lists = this.having(selector, labelTerms(selector)).filter((list) => list.length > 0);
     for (const list of lists) this.count(selection, list);
+    const source = this.indexOf(selection.selects);
     const tokens = [TERMS.tokenKey, ...[...labels].flatMap(([key, f]) => (f.isUnknown ? [] : TERMS.tokenValue(key)))];
-    if (tokens.some((term) => this.having(selector, [term]).some((list) => list.length > 0))) return true;
+    if (tokens.some((term) => source.has(term) && this.having(selector, [term]).some((list) => list.length > 0)))
+      return true;
     const [first, second] = lists;
     if (first) selection.checkPorts?.(field.root.get('spec'), second ? lists.flat() : first);
     return first !== undefined || [...labels].some(([key, { text }]) => isUnknownKey(key) || text === undefined);
@@ -84,13 +87,17 @@ class SelectorCheck {
     field.report(unmatchedSelector, `This selects no ${what} of the stack, but ${but}.`, `${fix} ${external}`);
   }
 
+  private indexOf(kind: string): TermIndex<Labelled> {
+    return kind === 'Pod' ? this.index.podsByLabel() : this.index.byLabel();
+  }
+
   /** One list for each namespace. */
   private having(
     { user, selection, namespaces }: Selector,
     terms: string[],
     kind: string = selection.selects,
   ): (readonly Labelled[])[] {
-    const source = kind === 'Pod' ? this.index.podsByLabel() : this.index.byLabel();
+    const source = this.indexOf(kind);
     const all = [TERMS.cluster(user.cluster), ...(kind === 'Pod' ? [] : [TERMS.kind(kind)]), ...terms];
     if (namespaces === 'all') return [source.having(...all)];
     return namespaces.map((namespace) => source.having(TERMS.namespace(namespace), ...all));

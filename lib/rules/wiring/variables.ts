@@ -13,7 +13,7 @@ const OF_A_SERVICE = /_SERVICE_(HOST|PORT)|_PORT_\d+_/;
 export function checkVariables(container: Field): void {
   const variables = container.get('env').items;
   const names = variables.map((variable) => variable.get('name').text);
-  if (!names.every((name) => name !== undefined)) return;
+  if (variables.length === 0 || !names.every((name) => name !== undefined)) return;
   const [all, earlier] = [new Set(names), new Set<string>()];
   const mayBeImported = !container.get('envFrom').isEmpty;
 

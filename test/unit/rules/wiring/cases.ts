@@ -240,10 +240,10 @@ export const cases: RuleCase[] = [
     accepted: [requesting({ cpu: '100m' }), autoscaler()],
   },
   {
-    title: 'a target without its API group',
+    title: 'a target under the wrong API group',
     rule: 'invalid-scale-target',
     path: 'spec.scaleTargetRef.apiVersion',
-    refused: [workload('Deployment'), autoscaler({ apiVersion: 'v1' })],
+    refused: [workload('Deployment'), autoscaler({ apiVersion: 'extensions/v1beta1' })],
     accepted: [workload('Deployment'), autoscaler({ apiVersion: 'apps/v1' })],
     serverTakes: 'only the autoscaler looks the target up',
   },

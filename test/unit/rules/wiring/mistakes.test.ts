@@ -94,7 +94,7 @@ const MISTAKES = {
   'warning replicas-with-autoscaler': [{ 'web.spec.replicas': 2 }],
   'warning missing-request': [{ [`${MAIN}.resources`]: undefined }],
   'error invalid-scale-target': [
-    { 'autoscaler.spec.scaleTargetRef.apiVersion': undefined },
+    { 'autoscaler.spec.scaleTargetRef.apiVersion': 'app/v1' },
     { 'web.kind': 'DaemonSet', 'autoscaler.spec.scaleTargetRef.kind': 'DaemonSet' },
   ],
   'error pod-security': [
@@ -204,7 +204,7 @@ test.each(Object.keys(SHOP))('a token for any value or key of %s gives no findin
     const variants = [replaceAt(SHOP[id], path, token), ...(hasKey ? [withTokenKey] : [])];
     return variants.flatMap((object) =>
       wiringFindings({ ...SHOP, [id]: object }).map(
-        (f) => `${formatPath(path)} gives ${f.rule} at ${f.construct} ${f.path}`,
+        (f) => `${formatPath(path)} gives ${f.rule} at ${f.subject} ${f.path}`,
       ),
     );
   });
