@@ -12,6 +12,7 @@ import { checkEmbeddedModes } from '../rules/builtin/pod';
 import { namespaceMissing } from '../rules/builtin/rules';
 import type { CheckedObject, Delivery } from '../rules/checked-object';
 import { checkCrd, checkCustomResource } from '../rules/custom-resources';
+import { checkEmbedded } from '../rules/embedded';
 import {
   type Transport,
   checkLeafTransport,
@@ -105,6 +106,7 @@ export function checkObject(input: InputObject, reporter: Reporter, around: Obje
     context,
   };
   checkAgainstKind(subject);
+  checkEmbedded(subject);
   // What becomes of a secret inside a chart is the chart's affair.
   if (delivery === 'rendered') return subject;
   checkLeaves(subject);

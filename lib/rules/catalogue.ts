@@ -5,6 +5,7 @@ import * as audit from './audit/rules';
 import * as builtin from './builtin/rules';
 import * as crds from './crds/rules';
 import * as customResources from './custom-resources/rules';
+import * as embedded from './embedded/rules';
 import * as rendered from './helm/rendered/rules';
 import * as helm from './helm/rules';
 import * as props from './props/rules';
@@ -21,6 +22,7 @@ export const RULE_FAMILIES: Readonly<Record<string, Readonly<Record<string, Rule
   'Custom resources': customResources,
   CRDs: crds,
   'How objects fit together': wiring,
+  'Configuration inside objects': embedded,
   "The providers' limits": providers,
   Secrets: secrets,
   Helm: helm,

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 
@@ -51,4 +51,32 @@ export function tool(name: string, release: string = NEWEST_RELEASE): string {
       ? toolsPrefix()
       : installPackages(`kubernetes-${release}`, [`kubernetes-server=${release}`, `kubernetes-client=${release}`]);
   return path.join(prefix, 'bin', name);
+}
+
+/** conda-forge has no amtool, so these come from Debian 12, in whichever revision it now has. */
+const MONITORING_PACKAGES = ['prometheus=2.42.0*', 'prometheus-alertmanager=0.25.0*'];
+
+/** Unpacks Debian's packages into a folder of .tools. With package lists of its own, this needs no root. */
+function unpackDebianPackages(folder: string, packages: readonly string[]): string {
+  const prefix = path.join(ROOT, '.tools', folder);
+  const stamp = path.join(prefix, 'pinned.txt');
+  if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === packages.join('\n')) return prefix;
+
+  fs.rmSync(prefix, { recursive: true, force: true });
+  const cwd = path.join(prefix, 'apt');
+  fs.mkdirSync(path.join(cwd, 'partial'), { recursive: true });
+  const options = ['--quiet=2', '--option', `Dir::State::lists=${cwd}`, '--option', `Dir::Cache=${cwd}`];
+  execFileSync('apt-get', [...options, 'update'], { cwd, stdio: 'inherit' });
+  execFileSync('apt-get', [...options, 'download', ...packages], { cwd, stdio: 'inherit' });
+  for (const file of fs.readdirSync(cwd).filter((name) => name.endsWith('.deb'))) {
+    execFileSync('dpkg', ['--extract', file, prefix], { cwd });
+  }
+  fs.rmSync(cwd, { recursive: true });
+  fs.writeFileSync(stamp, packages.join('\n'));
+  return prefix;
+}
+
+/** The path of promtool or amtool, installed if need be. */
+export function monitoringTool(name: 'promtool' | 'amtool'): string {
+  return path.join(unpackDebianPackages('monitoring', MONITORING_PACKAGES), 'usr', 'bin', name);
 }

@@ -5,7 +5,7 @@ import { TokenScope } from '../../terraform/tokens/token-scope';
 import type { ConstructOrigin } from '../construct-origin';
 import { type ReadResource, type StackReader, toInput } from '../read/stack-reader';
 import { isSafeResource, type ResourceInput } from '../safe-resource';
-import { readRawManifest, readTypedResource } from './raw-manifest';
+import { isPartial, readRawManifest, readTypedResource } from './raw-manifest';
 import { RawReader } from './raw-reader';
 import { readRawRelease } from './raw-release';
 
@@ -30,6 +30,10 @@ export function readAudited(constructs: readonly IConstruct[], stackReader: Stac
       warnOnly: !audit.failOnError,
     });
     const reader = new RawReader(resource, { owner: resource }, originOf, scope, collector);
-    return toInput(reader, read(reader), undefined, true);
+    const result = toInput(reader, read(reader), undefined, true);
+    // As with an object that may not exist, another resource may declare the same one.
+    return isPartial(resource.terraformResourceType)
+      ? { ...result, input: { ...result.input, conditional: true } }
+      : result;
   });
 }

@@ -1,8 +1,5 @@
-import type { TerraformResource } from 'cdktf';
-import type { Path } from '../../core/path';
 import { isMap, type ValueMap } from '../../core/value';
-import { asProps } from '../../providers/attribute-names';
-import { allBuiltinKinds, NEWEST_TESTED_MINOR } from '../../schema/builtin';
+import { MAYBE_MORE, toManifest } from '../../providers/kubernetes/typed-manifest';
 import type { ResourceInput } from '../safe-resource';
 import type { RawReader } from './raw-reader';
 
@@ -12,31 +9,29 @@ export function readRawManifest(reader: RawReader): ResourceInput {
   return { attributes, objects: isMap(object) ? [{ object, delivery: 'manifest' }] : [] };
 }
 
-/** The kind behind `kubernetes_cron_job_v1` or `kubernetes_daemonset`. */
-function kindOf({ terraformResourceType }: TerraformResource): ValueMap | undefined {
-  const name = terraformResourceType.replace(/^kubernetes_|_v\d\w*$|_/g, '');
-  const found = allBuiltinKinds().find(
-    ({ kind, served }) => kind.toLowerCase() === name && served.includes(NEWEST_TESTED_MINOR),
-  );
-  return found && { apiVersion: found.apiVersion, kind: found.kind };
-}
+/** Such a resource sets some entries of an object that something else creates. */
+export const isPartial = (resourceType: string): boolean => resourceType.endsWith('_data');
 
-/** The rest of the object is not there to be checked. */
-const onlyMetadata = (path: Path): Path | undefined => (path[0] === 'metadata' ? path : undefined);
-
-/** A typed resource: its metadata, and all of a ConfigMap. */
+/** A typed resource, as the manifest that the provider makes of it. */
 export function readTypedResource(reader: RawReader): ResourceInput {
-  const { resource } = reader;
+  const { resource, reporter } = reader;
+  const type = resource.terraformResourceType;
   const attributes = reader.attributes();
-  const type = kindOf(resource);
-  const { metadata: written, data = null, binaryData = null } = asProps(attributes);
-  if (type === undefined || !isMap(written)) return { attributes };
+  const manifest = toManifest(type, attributes);
+  if (manifest === undefined) {
+    reporter.unchecked([], `${type} creates no object of its own, so the checks of objects pass it over.`);
+    return { attributes };
+  }
+  for (const path of manifest.unmapped) reporter.unchecked(path, 'No one field of the object is known to hold this.');
 
+  const object: ValueMap = { ...manifest.object };
+  const { metadata, data = {} } = object;
   // Unlike a manifest, a typed resource has a default namespace and can have its name generated.
-  const { generateName, ...metadata } = written;
-  if (typeof generateName === 'string') metadata.name ??= `${generateName}${resource.node.addr.slice(-5)}`;
-  const isConfigMap = type.kind === 'ConfigMap';
-  const object = { ...type, metadata, ...(isConfigMap && { data, binaryData }) };
-  const writtenPath = isConfigMap ? undefined : onlyMetadata;
+  if (isMap(metadata) && typeof metadata.generateName === 'string') {
+    const { generateName, ...rest } = metadata;
+    object.metadata = { name: `${generateName}${resource.node.addr.slice(-5)}`, ...rest };
+  }
+  if (isPartial(type) && isMap(data)) object.data = { ...data, ...MAYBE_MORE };
+  const { writtenPath } = manifest;
   return { attributes, objects: [{ object, delivery: 'typed', defaultNamespace: 'default', writtenPath }] };
 }

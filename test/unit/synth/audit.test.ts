@@ -123,9 +123,9 @@ test('it reports what SafeManifest would have repaired or escaped', () => {
 });
 
 test('it checks names, ConfigMaps and modes in typed resources', () => {
-  expect(audited((stack) => new ServiceV1(stack, 's', { metadata: { name: '1st' }, spec: {} }))).toEqual([
-    'invalid-name metadata.name',
-  ]);
+  expect(
+    audited((stack) => new ServiceV1(stack, 's', { metadata: { name: '1st' }, spec: { port: [{ port: 80 }] } })),
+  ).toEqual(['invalid-name metadata.name']);
   expect(audited((stack) => new ConfigMapV1(stack, 'c', { metadata: { name: 'c' }, data: { 'a/b': '' } }))).toEqual([
     expect.stringContaining('data[a/b]'),
   ]);

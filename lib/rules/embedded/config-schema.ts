@@ -1,0 +1,142 @@
+/** The vocabulary in which a program's configuration is a schema for the walker. */
+import { type Reporter, type RuleInfo, SILENT } from '../../core/finding';
+import { editDistance, nearest } from '../../core/suggest';
+import { Field } from '../../schema/field';
+import { wrongType } from '../../schema/rules';
+import type { Schema } from '../../schema/schema';
+import { reportRepeats } from '../builtin/dsl/relations';
+import { all, type Check, form, nonNegative, oneOf, required } from '../builtin/dsl/values';
+import { unknownConfigKey } from './rules';
+
+export interface ConfigSchema extends Schema {
+  /** Runs on each known value of the schema's type. */
+  readonly check?: Check;
+  /** The text is a Go template that the program itself expands. */
+  readonly isTemplate?: boolean;
+}
+
+/** A key of this table may name several fields, with spaces between them. */
+export type Fields = Readonly<Record<string, ConfigSchema>>;
+
+export const words = (list: string): string[] => list.trim().split(/\s+/);
+
+export const ANYTHING: ConfigSchema = { 'x-kubernetes-preserve-unknown-fields': true };
+export const TEXT: ConfigSchema = { type: 'string' };
+export const FLAG: ConfigSchema = { type: 'boolean' };
+/** Go's YAML decoder cuts a fraction off where it wants an integer. */
+export const NUMBER: ConfigSchema = { type: 'number' };
+export const COUNT: ConfigSchema = { type: 'number', check: nonNegative };
+
+export const text = (...checks: Check[]): ConfigSchema => ({ type: 'string', check: all(...checks) });
+export const choice = (allowed: string): ConfigSchema => text(oneOf(...words(allowed)));
+
+/** `name` completes "is not", and `advice` is the fix. */
+export function textThat(name: string, advice: string, test: (text: string) => boolean): ConfigSchema {
+  return text(form({ name, advice, test }));
+}
+
+export function list(items: ConfigSchema, ...checks: Check[]): ConfigSchema {
+  return { type: 'array', items, check: all(...checks) };
+}
+
+export function map(values: ConfigSchema, ...checks: Check[]): ConfigSchema {
+  return { type: 'object', additionalProperties: values, check: all(...checks) };
+}
+
+export const TEXTS = list(TEXT);
+export const TEXT_MAP = map(TEXT);
+
+/** A list in which an item that is left empty is refused. */
+export function sections(item: ConfigSchema, ...checks: Check[]): ConfigSchema {
+  const noNull: Check = ({ items }) => {
+    for (const each of items) if (each.isAbsent) each.report(wrongType, 'This item is empty.', 'remove it.');
+  };
+  return list(item, noNull, ...checks);
+}
+
+const folded = (name: string): string => name.toLowerCase().replace(/[_-]/g, '');
+
+/** The known name of which this one is surely a misspelling. New names often differ from old ones by an s or a digit. */
+export function misspelt(name: string, known: readonly string[]): string | undefined {
+  const meant = nearest(name, known);
+  if (meant === undefined || name === `${meant}s`) return undefined;
+  const slips = editDistance(folded(name), folded(meant), 1);
+  const isShort = meant.replace(/(_sd)?_configs$/, '').length <= 3;
+  const isTypo = slips === 1 && !isShort && name.replace(/\D/g, '') === meant.replace(/\D/g, '');
+  return slips === 0 || isTypo ? meant : undefined;
+}
+
+function reportUnknownKey(entry: Field, name: string, known: readonly string[], isComplete: boolean): void {
+  const typo = misspelt(name, known);
+  if (typo !== undefined) return entry.report(unknownConfigKey, 'There is no such key.', `did you mean ${typo}?`);
+  if (!isComplete) return;
+  const meant = nearest(name, known);
+  const fix = meant === undefined ? 'remove it, or move it to where it belongs.' : `did you mean ${meant}?`;
+  if (/\W/.test(name)) return entry.report(unknownConfigKey, 'There is no such key.', fix);
+  const message = 'There is no such key here, unless a newer version has added it.';
+  entry.report(unknownConfigKey, message, fix, { severity: 'warning' });
+}
+
+function structOf(fields: Fields, isComplete: boolean, checks: readonly Check[]): ConfigSchema {
+  const named = Object.entries(fields).flatMap(([names, schema]) => words(names).map((name) => [name, schema]));
+  const properties: Fields = Object.fromEntries(named);
+  const knownKeys: Check = ({ entries }) => {
+    for (const entry of entries) {
+      if (entry.schema || entry.name === undefined) continue;
+      reportUnknownKey(entry, entry.name, Object.keys(properties), isComplete);
+    }
+  };
+  return { type: 'object', properties, additionalProperties: true, check: all(knownKeys, ...checks) };
+}
+
+/** A map that takes these fields alone. */
+export const struct = (fields: Fields, ...checks: Check[]): ConfigSchema => structOf(fields, true, checks);
+
+/** A map that takes more fields than these, so that only a misspelling of one of them is reported. */
+export const partial = (fields: Fields, ...checks: Check[]): ConfigSchema => structOf(fields, false, checks);
+
+/** Each of these fields is set, and not empty. */
+export function needs(keys: string): Check {
+  return (field) => words(keys).forEach((key) => required(field.get(key)));
+}
+
+/** What a check reports where no rule of the schema's fits. It becomes the program's own rule. */
+const REFUSED: RuleInfo = { id: 'refused', severity: 'error', summary: '' };
+
+export const refuse = (field: Field, message: string, fix: string): void => field.report(REFUSED, message, fix);
+
+export function suspect(field: Field, message: string, fix: string): void {
+  field.report(REFUSED, message, fix, { severity: 'warning' });
+}
+
+/** The same check with warnings for its errors, where some versions of the program let the mistake pass. */
+export function lenient(check: Check): Check {
+  return ({ value = null, schema, context, path }) => {
+    const reporter: Reporter = {
+      ...SILENT,
+      report: (rule, inner, message, fix) =>
+        context.reporter.report(rule, [...path, ...inner], message, fix, { severity: 'warning' }),
+    };
+    check(Field.root(value, schema, { ...context, reporter }));
+  };
+}
+
+/** At most one of these fields is set. An empty text is not set, and an empty map is. */
+export function exclusive(keys: string): Check {
+  return (field) => {
+    const members = words(keys).map((key) => field.get(key));
+    const [first, ...others] = members.filter((member) => member.isSet && member.value !== '');
+    for (const other of others) refuse(other, `This may not be set beside ${first?.name}.`, 'remove one of the two.');
+  };
+}
+
+/** Each of these fields has a twin that ends in `_file`, and only one of the two may be set. */
+export const notWithFile = (keys: string): Check => all(...words(keys).map((key) => exclusive(`${key} ${key}_file`)));
+
+/** No two items of a list have the same text in this field. */
+export function unique(key: string): Check {
+  return ({ items }) => {
+    const names = items.map((item) => item.get(key));
+    reportRepeats(names, key, ({ text }) => text || undefined);
+  };
+}

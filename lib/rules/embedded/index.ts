@@ -1,0 +1,21 @@
+/** Checks the configuration that objects hold for other programs. Most objects hold none, and load nothing. */
+import { isMap } from '../../core/value';
+import type { CheckedObject } from '../checked-object';
+import { formatOf } from './formats';
+
+const DATA_FIELDS = ['data', 'binaryData', 'stringData'];
+
+export function checkEmbedded(subject: CheckedObject): void {
+  const { group, kind, name } = subject.identity;
+  if (group === 'monitoring.coreos.com') {
+    (require('./operator') as typeof import('./operator')).checkOperatorKind(subject);
+  }
+  if (group !== '' || (kind !== 'ConfigMap' && kind !== 'Secret')) return;
+  for (const field of DATA_FIELDS) {
+    const entries = subject.object[field];
+    for (const key of isMap(entries) ? Object.keys(entries) : []) {
+      const format = formatOf(key, name);
+      if (format) (require('./check-file') as typeof import('./check-file')).checkFile(subject, field, key, format);
+    }
+  }
+}

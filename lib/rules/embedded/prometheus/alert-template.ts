@@ -1,0 +1,55 @@
+/** The labels and annotations of an alert are Go templates, which Prometheus parses when it loads the rule. */
+import { nearest } from '../../../core/suggest';
+import { type Action, parseTemplate, type Pipeline, type Term } from '../../../helm/usage/parse';
+import type { Field } from '../../../schema/field';
+import { misspelt, refuse, suspect, words } from '../config-schema';
+
+const VARIABLES = ['$labels', '$value', '$externalLabels', '$externalURL'];
+
+/** Those of Go and of Prometheus. The parser reads `template` as `include`. */
+const FUNCTIONS = words(`
+  and call html index slice js len not or print printf println urlquery eq ge gt le lt ne include
+  query first label value strvalue args reReplaceAll safeHtml match title toUpper toLower graphLink tableLink
+  sortByLabel stripPort stripDomain humanize humanize1024 humanizeDuration humanizePercentage humanizeTimestamp
+  toTime toDuration now pathPrefix externalURL parseDuration urlQueryEscape tmpl`);
+
+function withNested(pipeline: Pipeline): Pipeline[] {
+  const nested = pipeline.commands.flat().flatMap((term) => (term.kind === 'field' ? term.from : []));
+  return [pipeline, ...nested.filter((from) => typeof from !== 'string').flatMap(withNested)];
+}
+
+function pipelinesOf(actions: readonly Action[]): Pipeline[] {
+  return actions.flatMap(({ pipeline, body, otherwise }) => [
+    ...withNested(pipeline),
+    ...pipelinesOf([...body, ...otherwise]),
+  ]);
+}
+
+function checkTerm(field: Field, term: Term, variables: readonly string[]): void {
+  const named = (name: string): string => (field.isSecret ? '' : ` ${name}`);
+  if (term.kind === 'function' && !FUNCTIONS.includes(term.name)) {
+    const meant = nearest(term.name, FUNCTIONS);
+    const fix = meant ? `did you mean ${meant}?` : "use one of Prometheus's own, which lacks those of Helm.";
+    const report = misspelt(term.name, FUNCTIONS) ? refuse : suspect;
+    report(field, `This template calls an unknown function${named(term.name)}.`, fix);
+  }
+  if (term.kind !== 'field') return;
+  const { from, names } = term;
+  if (typeof from === 'string' && !['.', '$', ...variables].includes(from)) {
+    const fix = `use ${nearest(from, VARIABLES) ?? VARIABLES.join(', ')}.`;
+    refuse(field, `This template uses an undefined variable${named(from)}.`, fix);
+  } else if (names.some((name) => /[-+$]/.test(name))) {
+    refuse(field, 'A name after a dot in a template has only letters, digits and _.', 'use index $labels "a-b".');
+  }
+}
+
+export function checkAlertTemplate(field: Field): void {
+  if (!field.text?.includes('{{')) return;
+  const template = parseTemplate(field.text);
+  if (template === undefined) {
+    return refuse(field, 'This Go template does not parse.', 'close each {{, quote and bracket, and end each block.');
+  }
+  const pipelines = pipelinesOf([template.actions, ...template.defines.values()].flat());
+  const variables = [...VARIABLES, ...pipelines.flatMap((pipeline) => pipeline.variables)];
+  for (const term of pipelines.flatMap(({ commands }) => commands.flat())) checkTerm(field, term, variables);
+}
