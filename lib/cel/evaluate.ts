@@ -12,7 +12,7 @@ import {
   known,
   mapOf,
   Optional,
-  settle,
+  shortCircuit,
   Tagged,
   typeNameOf,
 } from './values';
@@ -47,7 +47,7 @@ function asOptional(value: CelValue): Optional {
 }
 
 function asBool(value: CelValue): boolean {
-  return settle([value], true, (each) => each);
+  return shortCircuit([value], true, (each) => each);
 }
 
 function uniqueMap(pairs: readonly (readonly [CelValue, CelValue])[]): CelValue {
@@ -87,7 +87,7 @@ export class Evaluator {
 
   private call({ name, method, args }: Call, variables: Variables): CelValue {
     const value = (arg: Expr | undefined): CelValue => (arg === undefined ? null : this.evaluate(arg, variables));
-    if (name === '&&' || name === '||') return settle(args, name === '||', value);
+    if (name === '&&' || name === '||') return shortCircuit(args, name === '||', value);
     if (name === '?:') return value(args[asBool(value(args[0])) ? 1 : 2]);
     if (name === 'or' || name === 'orValue') {
       const first = asOptional(value(args[0]));
@@ -132,7 +132,7 @@ export class Evaluator {
     });
     this.spend(scopes.length / 10);
     const holds = (scope: Variables): CelValue => (condition === undefined ? true : this.evaluate(condition, scope));
-    if (macro === 'all' || macro === 'exists') return settle(scopes, macro === 'exists', holds);
+    if (macro === 'all' || macro === 'exists') return shortCircuit(scopes, macro === 'exists', holds);
     const chosen = scopes.filter((scope) => asBool(holds(scope)));
     if (macro.startsWith('exists')) return chosen.length === 1;
     if (macro === 'transformMap') return mapOf(chosen.map((scope) => [scope.outer?.value ?? null, give(scope)]));

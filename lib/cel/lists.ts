@@ -12,7 +12,7 @@ import {
   isList,
   known,
   Optional,
-  settle,
+  shortCircuit,
   Tagged,
 } from './values';
 
@@ -34,7 +34,8 @@ function sum(list: CelList): CelValue {
   );
 }
 
-const containsAll = (list: CelList, items: CelList): boolean => settle(items, false, (item) => contains(list, item));
+const containsAll = (list: CelList, items: CelList): boolean =>
+  shortCircuit(items, false, (item) => contains(list, item));
 
 export const LISTS: Functions = {
   [`${ORDERED}.isSorted() bool`]: (list: CelList) => list.every((item, at) => compare(list[at - 1] ?? item, item) <= 0),
@@ -48,7 +49,8 @@ export const LISTS: Functions = {
     BigInt(list.findLastIndex((item) => equal(item, wanted))),
   'sets::contains(list<A>, list<A>) bool': containsAll,
   'sets::equivalent(list<A>, list<A>) bool': (a: CelList, b: CelList) => containsAll(a, b) && containsAll(b, a),
-  'sets::intersects(list<A>, list<A>) bool': (a: CelList, b: CelList) => settle(a, true, (item) => contains(b, item)),
+  'sets::intersects(list<A>, list<A>) bool': (a: CelList, b: CelList) =>
+    shortCircuit(a, true, (item) => contains(b, item)),
 };
 
 function flatten(list: CelList, depth = 1n): CelList {

@@ -104,8 +104,8 @@ export function compare(a: CelValue, b: CelValue): number {
   throw new CelError(`it compares ${typeNameOf(a)} with ${typeNameOf(b)}`);
 }
 
-/** CEL's logic: one item that gives `decisive` settles it, though others fail. Undecided outranks an error. */
-export function settle<T>(items: Iterable<T>, decisive: boolean, test: (item: T) => CelValue): boolean {
+/** CEL's logic: one item that gives `decisive` is the result, even if others fail. Undecided outranks an error. */
+export function shortCircuit<T>(items: Iterable<T>, decisive: boolean, test: (item: T) => CelValue): boolean {
   let failure: CelError | undefined;
   for (const item of items) {
     try {
@@ -122,18 +122,18 @@ export function settle<T>(items: Iterable<T>, decisive: boolean, test: (item: T)
 }
 
 export function contains(list: CelList, wanted: CelValue): boolean {
-  return settle(list, true, (item) => equal(wanted, item));
+  return shortCircuit(list, true, (item) => equal(wanted, item));
 }
 
 function equalLists(a: CelList, b: CelList): boolean {
   if (a.length !== b.length) return false;
-  if (a.listType !== undefined) return settle(b, false, (item) => contains(a, item));
-  return settle(a.keys(), false, (index) => equal(a[index] ?? null, b[index] ?? null));
+  if (a.listType !== undefined) return shortCircuit(b, false, (item) => contains(a, item));
+  return shortCircuit(a.keys(), false, (index) => equal(a[index] ?? null, b[index] ?? null));
 }
 
 function equalMaps(a: CelMap, b: CelMap): boolean {
   const [left, right] = [a.entries(), b.entries()];
-  return settle(new Set([...left.keys(), ...right.keys()]), false, (key) => {
+  return shortCircuit(new Set([...left.keys(), ...right.keys()]), false, (key) => {
     const [x, y] = [known(left.get(key)), known(right.get(key))];
     return x !== undefined && y !== undefined && equal(x, y);
   });

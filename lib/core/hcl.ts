@@ -44,7 +44,7 @@ export function toHcl(value: Value): string {
   return `{${entries.join(', ')}}`;
 }
 
-/** An expression over a value, as sensitive and as late as the value is. Bracket `hcl` beside an operator. */
+/** An expression over a value: sensitive, or unknown at plan, if the value is. Bracket `hcl` beside an operator. */
 export function derive(value: Value, type: UnknownType, build: (hcl: string) => string): Unknown {
   const unknowns = unknownsIn(value);
   const sensitive = unknowns.some((unknown) => unknown.sensitive);

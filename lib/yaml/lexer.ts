@@ -4,7 +4,7 @@ export const yaml = once(() => require('yaml') as typeof import('yaml'));
 
 type Lexing<Result = string> = Generator<string, Result>;
 
-/** Members that the yaml package declares private. test/yaml/syntax.test.ts fails if one of them changes. */
+/** Members that the yaml package declares private. test/unit/yaml/syntax.test.ts fails if one of them changes. */
 export declare class LexerInternals {
   indentNext: number;
   flowLevel: number;

@@ -6,7 +6,7 @@ export type FileMode = `0${OctalDigit}${OctalDigit}${OctalDigit}` | `${Permissio
 
 export const LARGEST_MODE = 0o777;
 
-/** The modes that people mean. Telling a slip from an intention rests on this list. */
+/** The modes that people commonly use. A number that is one of these only in the other base is taken for a mistake. */
 const USUAL_MODES = new Set([
   0o400, 0o440, 0o444, 0o500, 0o511, 0o540, 0o544, 0o550, 0o554, 0o555, 0o600, 0o640, 0o644, 0o660, 0o664, 0o666, 0o700,
   0o711, 0o740, 0o744, 0o750, 0o754, 0o755, 0o770, 0o774, 0o775, 0o777,

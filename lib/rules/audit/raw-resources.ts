@@ -94,7 +94,7 @@ function checkTypedMode(mode: string | number, path: Path, reporter: Reporter): 
     reporter.report(
       fileMode,
       path,
-      'The provider reads this mode back in another spelling, so the plan never settles.',
+      'The provider reads this mode back in another spelling, so every plan shows a change.',
       fix,
     );
   }

@@ -9,7 +9,8 @@ export const unescapedTemplate: RuleInfo = {
 export const needsRepair: RuleInfo = {
   id: 'needs-repair',
   severity: 'error',
-  summary: 'In a raw Manifest: a value that the server drops or respells, so that the apply fails or never settles.',
+  summary:
+    'In a raw Manifest: a value that the server drops or respells, so that the apply fails or every plan shows a change.',
 };
 
 export const setSyntax: RuleInfo = {

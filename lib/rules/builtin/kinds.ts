@@ -139,7 +139,7 @@ function reportMissingBuiltin(apiVersion: string, kind: string, context: CheckCo
 const oneSlipApart = (a: string, b: string): boolean =>
   editDistance(a.toLowerCase(), b.toLowerCase(), 1) <= (a.length > 5 ? 1 : 0);
 
-/** Reports a kind that no CRD elsewhere can account for: it is malformed, or one slip from a kind that we know. */
+/** Reports a kind that no CRD elsewhere can account for: it is malformed, or one typo away from a kind that we know. */
 function reportSlip(apiVersion: string, kind: string, crds: readonly Crd[], context: CheckContext): boolean {
   const group = groupOf(apiVersion);
   const report = (field: string, fix: string): true => {

@@ -82,7 +82,7 @@ export const invalidResources: RuleInfo = {
 export const gateRequired: RuleInfo = {
   id: 'gate-required',
   severity: 'error',
-  summary: 'A feature that the targeted version refuses unless its gate is switched on.',
+  summary: 'A feature that the targeted version refuses unless its feature gate is switched on.',
 };
 
 export const invalidSchedule: RuleInfo = {

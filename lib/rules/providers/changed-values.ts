@@ -92,7 +92,7 @@ export function checkChangedValues(subject: CheckedObject, gatedOff: ProviderMan
       featureGated,
       path,
       message,
-      `remove it, ${NAME_YOUR_VERSION}, or acknowledge this if the gate is on.`,
+      `remove it, ${NAME_YOUR_VERSION}, or acknowledge this if that feature gate is on.`,
     );
   }
   if (kind.origin === 'builtin' && !holdsNullOrUnknown(object)) return;

@@ -17,7 +17,7 @@ import { VIA_HELM } from './way-out';
 
 const orEarlierStack = (what: string): string => `${VIA_HELM}, or create ${what} in a stack that this one depends on.`;
 
-const late = (token: Unknown): string => `${token.toString()} is known only after apply`;
+const knownAfterApply = (token: Unknown): string => `${token.toString()} is known only after apply`;
 
 function holdsOpenList(schema: Schema | undefined): boolean {
   // The one in metadata is managedFields, which no one writes.
@@ -36,7 +36,7 @@ export function checkListUnknownAtPlan(
 ): void {
   if (token.knownAtPlan || !holdsOpenList(schema)) return;
   const message =
-    `${late(token)}, and the provider plans for exactly one item in each list here whose items have a free-form ` +
+    `${knownAfterApply(token)}, and the provider plans for exactly one item in each list here whose items have a free-form ` +
     'field. With any other number the first apply fails, and the second succeeds.';
   const fix = `write the list out with tokens for its values, acknowledge this if it always has one item, or ${VIA_HELM}.`;
   reporter.report(unknownAtPlan, [...path], message, fix);
@@ -44,7 +44,7 @@ export function checkListUnknownAtPlan(
 
 export function checkKnownAtPlan({ normalised, kind, context: { reporter } }: CheckedObject): void {
   if (isUnknownAtPlan(normalised.metadata)) {
-    const message = `${late(normalised.metadata)}, and the provider needs the keys of metadata to plan.`;
+    const message = `${knownAfterApply(normalised.metadata)}, and the provider needs the keys of metadata to plan.`;
     reporter.report(unknownAtPlan, ['metadata'], message, `use a token for each field of it, or ${VIA_HELM}.`);
   }
   if (!isSchemaless(kind)) return;
@@ -52,7 +52,7 @@ export function checkKnownAtPlan({ normalised, kind, context: { reporter } }: Ch
   reporter.report(schemalessKind, ['kind'], replaced, `${VIA_HELM}.`);
   visitLeaves(normalised, (leaf, path) => {
     if (!isUnknownAtPlan(leaf) || leaf === normalised.metadata) return;
-    const message = `${late(leaf)}, and the provider can't plan an unknown value for a kind whose CRD has no properties.`;
+    const message = `${knownAfterApply(leaf)}, and the provider can't plan an unknown value for a kind whose CRD has no properties.`;
     reporter.report(unknownAtPlan, path, message, orEarlierStack('its source'));
   });
 }

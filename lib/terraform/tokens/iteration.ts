@@ -8,7 +8,7 @@ function partAt(value: Value | undefined, [key, ...rest]: readonly string[]): Va
   return isMap(value) && key !== undefined && key !== '*' ? partAt(valueAt(value, key), rest) : value;
 }
 
-/** An expression that reads `each.value` is as sensitive and as late as what it reads in the `for_each` map. */
+/** An expression that reads `each.value` is sensitive, or unknown at plan, if what it reads in the `for_each` map is. */
 export function withinIteration(expression: Expression, forEach: Value | undefined): Expression {
   if (!isMap(forEach)) return expression;
   const { sensitive, knownAtPlan } = traitsOf(scanExpression(expression.hcl), ({ steps: [root, name, ...path] }) => {

@@ -1,9 +1,9 @@
-/** The short way past the Reader, for what it would only copy: JSON with no token in it, which is most input. */
+/** A fast path around TokenReader, for what it would only copy: JSON with no token in it, which is most input. */
 import { isInertKey, isInertScalar, markInert } from '../../core/inert';
 import type { Value, ValueMap } from '../../core/value';
 import { mayHoldMarker, SMALLEST_PLAIN_NUMBER } from './markers';
 
-// Past these the Reader takes over, and finds the cycle or the limit if there is one.
+// Past these TokenReader takes over, and finds the cycle or the limit if there is one.
 const MOST_LEVELS = 64;
 const MOST_VALUES = 500_000;
 

@@ -24,7 +24,7 @@ export interface Evaluable {
   readonly [EVALUATE]: (reader: TokenReader) => Value;
 }
 
-/** Stands where something was refused, so that no rule reports the place again. */
+/** Stands where something was refused, so that no rule reports that field again. */
 const REFUSED = new Unknown([{ hcl: 'null', sensitive: false, knownAtPlan: true }], 'any');
 const STRINGIFIED_TOKEN = /"<unresolved-(token|lazy)>"/;
 

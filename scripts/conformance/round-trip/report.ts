@@ -12,7 +12,7 @@ function tally(steps: readonly Step[]): string {
   return `${steps.filter(({ failure }) => failure === undefined).length}/${steps.length}`;
 }
 
-/** How many creations and edits applied and settled, by kind, after each failure. */
+/** How many creations and edits applied and left an empty plan, by kind, after each failure. */
 export function formatReport(steps: readonly Step[]): string {
   const row = (title: string, created: string, edited: string): string =>
     title.padEnd(26) + created.padStart(10) + edited.padStart(10);
@@ -22,7 +22,7 @@ export function formatReport(steps: readonly Step[]): string {
   const ofKind = (kind: string): Step[] => steps.filter((step) => step.kind === kind);
   return [
     ...steps.filter(({ failure }) => failure).map((step) => `${describeFailure(step)}\n`),
-    row('applied and settled', 'created', 'edited'),
+    row('applied, with an empty plan', 'created', 'edited'),
     ...kinds.map((kind) => rowFor(kind, ofKind(kind))),
     rowFor('all', steps),
   ].join('\n');

@@ -5,14 +5,14 @@ import type { Field } from '../../../schema/field';
 import { isValidated } from '../../../schema/walk';
 import { gateRequired } from '../rules';
 
-/** Reports a field that is set though its gate is off, where the server refuses it. Most such fields it merely drops. */
+/** Reports a field that is set though its feature gate is off, where the server refuses it. Most such fields it merely drops. */
 export function needsGate(gate: Gate, field: Field): void {
   const minor = field.context.target.kubernetes;
   if (!field.isSet || minor >= SINCE[gate]) return;
   field.report(
     gateRequired,
     `Kubernetes 1.${bundledMinor(minor)} refuses this unless ${whenGateIsOn(gate)}.`,
-    `do without it, ${NAME_YOUR_VERSION}, or acknowledge this if your cluster has the gate on.`,
+    `do without it, ${NAME_YOUR_VERSION}, or acknowledge this if your cluster has that feature gate on.`,
     { severity: minor > NEWEST_MINOR ? 'warning' : 'error' },
   );
 }

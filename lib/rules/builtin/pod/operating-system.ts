@@ -41,7 +41,7 @@ const LINUX_ONLY_IN_CONTAINER = [
 function checkWindowsPod(spec: Field): void {
   const when = 'in a Windows pod';
   const forbidAll = (holder: Field, keys: readonly string[]): void => {
-    // Where its gate is off, procMount is reset and not dropped.
+    // Where its feature gate is off, procMount is reset and not dropped.
     for (const key of keys) if (key === 'procMount' || kept(holder.get(key))) forbidSet(holder.get(key), when);
   };
   forbidAll(spec, LINUX_ONLY_IN_SPEC);
