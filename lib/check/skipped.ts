@@ -2,6 +2,7 @@ import { describeChart, remoteChartOf } from '../helm/chart/remote-chart';
 import { isBuiltinGroup } from '../rules/builtin/kinds';
 import type { CheckedObject } from '../rules/checked-object';
 import type { CheckedInput } from './check-resource';
+import { objectsOf } from './objects-of';
 
 /** What went unchecked for want of something that `pull` can fetch. What depends on a token is not among it. */
 export interface Skipped {
@@ -27,7 +28,7 @@ export function skippedIn(inputs: readonly CheckedInput[]): Skipped {
   const sorted = (names: string[]): string[] => [...new Set(names)].sort();
   return {
     charts: sorted(inputs.flatMap(chartNotPulled)),
-    kinds: sorted(inputs.flatMap(({ objects }) => objects.flatMap(kindWithoutCrd))),
+    kinds: sorted(inputs.flatMap(objectsOf).flatMap(kindWithoutCrd)),
     clusters: sorted(inputs.flatMap(({ input }) => input.origin.settings.target.clusterNotPulled ?? [])),
   };
 }

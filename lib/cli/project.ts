@@ -50,10 +50,11 @@ export class Project {
   }
 
   /** Runs the app as `cdktf synth` does. In place of writing its stacks, it reports what they hold. */
-  runApp(): AppReport {
+  runApp({ withCrds = false } = {}): AppReport {
     const { app, context, output } = this.readConfig();
     const scratch = scratchFolder();
-    const request = newRequest(path.join(scratch, 'report'), path.resolve(this.root, String(output ?? 'cdktf.out')));
+    const outdir = path.resolve(this.root, String(output ?? 'cdktf.out'));
+    const request = newRequest({ file: path.join(scratch, 'report'), outdir, withCrds });
     const env = {
       ...process.env,
       PATH: [process.env.PATH, path.join(this.root, 'node_modules', '.bin')].join(path.delimiter),

@@ -82,18 +82,25 @@ export interface ReportRequest {
   readonly key: string;
   /** The output folder of a real synth, from which the path of a chart may lead. */
   readonly outdir: string;
+  /** CRDs are large, and only `types` needs them. */
+  readonly withCrds: boolean;
 }
 
 const CIPHER = 'aes-256-ctr';
 // Each key is used once.
 const COUNTER = Buffer.alloc(16);
 
-export function newRequest(file: string, outdir: string): ReportRequest {
-  return { file, outdir, key: randomBytes(32).toString('hex') };
+export function newRequest(request: Omit<ReportRequest, 'key'>): ReportRequest {
+  return { ...request, key: randomBytes(32).toString('hex') };
+}
+
+/** Only a bound in a CRD can be so large, and no type depends on one. */
+export function toJson(data: unknown): string {
+  return JSON.stringify(data, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));
 }
 
 export function writeReport({ file, key }: ReportRequest, report: AppReport): void {
-  const json = JSON.stringify(report, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));
+  const json = toJson(report);
   fs.writeFileSync(file, createCipheriv(CIPHER, Buffer.from(key, 'hex'), COUNTER).update(json), { flag: 'wx' });
 }
 

@@ -1,8 +1,8 @@
 /** Compares the CPU time of `tsc` on a small stack with that on the same stack made of raw Manifests. */
-import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { ROOT } from '../cluster/tools';
+import { cpuSeconds } from './cpu-seconds';
 import { median } from './median';
 
 const ROUNDS = 7;
@@ -25,9 +25,6 @@ const stackWith = (imports: string, construct: string): string => `
     spec: { selector: { app: 'web' }, ports: [{ port: 80 }] },
   } });`;
 
-const REPORT_USAGE =
-  "process.on('exit', () => { const { user, system } = process.cpuUsage(); console.log(user + system); })";
-
 function seconds(source: string, skipLibCheck: boolean): number {
   const compilerOptions = {
     strict: true,
@@ -39,8 +36,7 @@ function seconds(source: string, skipLibCheck: boolean): number {
   };
   fs.writeFileSync(path.join(SCRATCH, 'stack.ts'), source);
   fs.writeFileSync(path.join(SCRATCH, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['stack.ts'] }));
-  const args = ['--import', `data:text/javascript,${REPORT_USAGE}`, require.resolve('typescript/bin/tsc')];
-  return Number(execFileSync(process.execPath, args, { cwd: SCRATCH, encoding: 'utf8' })) / 1e6;
+  return cpuSeconds([require.resolve('typescript/bin/tsc')], SCRATCH);
 }
 
 fs.mkdirSync(SCRATCH, { recursive: true });

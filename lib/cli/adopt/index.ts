@@ -71,7 +71,9 @@ export async function adoptCommand({ yes, cluster, context }: AdoptOptions): Pro
   let isComplete = true;
   for (const { use, kubectl } of await connectTo(cluster === undefined ? adopting : clusters, cluster, context)) {
     for (const construct of use.unresolved) {
-      progress(`Left out ${construct}: a name or a namespace is a token, or its chart could not be rendered.`);
+      progress(
+        `Left out ${construct}: a name is a token (for a variable, set TF_VAR_NAME), or its chart was not rendered.`,
+      );
       isComplete = false;
     }
     const handovers = await planHandovers(kubectl, use.adopted);

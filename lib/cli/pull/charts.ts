@@ -14,6 +14,10 @@ import { ProgramError } from '../program';
 import type { Project } from '../project';
 import { helmPull } from './helm';
 
+const LOGIN_FIX =
+  'Set repositoryUsername and repositoryPassword (for a variable, TF_VAR_NAME), ' +
+  'or run "helm repo add" or "helm registry login".';
+
 /** A release with no exact version installs the newest chart, so a copy from an earlier day says nothing. */
 function isUpToDate({ chart, version }: ChartToPull, file: string): boolean {
   const isPinned = isExactVersion(version) || readReference(chart).isPinned;
@@ -48,6 +52,7 @@ export async function pullCharts({ chartsToPull, unresolvedCharts }: AppReport, 
     } catch (error) {
       if (!(error instanceof ProgramError)) throw error;
       progress(`  ${chart.query ? error.message.replaceAll(chart.query, '') : error.message}`);
+      if (/\b40[13]\b|credential|unauthorized/i.test(error.message)) progress(`  ${LOGIN_FIX}`);
       failures++;
     }
   }

@@ -1,13 +1,33 @@
-/** Runs `helm pull`. Helm takes a password only as a flag, which every process can read, so it goes other ways here. */
+/** Runs `helm pull`. Helm takes a password only as a flag, which every process can read, so it gets one through a pipe. */
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { once } from '../../core/once';
-import type { ChartToPull } from '../../project/app-report';
+import { HELM_VARIABLE } from '../../helm/render/helm-template';
+import type { ChartToPull, Login } from '../../project/app-report';
 import { scratchFolder } from '../files';
 import { ProgramError, run } from '../program';
 
 const ALIAS = 'cdktf-safe-k8s';
-const LOGIN_VARIABLE = 'SAFE_K8S_REGISTRY_LOGIN';
+
+/**
+ * Runs a command while the named pipe `$0` holds the text of `$CONFIG`. Helm opens its configuration more than once,
+ * so a fresh pipe takes the place of each that it opens.
+ */
+const SERVE_CONFIG = `mkfifo "$0" || exit
+while exec 3>"$0" && mkfifo "$0.next" && mv "$0.next" "$0"; do printf %s "$CONFIG" >&3; exec 3>&-; done >/dev/null 2>&1 &
+trap 'kill $!' EXIT; trap exit INT TERM
+"$@"`;
+
+const program = (): string => process.env[HELM_VARIABLE]?.replace(/^off$/, '') || 'helm';
+const helm = (...args: string[]): Promise<string> => run(program(), args);
+
+/** Runs Helm with a configuration file that is never on disk, and whose path is in `variable`. */
+function helmWith(variable: string, config: object, args: readonly string[], env?: NodeJS.ProcessEnv): Promise<string> {
+  const pipe = path.join(scratchFolder(), 'config');
+  return run('sh', ['-c', SERVE_CONFIG, pipe, program(), ...args], {
+    env: { ...env, [variable]: pipe, CONFIG: JSON.stringify(config) },
+  });
+}
 
 const flag = (name: string, value: string | undefined): string[] => (value ? [`--${name}=${value}`] : []);
 const isOci = (url: string): boolean => url.startsWith('oci://');
@@ -15,7 +35,7 @@ const isOci = (url: string): boolean => url.startsWith('oci://');
 /** The repositories of `helm repo add`, which may have logins of their own. */
 const addedRepositories = once(async () => {
   try {
-    return JSON.parse(await run('helm', ['repo', 'list', '--output=json'])) as { name: string; url: string }[];
+    return JSON.parse(await helm('repo', 'list', '--output=json')) as { name: string; url: string }[];
   } catch (error) {
     // Helm 3 fails where there are none.
     if (error instanceof ProgramError) return [];
@@ -23,38 +43,31 @@ const addedRepositories = once(async () => {
   }
 });
 
-/** A registry's login goes through the environment, to a Docker credential helper that prints it. */
-function registryEnvironment({ login }: ChartToPull): NodeJS.ProcessEnv {
-  if (login === undefined) return {};
-  const folder = scratchFolder();
-  const helper = `#!/bin/sh\nprintf %s "$${LOGIN_VARIABLE}"\n`;
-  fs.writeFileSync(path.join(folder, `docker-credential-${ALIAS}`), helper, { mode: 0o700 });
-  fs.writeFileSync(path.join(folder, 'config.json'), JSON.stringify({ credsStore: ALIAS }));
-  return {
-    PATH: [folder, process.env.PATH].join(path.delimiter),
-    HELM_REGISTRY_CONFIG: path.join(folder, 'config.json'),
-    [LOGIN_VARIABLE]: JSON.stringify({ Username: login.username, Secret: login.password }),
-  };
+function pullFromRegistry(reference: string, login: Login | undefined, flags: readonly string[]): Promise<string> {
+  const args = ['pull', ...flags, '--', reference];
+  if (login === undefined) return helm(...args);
+  const auth = Buffer.from(`${login.username}:${login.password}`).toString('base64');
+  // Docker Hub's entry has a name of its own.
+  const host = new URL(reference).host.replace(/^(registry-1\.)?docker\.io$/, 'https://index.docker.io/v1/');
+  return helmWith('HELM_REGISTRY_CONFIG', { auths: { [host]: { auth } } }, args);
 }
 
-/** An HTTP repository's login goes in a repositories.yaml that Helm reads from a pipe. */
 async function pullWithLogin(wanted: ChartToPull, flags: readonly string[]): Promise<unknown> {
   const { repository, chart, version, query, login, passCredentials, caFile, certFile, keyFile } = wanted;
   const url = (repository || path.posix.dirname(chart)) + query;
   const entry = { name: ALIAS, url, ...login, pass_credentials_all: passCredentials, caFile, certFile, keyFile };
-  const env = { HELM_REPOSITORY_CONFIG: '/dev/stdin', HELM_REPOSITORY_CACHE: scratchFolder() };
-  // Node gives a child a socket, which /dev/stdin can't open.
-  const helm = (...args: string[]): Promise<string> =>
-    run('sh', ['-c', 'cat | helm "$@"', 'sh', ...args], { env, input: JSON.stringify({ repositories: [entry] }) });
+  const env = { HELM_REPOSITORY_CACHE: scratchFolder() };
+  const withEntry = (...args: string[]): Promise<string> =>
+    helmWith('HELM_REPOSITORY_CONFIG', { repositories: [entry] }, args, env);
   if (repository) {
-    await helm('repo', 'update');
-    return helm('pull', ...flags, '--', `${ALIAS}/${chart}`);
+    await withEntry('repo', 'update');
+    return withEntry('pull', ...flags, '--', `${ALIAS}/${chart}`);
   }
   // A lone archive has no index, so it gets one.
   const listed = { apiVersion: 'v2', name: ALIAS, version: version || '0.0.0', urls: [path.posix.basename(chart)] };
   const index = { apiVersion: 'v1', entries: { [ALIAS]: [listed] } };
   fs.writeFileSync(path.join(env.HELM_REPOSITORY_CACHE, `${ALIAS}-index.yaml`), JSON.stringify(index));
-  return helm('pull', ...flags, '--', `${ALIAS}/${ALIAS}`);
+  return withEntry('pull', ...flags, '--', `${ALIAS}/${ALIAS}`);
 }
 
 /** Downloads a chart's archive into an empty folder. */
@@ -70,12 +83,12 @@ export async function helmPull(wanted: ChartToPull, destination: string): Promis
   ];
   const reference = repository ? `${repository}/${chart}` : chart;
   const added = await addedRepositories();
-  if (isOci(reference)) return run('helm', ['pull', ...flags, '--', reference], { env: registryEnvironment(wanted) });
+  if (isOci(reference)) return pullFromRegistry(reference, login, flags);
   const isUrl = reference.includes('://');
   if (isUrl && (login || query)) return pullWithLogin(wanted, flags);
 
   const alias = isUrl ? added.find(({ url }) => url.replace(/\/$/, '') === repository)?.name : reference.split('/')[0];
-  if (alias === undefined) return run('helm', ['pull', ...flags, ...flag('repo', repository), '--', chart]);
-  await run('helm', ['repo', 'update', '--', alias]);
-  return run('helm', ['pull', ...flags, '--', isUrl ? `${alias}/${chart}` : reference]);
+  if (alias === undefined) return helm('pull', ...flags, ...flag('repo', repository), '--', chart);
+  await helm('repo', 'update', '--', alias);
+  return helm('pull', ...flags, '--', isUrl ? `${alias}/${chart}` : reference);
 }

@@ -85,5 +85,8 @@ export function declareKinds(crds: readonly Crd[]): { lines: string[]; kinds: Ma
       kinds.set(key, [...(kinds.get(key) ?? []), `${namespace}.${name}`]);
     }
   }
-  return { lines: [...namespaces].flatMap(([name, types]) => block(`export namespace ${name}`, types.lines)), kinds };
+  return {
+    lines: [...namespaces].flatMap(([name, types]) => block(`export declare namespace ${name}`, types.lines)),
+    kinds,
+  };
 }

@@ -31,7 +31,7 @@ function declareValues(charts: readonly KnownChart[]): {
       values.set(name, [...(values.get(name) ?? []), ...offered]);
     }
   }
-  return { lines: block('export namespace charts', types.interfaces.lines), values, count };
+  return { lines: block('export declare namespace charts', types.interfaces.lines), values, count };
 }
 
 const entries = (types: ReadonlyMap<string, string[]>): string[] =>
@@ -56,7 +56,7 @@ export function printTypes({ crds, charts }: Pick<AppReport, 'crds' | 'charts'>)
 
 export function typesCommand(): void {
   const project = Project.find();
-  const report = project.runApp();
+  const report = project.runApp({ withCrds: true });
   const { text, summary } = printTypes(report);
   save(project.folder, project.folder.types, text);
   progress(`Wrote the types of ${summary} to ${shownPath(project.folder.types)}.`);

@@ -2,7 +2,6 @@ import type { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { TerraformElement, type TerraformProvider, type TerraformStack, type TerraformVariable } from 'cdktf';
 import { unescape } from 'node:querystring';
 import { SILENT } from '../../core/finding';
-import { Unknown } from '../../core/unknown';
 import { type Value, valueAt } from '../../core/value';
 import { remoteChartOf } from '../../helm/chart/remote-chart';
 import type { ChartToPull, Login } from '../../project/app-report';
@@ -12,16 +11,15 @@ import { TokenScope } from '../../terraform/tokens/token-scope';
 import type { CheckedResource } from '../checked-resource';
 import { resolvePath } from '../read/sources';
 import { constructsOf } from '../stack-tree';
+import { withVariables } from './variables';
 
-/** Literal text, or a variable's value as far as Terraform takes it from the environment or the default. */
+/** A wrong login does no harm, so a variable's default will do. */
 function textOf(value: Value | undefined, stack: TerraformStack): string | undefined {
-  if (!(value instanceof Unknown)) return typeof value === 'string' ? value : undefined;
-  const name = /^var\.([\w-]+)$/.exec(value.whole?.hcl ?? '')?.[1];
-  if (name === undefined) return undefined;
-  const variable = constructsOf(stack)
-    .filter(TerraformElement.isTerraformElement)
-    .find((element) => elementTypeOf(element) === 'var' && element.friendlyUniqueId === name);
-  return process.env[`TF_VAR_${name}`] ?? textOf((variable as TerraformVariable | undefined)?.default as Value, stack);
+  return withVariables(value, (name) => {
+    const elements = constructsOf(stack).filter(TerraformElement.isTerraformElement);
+    const variable = elements.find((each) => elementTypeOf(each) === 'var' && each.friendlyUniqueId === name);
+    return (variable as TerraformVariable | undefined)?.default;
+  });
 }
 
 const hostOf = (url: unknown): string | undefined => /^(?:\w+:\/\/)?([^/]+)/.exec(String(url))?.[1];

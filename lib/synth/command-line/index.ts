@@ -1,10 +1,11 @@
 /** Answers the command line, which runs the app to learn what it holds. */
 import type { App } from 'cdktf';
 import * as path from 'node:path';
+import { crdsOfChart } from '../../check/check-chart';
 import { objectsOf } from '../../check/objects-of';
 import { skippedIn } from '../../check/skipped';
 import { remoteChartOf } from '../../helm/chart/remote-chart';
-import { type ClusterUse, type KnownChart, type ReportRequest, writeReport } from '../../project/app-report';
+import { type ClusterUse, type KnownChart, type ReportRequest, toJson, writeReport } from '../../project/app-report';
 import { type Crd, readCrd } from '../../schema/crd';
 import type { StackResult } from '../check-stack';
 import type { CheckedResource } from '../checked-resource';
@@ -26,13 +27,14 @@ function knownChart({ release }: CheckedResource): KnownChart | never[] {
 }
 
 const distinct = <T>(items: readonly T[]): T[] => [
-  ...new Map([...new Set(items)].map((item) => [toKey(item), item])).values(),
+  ...new Map([...new Set(items)].map((item) => [toJson(item), item])).values(),
 ];
-const toKey = (item: unknown): string =>
-  JSON.stringify(item, (_, value: unknown) => (typeof value === 'bigint' ? `${value}` : value));
 
 function knownCrds(app: App, resources: readonly CheckedResource[]): Crd[] {
-  const installed = resources.flatMap(objectsOf).flatMap(({ object }) => readCrd(object) ?? []);
+  const installed = resources.flatMap(({ objects, input }) => [
+    ...objects.flatMap(({ object }) => readCrd(object) ?? []),
+    ...crdsOfChart(input),
+  ]);
   const given = [...new Set(resources.map(({ input }) => input.origin.settings))].flatMap(({ crds }) => crds);
   return distinct([...installed, ...crdsInApp(app, new Set(resources.map(({ resource }) => resource))), ...given]);
 }
@@ -87,7 +89,7 @@ export function answerCommandLine(app: App, request: ReportRequest, checkAll: ()
       release && !remoteChartOf(release) ? release.construct : [],
     ),
     charts: distinct(resources.flatMap(knownChart)),
-    crds: knownCrds(app, resources),
+    crds: request.withCrds ? knownCrds(app, resources) : [],
     clusters: clustersOf(resources, clustersIn),
   });
   return process.exit(0);
