@@ -16,7 +16,7 @@ export interface LibraryOptions {
 const WIRING_RULES = new Set(Object.values(wiring).map(({ id }) => id));
 
 /** These rules find what the API server takes and what then can't work, so its verdict says nothing about them. */
-const isWiringRule = (id: string): boolean => WIRING_RULES.has(id);
+export const isWiringRule = (id: string): boolean => WIRING_RULES.has(id);
 
 const targetOf = (release: string): Target => ({ ...DEFAULT_TARGET, kubernetes: Number(release.split('.')[1]) });
 

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import type { Json } from '../../scripts/cluster/api';
 import { NEWER_PROVIDERS, newerProvidersPrefix } from '../../scripts/cluster/newer-providers';
 import { run, succeeded } from '../../scripts/cluster/run';
 import { ROOT, tool } from '../../scripts/cluster/tools';
@@ -16,21 +17,27 @@ let env;
 const terraform = async (folder: string, ...args: string[]) =>
   succeeded(await run(tool('terraform'), [...args, '-no-color'], { cwd: path.join(project.folder, folder), env }));
 
+const GENERATE =
+  "require('@cdktn/provider-generator').generateProviderBindingsFromSchema('.gen', require('./schema.json'))";
+
 /** What `cdktn get` does, which needs Node 22 and the registry. Only the resource that the tests use is kept. */
 async function generateBindings() {
   project.write('schema/main.tf.json', { terraform: { required_providers: NEWER_PROVIDERS } });
   await terraform('schema', 'init');
   const schema = JSON.parse((await terraform('schema', 'providers', 'schema', '-json')).stdout);
-  for (const provider of Object.values<Record<string, object>>(schema.provider_schemas)) {
-    provider.resource_schemas = Object.fromEntries(
-      Object.entries(provider.resource_schemas).filter(([type]) => type === 'kubernetes_namespace_v1'),
+  const { provider_selections: provider_versions } = JSON.parse((await terraform('schema', 'version', '-json')).stdout);
+  // One call takes one provider: given two, the generator leaves out the second's provider class.
+  for (const [name, { provider, resource_schemas: all }] of Object.entries<Json>(schema.provider_schemas)) {
+    const resource_schemas = Object.fromEntries(
+      Object.entries(all).filter(([type]) => type === 'kubernetes_namespace_v1'),
     );
-    provider.data_source_schemas = {};
+    project.write('schema.json', {
+      ...schema,
+      provider_versions,
+      provider_schemas: { [name]: { provider, resource_schemas } },
+    });
+    await project.run('node', '--eval', GENERATE);
   }
-  const { provider_selections } = JSON.parse((await terraform('schema', 'version', '-json')).stdout);
-  project.write('schema.json', { ...schema, provider_versions: provider_selections });
-  const generate = "require('@cdktn/provider-generator').generateProviderBindingsFromSchema";
-  await project.run('node', '--eval', `${generate}('.gen', require('./schema.json'))`);
 }
 
 const PROGRAM = `

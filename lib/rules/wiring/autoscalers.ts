@@ -5,7 +5,7 @@ import type { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
 import { fieldsAt } from './fields-at';
 import { type ObjectIndex, TERMS } from './object-index';
-import type { Surroundings } from './outside';
+import type { Outside } from './outside';
 import { podOf, rootOf } from './pods';
 import { addressIn, scaledKind } from './references';
 import { invalidScaleTarget, missingRequest, replicasWithAutoscaler } from './rules';
@@ -25,6 +25,11 @@ function checkReplicas(scaler: CheckedObject, target: CheckedObject, [least, mos
   const count = replicas?.number;
   // An autoscaler leaves a workload with no replicas alone.
   if (!replicas || !count || (count === least && count === most)) return;
+  if (target.rendered && !scaler.rendered) {
+    const message = `The chart of ${target.construct} sets replicas on this ${target.identity.kind}, so each upgrade would set it back to ${count}.`;
+    const fix = "switch on the chart's own autoscaling, or set the value that makes it leave replicas out.";
+    return rootOf(scaler).at('spec', 'scaleTargetRef').report(replicasWithAutoscaler, message, fix, WARNING);
+  }
   const isOutside = count < (least ?? count) || count > (most ?? count);
   const outcome =
     target.delivery === 'manifest'
@@ -67,16 +72,18 @@ function utilizationsOf(spec: Field, isKeda: boolean): Utilization[] {
 const mayRequest = (holder: Field, resource: string): boolean =>
   ['requests', 'limits'].some((key) => !holder.at('resources', key, resource).isAbsent);
 
-function checkRequests({ field, resource, container }: Utilization, target: CheckedObject, index: ObjectIndex): void {
+function checkRequests(
+  { field, resource, container }: Utilization,
+  target: CheckedObject,
+  hasDefaults: () => boolean,
+): void {
   const spec = podOf(target)?.spec;
   if (!spec || !resource || container?.isUnknown || mayRequest(spec, resource)) return;
-  // A LimitRange gives containers default requests.
-  if (index.byLabel().having(TERMS.kind('LimitRange'), TERMS.namespace(target.identity.namespace)).length > 0) return;
   const sidecars = spec.get('initContainers').items.filter((each) => each.get('restartPolicy').text === 'Always');
   const lacking = [...spec.get('containers').items, ...sidecars]
     .filter((each) => !container?.text || each.get('name').text === container.text)
     .find((each) => !mayRequest(each, resource));
-  if (lacking === undefined) return;
+  if (lacking === undefined || hasDefaults()) return;
   const where = `the container ${lacking.get('name').shown} of ${describeObject(target.identity)}`;
   const message = `Utilization is a share of the request, and ${where} requests no ${resource}, so it would not scale on that.`;
   field.report(missingRequest, message, `set resources.requests.${resource} on that container.`);
@@ -105,7 +112,7 @@ function reportRival(name: Field, target: CheckedObject, rival: CheckedObject): 
   name.report(invalidScaleTarget, message, 'name another workload, or put all the metrics in one autoscaler.', WARNING);
 }
 
-export function checkAutoscalers(index: ObjectIndex, surroundings: Surroundings): void {
+export function checkAutoscalers(index: ObjectIndex, outside: Outside): void {
   const scalers = new Map<CheckedObject, CheckedObject>();
   for (const scaler of index.ofKind('HorizontalPodAutoscaler.autoscaling', 'ScaledObject.keda.sh')) {
     const [spec, isKeda] = [rootOf(scaler).get('spec'), scaler.identity.kind === 'ScaledObject'];
@@ -119,7 +126,12 @@ export function checkAutoscalers(index: ObjectIndex, surroundings: Surroundings)
     if (rival && rival.identity.kind === scaler.identity.kind) reportRival(reference.get('name'), target, rival);
     scalers.set(target, scaler);
     checkTarget(reference, target, isKeda);
-    if (!surroundings.ignoresChanges(target, 'replicas')) checkReplicas(scaler, target, boundsOf(spec, isKeda));
-    for (const utilization of utilizationsOf(spec, isKeda)) checkRequests(utilization, target, index);
+    if (!outside.ignoresChanges(target, 'replicas')) checkReplicas(scaler, target, boundsOf(spec, isKeda));
+    // A LimitRange gives containers default requests.
+    const { namespace } = target.identity;
+    const hasDefaults = (): boolean =>
+      index.byLabel().having(TERMS.kind('LimitRange'), TERMS.namespace(namespace)).length > 0 ||
+      outside.mayHaveAny(scaler, 'LimitRange', namespace);
+    for (const utilization of utilizationsOf(spec, isKeda)) checkRequests(utilization, target, hasDefaults);
   }
 }

@@ -57,6 +57,11 @@ function isCopied({ object }: CheckedObject): boolean {
   return holders.some((holder) => Object.keys(valueAt(holder, 'annotations') ?? {}).some((key) => COPIED.test(key)));
 }
 
+/** The Secrets that a controller makes of these objects, or adds keys to. */
+export function secretsMadeIn(index: ObjectIndex): Address[] {
+  return index.ofKind(...Object.keys(SECRETS_MADE)).flatMap((subject) => addressesOf(subject).slice(1));
+}
+
 function addressesOf(subject: CheckedObject): Address[] {
   const address = addressOf(subject);
   const secrets = own(SECRETS_MADE, address.kind)?.(subject) ?? [];

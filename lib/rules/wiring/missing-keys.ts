@@ -4,7 +4,7 @@ import { allContainers } from '../builtin/pod/pod-spec';
 import type { CheckedObject } from '../checked-object';
 import type { ObjectIndex } from './object-index';
 import { missingKey } from './rules';
-import { findStore, type Store, type StoreKind } from './stores';
+import type { Store, StoreKind, Stores } from './stores';
 
 type Find = (kind: StoreKind, name: Field) => Store | undefined;
 
@@ -25,6 +25,7 @@ export function suggest(word: string, names: Iterable<string>): string {
 
 function checkKey(key: Field, reference: Field, store: Store | undefined): void {
   if (store === undefined || !key.text || store.keys.has(key.text) || !reference.get('optional').isEmpty) return;
+  if (store.mayGrow()) return;
   const message = `${store.description} has no key ${key.shown}, so the pod would not start.`;
   key.report(missingKey, message, `${suggest(key.text, store.keys)} Or add the key, or set optional: true.`);
 }
@@ -77,6 +78,7 @@ function checkSubPaths(subPaths: readonly Field[], projections: readonly Project
     const path = segmentsOf(subPath.text ?? '').join('/');
     // The kubelet keeps folders of its own in the volume, whose names start with two dots.
     if (path === '' || path.startsWith('..') || contents.some((paths) => paths.has(path))) continue;
+    if (projections.some(({ store }) => store?.mayGrow())) continue;
     const volume = stores.length > 0 ? `The volume made of ${stores.join(' and ')}` : 'The volume';
     const message = `${volume} has no file ${subPath.shown}, so an empty folder would be mounted in its place.`;
     const fix = suggest(path, contents.find((paths) => paths.size > 0) ?? []);
@@ -105,12 +107,18 @@ function checkPod(spec: Field, find: Find): void {
   }
 }
 
-/** The files of a volume, where it is one ConfigMap or Secret of the stack. */
-export function filesOf(volume: Field, user: CheckedObject, index: ObjectIndex): ReadonlySet<string> | undefined {
-  const projection = projectionOf(volume, 'secretName', (kind, name) => findStore(index, user, kind, name));
-  return projection?.store && pathsOf(projection);
+/** The files of a volume, where it is one ConfigMap or Secret of the stack and certainly lacks this one. */
+export function filesWithout(
+  path: string,
+  volume: Field,
+  user: CheckedObject,
+  stores: Stores,
+): ReadonlySet<string> | undefined {
+  const projection = projectionOf(volume, 'secretName', (kind, name) => stores.find(user, kind, name));
+  const files = projection?.store && pathsOf(projection);
+  return files?.has(path) === false && !projection?.store?.mayGrow() ? files : undefined;
 }
 
-export function checkKeyReferences(index: ObjectIndex): void {
-  for (const { subject, spec } of index.pods()) checkPod(spec, (kind, name) => findStore(index, subject, kind, name));
+export function checkKeyReferences(index: ObjectIndex, stores: Stores): void {
+  for (const { subject, spec } of index.pods()) checkPod(spec, (kind, name) => stores.find(subject, kind, name));
 }

@@ -86,7 +86,7 @@ export function checkReferences(index: ObjectIndex, outside: Outside): void {
     const { user, name, address, reference } = use;
     const [holder, target, { text }] = [name.parent ?? name, index.find(address), name];
     const [, , ...checks] = reference;
-    if (target) for (const check of checks) check({ holder, user, target, index });
+    if (target) for (const check of checks) check({ holder, user, target, index, outside });
     if (target || text === undefined || !holder.get('optional').isEmpty) continue;
     if (known().has(address) || known().mayHave(address, text)) continue;
     const [meant, fix] = meantBy(use, text, known(), usesByTarget());

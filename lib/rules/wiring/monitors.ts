@@ -44,7 +44,7 @@ export function checkMonitors(index: ObjectIndex, outside: Outside): void {
       const near = readers.filter(({ cluster }) => cluster === subject.cluster);
       const fixes = near.map((reader) => fixFor(subject, reader, prefix));
       if (near[0] === undefined || fixes.includes(undefined)) continue;
-      if (READERS.some((reader) => outside.mayMatch(subject, reader, undefined, new Map()))) continue;
+      if (READERS.some((reader) => outside.mayHaveAny(subject, reader, undefined))) continue;
       const message = `${describeObject(near[0].identity)} does not select this ${kind}, and so ignores it.`;
       const fix = `${fixes[0]} If it is for another Prometheus, name that in Checks.external.`;
       rootOf(subject).at('metadata', 'labels').report(unselectedMonitor, message, fix);

@@ -3,10 +3,10 @@ import { posix } from 'node:path';
 import type { Field } from '../../schema/field';
 import { allContainers, Declared } from '../builtin/pod/pod-spec';
 import { fieldsAt } from './fields-at';
-import { filesOf, suggest } from './missing-keys';
-import type { ObjectIndex } from './object-index';
+import { filesWithout, suggest } from './missing-keys';
 import { handlersOf, type PodSource, runsOnWindows } from './pods';
 import { missingKey, notExecutable } from './rules';
+import type { Stores } from './stores';
 
 const DEFAULT_MODE = 0o644;
 const EXECUTABLE = 0o111;
@@ -49,7 +49,8 @@ function modeOf(path: string, volume: Field): number | undefined {
   return mode && !mode.isAbsent ? mode.number : source.get('defaultMode').numberOr(DEFAULT_MODE);
 }
 
-type FilesIn = (volume: Field) => ReadonlySet<string> | undefined;
+/** The files of a volume that lacks this one. */
+type FilesIn = (volume: Field, path: string) => ReadonlySet<string> | undefined;
 
 function checkCommand(words: readonly Field[], container: Field, volumes: Declared, filesIn: FilesIn): void {
   const [word, program = ''] = programOf(words) ?? [];
@@ -57,8 +58,8 @@ function checkCommand(words: readonly Field[], container: Field, volumes: Declar
   if (!word || !program.includes('/') || program.includes('$(') || !folder?.startsWith('/')) return;
   const [mount, path = ''] = mountOf(posix.join(folder, program), container) ?? [];
   const volume = volumes.find(mount?.get('name').text);
-  const files = volume && mount?.get('subPath').isEmpty ? filesIn(volume) : undefined;
-  if (files && !files.has(path) && !path.startsWith('..')) {
+  const files = volume && mount?.get('subPath').isEmpty ? filesIn(volume, path) : undefined;
+  if (files && !path.startsWith('..')) {
     const message = `The volume ${volume?.get('name').shown} has no file "${path}", so this can't be run.`;
     return word.report(missingKey, message, suggest(path, files));
   }
@@ -72,10 +73,10 @@ function checkCommand(words: readonly Field[], container: Field, volumes: Declar
   );
 }
 
-export function checkScripts({ subject, spec }: PodSource, index: ObjectIndex): void {
+export function checkScripts({ subject, spec }: PodSource, stores: Stores): void {
   if (!spec.has('volumes') || runsOnWindows(spec)) return;
   const volumes = Declared.in('volume', spec.get('volumes'));
-  const filesIn: FilesIn = (volume) => filesOf(volume, subject, index);
+  const filesIn: FilesIn = (volume, path) => filesWithout(path, volume, subject, stores);
   for (const container of allContainers(spec)) {
     // Without a command, the arguments go to the image's entrypoint.
     if (container.get('command').isFilled)

@@ -3,13 +3,13 @@ import { once } from '../../core/once';
 import { own } from '../../core/value';
 import type { CheckedObject } from '../checked-object';
 import { MOST_COMPARED } from './near-names';
-import { type Address, plainKind } from './object-index';
+import { type Address, type ObjectIndex, plainKind, qualifiedKind } from './object-index';
 import { TEMPLATE_PATHS } from './pods';
 import { TermIndex } from './term-index';
 
 /** An object or a `HelmRelease` that the checks can't look into. What is undefined may be anything. */
 export interface OutsideObject {
-  /** In any case of letters. */
+  /** In any case of letters. `Secret keys` and `ConfigMap keys` stand for what adds keys to one. */
   readonly kind: string;
   readonly name?: string;
   readonly namespace?: string;
@@ -29,6 +29,19 @@ export interface Surroundings {
 const RELEASE = 'helmrelease';
 const WORKLOADS = new Set([...TEMPLATE_PATHS.keys()].map((kind) => kind.toLowerCase()));
 
+/** Custom kinds that only configure something, so that no pod or Service comes of them. */
+const CONFIGURATION =
+  /^(\w+Monitor|PrometheusRule|Probe|ScrapeConfig|AlertmanagerConfig)\.monitoring\.coreos\.com$|\.(gateway\.networking\.k8s\.io|autoscaling\.k8s\.io|cert-manager\.io|external-secrets\.io|bitnami\.com|keda\.sh|istio\.io|traefik\.io)$/;
+
+/** An operator makes objects for a custom resource as Helm does for a release, and names and labels them after it. */
+function operatedIn(index: ObjectIndex): OutsideObject[] {
+  const literal = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+  return index.all
+    .filter(({ kind, identity }) => kind.origin !== 'builtin' && identity.namespace !== undefined)
+    .filter(({ identity }) => !CONFIGURATION.test(qualifiedKind(identity)))
+    .map(({ identity }) => ({ kind: RELEASE, name: literal(identity.name), namespace: literal(identity.namespace) }));
+}
+
 function termsOf({ kind, name }: OutsideObject): string[] {
   const lower = kind.toLowerCase();
   return [WORKLOADS.has(lower) ? 'pod' : lower, `${lower}/${name ?? ''}`];
@@ -42,10 +55,15 @@ function anyIn(objects: readonly OutsideObject[], namespace: unknown, fits: (eac
 }
 
 export class Outside {
-  private readonly others = once(() => new TermIndex(this.surroundings.others(), termsOf));
+  private readonly others = once(
+    () => new TermIndex([...this.surroundings.others(), ...operatedIn(this.index)], termsOf),
+  );
   private readonly external = new Map<readonly OutsideObject[], TermIndex<OutsideObject>>();
 
-  constructor(private readonly surroundings: Surroundings) {}
+  constructor(
+    private readonly index: ObjectIndex,
+    private readonly surroundings: Surroundings,
+  ) {}
 
   mayHave(user: CheckedObject, { kind, namespace }: Address, name: string): boolean {
     const lower = plainKind(kind).toLowerCase();
@@ -53,6 +71,21 @@ export class Outside {
       [`${lower}/${name}`, `${lower}/`].some((term) => this.any(user, term, namespace, () => true)) ||
       this.hasRelease(user, namespace, [name])
     );
+  }
+
+  mayHaveAny(user: CheckedObject, kind: string, namespace: unknown): boolean {
+    return this.any(user, kind.toLowerCase(), namespace, () => true);
+  }
+
+  /** Whether something is known to write keys of its own to this ConfigMap or Secret of the stack. */
+  mayAddKeys(store: CheckedObject): boolean {
+    const { kind = '', name, namespace } = store.identity;
+    const terms = [String(name), ''].map((each) => `${kind.toLowerCase()} keys/${each}`);
+    return this.ignoresChanges(store, 'data') || terms.some((term) => this.any(store, term, namespace, () => true));
+  }
+
+  ignoresChanges(subject: CheckedObject, field: string): boolean {
+    return this.surroundings.ignoresChanges(subject, field);
   }
 
   /** `kind` is `Pod` for the pods of any workload. */

@@ -1,8 +1,10 @@
 /** The Pod Security Standards, for the pods of a Namespace that enforces a level. */
+import { formatPath } from '../../core/path';
 import { describeObject } from '../../kubernetes/identity';
 import { SINCE } from '../../kubernetes/versions';
 import type { Field } from '../../schema/field';
 import { allContainers } from '../builtin/pod/pod-spec';
+import type { CheckedObject } from '../checked-object';
 import { fieldsAt } from './fields-at';
 import type { ObjectIndex } from './object-index';
 import { handlersOf, type PodSource, rootOf } from './pods';
@@ -15,6 +17,11 @@ interface Control {
   readonly unless?: (spec: Field, version: number) => boolean;
   /** The fields that certainly break it. */
   readonly broken: (pod: PodSource, version: number) => Field[];
+  readonly fix: string;
+}
+
+interface Fault {
+  readonly field: Field;
   readonly fix: string;
 }
 
@@ -208,6 +215,16 @@ const LEVELS = new Map([
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
 
+/** Often no value of the user's is behind what a chart's pod lacks, but the Namespace's label is theirs. */
+function reportChart(label: Field, refuses: string, workload: CheckedObject, faults: readonly Fault[]): void {
+  const { identity, construct, conditional, rendered } = workload;
+  if (faults.length === 0 || rendered?.hooks.some((event) => event.startsWith('test'))) return;
+  const message = `${refuses} the pods of ${describeObject(identity)}, from the chart of ${construct} (${rendered?.file}).`;
+  const changes = faults.map(({ field, fix }) => `${formatPath(field.path)}: ${fix}`).join('; ');
+  const fix = `lower the level, or change these through the chart's values. ${changes}.`;
+  label.report(podSecurity, message, fix, conditional ? { severity: 'warning' } : {});
+}
+
 export function checkPodSecurity(index: ObjectIndex): void {
   for (const pod of index.ofKind('Namespace').length > 0 ? index.pods() : []) {
     const { cluster, identity, context } = pod.subject;
@@ -218,13 +235,18 @@ export function checkPodSecurity(index: ObjectIndex): void {
     if (pinned === undefined) continue;
     const version = Math.min(Number(/^v1\.(\d+)$/.exec(pinned)?.[1] ?? Infinity), context.target.kubernetes);
 
-    for (const { since = 0, until = Infinity, unless, broken, fix } of LEVELS.get(level) ?? []) {
-      if (version < since || version > until || unless?.(pod.spec, version)) continue;
-      for (const field of broken(pod, version)) {
-        const what = field.isAbsent ? 'without this' : 'with this';
-        const message = `${describeObject(namespace.identity)} enforces the Pod Security level ${level}, which refuses a pod ${what}.`;
-        field.report(podSecurity, message, `${fix}, or lower the Namespace's ${ENFORCE} label.`);
-      }
+    const faults = (LEVELS.get(level) ?? []).flatMap(({ since = 0, until = Infinity, unless, broken, fix }) => {
+      const applies = version >= since && version <= until && !unless?.(pod.spec, version);
+      return applies ? broken(pod, version).map((field) => ({ field, fix })) : [];
+    });
+    const refuses = `${describeObject(namespace.identity)} enforces the Pod Security level ${level}, which refuses`;
+    if (pod.subject.rendered && !namespace.rendered) {
+      reportChart(labels.get(ENFORCE), refuses, pod.subject, faults);
+      continue;
+    }
+    for (const { field, fix } of faults) {
+      const message = `${refuses} a pod ${field.isAbsent ? 'without' : 'with'} this.`;
+      field.report(podSecurity, message, `${fix}, or lower the Namespace's ${ENFORCE} label.`);
     }
   }
 }

@@ -4,6 +4,7 @@ import type { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
 import { checkBinding } from './claims';
 import { type Address, type ObjectIndex, qualifiedKind } from './object-index';
+import type { Outside } from './outside';
 import { checkGrant, checkParent, GATEWAY_GROUP, ROUTES } from './routes';
 import { checkIngressPort, checkServicePort } from './service-ports';
 
@@ -13,6 +14,7 @@ export interface Link {
   readonly user: CheckedObject;
   readonly target: CheckedObject;
   readonly index: ObjectIndex;
+  readonly outside: Outside;
 }
 
 /** A qualified kind, or how to read it from the holder. */

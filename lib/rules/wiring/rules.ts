@@ -92,6 +92,7 @@ export const podSecurity: RuleInfo = {
   id: 'pod-security',
   severity: 'error',
   summary: 'A pod that the Pod Security level of its own Namespace refuses.',
+  repeats: true,
 };
 
 export const unknownPermission: RuleInfo = {

@@ -1,8 +1,11 @@
+import { once } from '../../core/once';
 import { isMap } from '../../core/value';
 import { describeObject } from '../../kubernetes/identity';
 import type { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
-import type { ObjectIndex } from './object-index';
+import { secretsMadeIn } from './known-names';
+import { addressKey, type ObjectIndex } from './object-index';
+import type { Outside } from './outside';
 import { rootOf } from './pods';
 
 export type StoreKind = 'ConfigMap' | 'Secret';
@@ -11,6 +14,8 @@ export type StoreKind = 'ConfigMap' | 'Secret';
 export interface Store {
   readonly description: string;
   readonly keys: ReadonlySet<string>;
+  /** Whether another resource or a controller adds keys. It may search the App, so ask only where one is missing. */
+  readonly mayGrow: () => boolean;
 }
 
 /** Labels and annotations that ask a well-known controller to add keys. */
@@ -25,7 +30,7 @@ function isFilledElsewhere(root: Field, entries: readonly Field[]): boolean {
   return marks.some(({ name = '' }) => FILLED_BY_CONTROLLER.test(name));
 }
 
-function storeOf(subject: CheckedObject): Store | undefined {
+function storeOf(subject: CheckedObject, mayGrow: () => boolean): Store | undefined {
   const root = rootOf(subject);
   const maps = ['data', 'binaryData', 'stringData'].map((key) => root.get(key));
   if (maps.some((map) => map.hasUnknownKey || !(map.isAbsent || isMap(map.value)))) {
@@ -33,14 +38,31 @@ function storeOf(subject: CheckedObject): Store | undefined {
   }
   const entries = maps.flatMap((map) => map.entries);
   if (isFilledElsewhere(root, entries)) return undefined;
-  return { description: describeObject(subject.identity), keys: new Set(entries.map(({ key }) => String(key))) };
+  return {
+    description: describeObject(subject.identity),
+    keys: new Set(entries.map(({ key }) => String(key))),
+    mayGrow,
+  };
 }
 
-const remembered = new WeakMap<CheckedObject, Store | undefined>();
+export class Stores {
+  private readonly read = new Map<CheckedObject, Store | undefined>();
+  private readonly made = once(() => new Set(secretsMadeIn(this.index).map(addressKey)));
 
-/** The store that `user` means by this name. */
-export function findStore(index: ObjectIndex, user: CheckedObject, kind: StoreKind, name: Field): Store | undefined {
-  const subject = index.find({ cluster: user.cluster, kind, namespace: user.identity.namespace, name: name.value });
-  if (subject && !remembered.has(subject)) remembered.set(subject, storeOf(subject));
-  return subject && remembered.get(subject);
+  constructor(
+    private readonly index: ObjectIndex,
+    private readonly outside: Outside,
+  ) {}
+
+  /** The store that `user` means by this name. */
+  find(user: CheckedObject, kind: StoreKind, name: Field): Store | undefined {
+    const address = { cluster: user.cluster, kind, namespace: user.identity.namespace, name: name.value };
+    const subject = this.index.find(address);
+    if (subject === undefined) return undefined;
+    if (!this.read.has(subject)) {
+      const mayGrow = once(() => this.made().has(addressKey(address)) || this.outside.mayAddKeys(subject));
+      this.read.set(subject, storeOf(subject, mayGrow));
+    }
+    return this.read.get(subject);
+  }
 }

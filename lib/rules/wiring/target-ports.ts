@@ -54,11 +54,20 @@ function lacking(port: Field, protocol: Field, selected: readonly Labelled[]): [
   return [wanted, declared.size > 0 && declared.size <= MOST_LISTED ? `: ${[...declared].join(', ')}` : ''];
 }
 
+/** A container may listen on a number that it doesn't declare, so beside a port that fits, such a one is a spare. */
 export function checkTargetPorts(spec: Field, pods: readonly Labelled[]): void {
-  for (const port of spec.get('ports').items) {
+  const ports = spec.get('ports').items.map((port) => {
     const target = port.get(port.get('targetPort').isEmpty ? 'port' : 'targetPort');
     const [id, theirs] = lacking(target, port.get('protocol'), pods);
+    return { port, target, id, theirs };
+  });
+  const sparesPass = ports.some(({ id }) => id === undefined);
+  for (const { port, target, id, theirs } of ports) {
     if (id === undefined) continue;
+    // It is no spare if the pods have a port of the same name under another number.
+    const isNamedThere =
+      port.get('name').isFilled && lacking(port.get('name'), port.get('protocol'), pods).length === 0;
+    if (sparesPass && target.number && !isNamedThere) continue;
     const fix = `add it to the ports of a container, or set targetPort to a port that the pods have${theirs}.`;
     target.report(unmatchedTargetPort, `No pod that the Service selects declares the port ${id}.`, fix);
   }

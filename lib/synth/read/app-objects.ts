@@ -42,7 +42,9 @@ function objectsOf(resource: TerraformResource & Inputs): readonly unknown[] {
   }
   // As kinds are compared in any case, kubernetes_config_map_v1 gives configmap.
   const kind = /^kubernetes_(.*?)(_v\d\w*)?$/.exec(type)?.[1]?.replaceAll('_', '');
-  return kind === undefined ? [] : [{ kind, metadata: resource.metadataInput, spec: resource.specInput }];
+  // A resource such as kubernetes_secret_v1_data writes keys to an object that exists.
+  const kinds = kind === undefined ? [] : [kind, ...(type.endsWith('_data') ? [`${kind} keys`] : [])];
+  return kinds.map((each) => ({ kind: each, metadata: resource.metadataInput, spec: resource.specInput }));
 }
 
 /** The objects and releases of the whole App, apart from those of these resources. */

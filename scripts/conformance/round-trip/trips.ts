@@ -3,6 +3,7 @@ import type { ValueMap } from '../../../lib/core/value';
 import { type Json, toJson } from '../../cluster/api';
 import type { ControlPlane } from '../../cluster/control-plane';
 import { Workspace } from '../../cluster/workspace';
+import { findingsTogether } from '../library';
 import { seededPicker } from '../mutants';
 import { Batch, type Entry, type Failure } from './batch';
 import { Editor } from './edits';
@@ -31,6 +32,9 @@ export interface Step {
 }
 
 const DRAWS_FOR_AN_EDIT = 60;
+
+/** The server also takes an edit after which no pod starts, and synth is right to refuse that. */
+const canRun = (object: ValueMap): boolean => findingsTogether([object]).every(({ severity }) => severity !== 'error');
 
 class Trips {
   private readonly batch: Batch;
@@ -92,7 +96,7 @@ class Trips {
   private async validEdit(object: ValueMap): Promise<Step | undefined> {
     for (let draw = 0; draw < DRAWS_FOR_AN_EDIT; draw++) {
       const edit = this.editor.edit(object);
-      if (edit && (await isValidEdit(this.plane.api, edit.object))) {
+      if (edit && canRun(edit.object) && (await isValidEdit(this.plane.api, edit.object))) {
         return { kind: String(object.kind), object: edit.object, edit: edit.description };
       }
     }

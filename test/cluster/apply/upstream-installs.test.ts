@@ -49,6 +49,9 @@ describeWithCorpus('from an empty cluster, in one apply', () => {
         claims.forEach((claim) => allocated.add(claim));
         valid.set(`example-${index}`, apart);
       }
+      // Synth refuses the one whose image is a placeholder.
+      const [placeholder] = [...valid].find(([, object]) => JSON.stringify(object).includes('<YOUR-CONTAINER>'));
+      valid.delete(placeholder);
       const entries = new Map([...valid].map(([id, object]) => [id, asSet([object])]));
       const { failures } = await new Batch(cluster.workspace()).deploy(entries);
 

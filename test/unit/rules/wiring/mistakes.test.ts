@@ -7,6 +7,7 @@ const found = (shop) => [...new Set(wiringFindings(shop).map(({ severity, rule }
 const BACKEND = 'ingress.spec.rules.0.http.paths.0.backend.service';
 const [PARENT, LISTENER] = ['route.spec.parentRefs.0', 'gateway.spec.listeners.0'];
 const RULE = 'role.rules.0';
+const custom = (apiVersion, kind, name) => ({ apiVersion, kind, metadata: { name } });
 
 /** By the finding that they give. */
 const MISTAKES = {
@@ -52,7 +53,11 @@ const MISTAKES = {
     { 'monitor.metadata.labels': undefined },
     { 'podMonitor.metadata.namespace': 'edge', 'podMonitor.spec.namespaceSelector': { any: true } },
   ],
-  'warning unmatched-target-port': [{ 'service.spec.ports.0.targetPort': undefined }],
+  'warning unmatched-target-port': [
+    { 'service.spec.ports.0.targetPort': undefined },
+    { 'service.spec.ports.1': { name: 'admin', port: 81, targetPort: 'admin' } },
+    { 'service.spec.ports.1': { name: 'http', port: 81 } },
+  ],
   'warning unmatched-port': [
     { 'monitor.spec.endpoints.0.port': 'http' },
     { 'monitor.spec.endpoints.0.port': '80' },
@@ -172,6 +177,20 @@ const MISTAKES = {
     { 'claim.spec.storageClassName': undefined },
     { 'claim.spec.accessModes': ['ReadWriteOnce'], 'volume.spec.claimRef': { name: 'uploads', namespace: 'shop' } },
     { 'web.spec.replicas': 0 },
+    { 'service.spec.ports.1': { name: 'admin', port: 81 } },
+    // An operator makes the pods of the one, and the Secret of the other.
+    {
+      'service.spec.selector': { app: 'storefront' },
+      rollout: custom('argoproj.io/v1alpha1', 'Rollout', 'storefront'),
+    },
+    {
+      [`${MAIN}.env.3.valueFrom.secretKeyRef.name`]: 'db-secret',
+      cluster: custom('postgresql.cnpg.io/v1', 'Cluster', 'db'),
+    },
+    {
+      [`${MAIN}.env.3.valueFrom.secretKeyRef.key`]: 'token',
+      merged: custom('external-secrets.io/v1', 'ExternalSecret', 'db-credentials'),
+    },
     { [`${MAIN}.resources`]: { limits: { cpu: 1 } } },
     {
       [`${MAIN}.resources`]: undefined,

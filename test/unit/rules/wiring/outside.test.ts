@@ -1,5 +1,6 @@
 import { Release } from '@cdktf/provider-helm/lib/release';
 import { ConfigMapV1 } from '@cdktf/provider-kubernetes/lib/config-map-v1';
+import { ConfigMapV1Data } from '@cdktf/provider-kubernetes/lib/config-map-v1-data';
 import { DeploymentV1 } from '@cdktf/provider-kubernetes/lib/deployment-v1';
 import { Manifest } from '@cdktf/provider-kubernetes/lib/manifest';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
@@ -7,6 +8,7 @@ import { TerraformVariable } from 'cdktf';
 import { Checks, ConfigMapVolume, SafeHelmRelease, SafeManifest, SafeManifestSet } from 'cdktf-safe-k8s';
 import { configMap, deployment } from '../../../support/objects';
 import { findingsOf, newStack } from '../../../support/stack';
+import { MAIN, shopWith } from './shop';
 
 const rulesOf = (sources, more) =>
   findingsOf((stack) => {
@@ -82,6 +84,29 @@ describe('a Service that selects none of the pods of the stack', () => {
   ])('gets a warning (%s) beside %s', (isWarned, _, more) => {
     expect(rulesOf([deployment('web'), service], more).includes('unmatched-selector')).toBe(isWarned);
   });
+});
+
+test('a key that a ConfigMap of the stack lacks may be added by kubernetes_config_map_v1_data', () => {
+  const valueFrom = { configMapKeyRef: { name: 'settings', key: 'added' } };
+  const sources = [configMap('settings'), deployment('web', { env: [{ name: 'A', valueFrom }] })];
+  const adding = (name) => (stack) => new ConfigMapV1Data(stack, 'a', { metadata: { name }, data: { added: '2' } });
+  expect([rulesOf(sources, adding('settings')), rulesOf(sources, adding('other'))]).toEqual([[], ['missing-key']]);
+});
+
+test.each([
+  ['missing-request', 'LimitRange', { [`${MAIN}.resources`]: undefined }],
+  [
+    'missing-reference-grant',
+    'ReferenceGrant',
+    { 'route.metadata.namespace': 'edge', 'route.spec.rules.0.backendRefs.0.namespace': 'shop' },
+  ],
+])('%s is silenced by an external %s', (rule, kind, edits) => {
+  const isFoundBeside = (namespace) =>
+    findingsOf((stack) => {
+      new SafeManifestSet(stack, 'objects', { sources: Object.values(shopWith(edits)), namespace: 'shop' });
+      Checks.of(stack).external({ kind, name: 'a', namespace });
+    }).some((finding) => finding.rule === rule);
+  expect(['shop', 'other'].map(isFoundBeside)).toEqual([false, true]);
 });
 
 test.each([['Secret/a'], [{ kind: 'Secret' }], [{ kind: 'Secret', name: 'a', namepsace: 'b' }]])(
