@@ -8,6 +8,7 @@ import type { Delivery } from '../rules/checked-object';
 import type { OutsideObject } from '../rules/wiring/outside';
 import type { Crd } from '../schema/crd';
 import type { Rule } from './custom-rule';
+import type { ObjectPattern } from '../kubernetes/object-ref';
 
 export interface Acknowledgement {
   readonly rule: string;
@@ -22,6 +23,8 @@ export interface Settings {
   readonly crds: readonly Crd[];
   readonly acknowledgements: readonly Acknowledgement[];
   readonly rules: readonly Rule[];
+  /** What `protect` has named. */
+  readonly protected?: readonly ObjectPattern[];
   /** Objects that something else creates. */
   readonly external?: readonly OutsideObject[];
 }

@@ -5,3 +5,6 @@ export interface ObjectRef {
   readonly name: string;
   readonly namespace?: string;
 }
+
+/** Names a kind, or some of its objects. */
+export type ObjectPattern = Pick<ObjectRef, 'kind'> & Partial<ObjectRef>;

@@ -1,4 +1,4 @@
-import type { Value, ValueMap } from '../core/value';
+import type { ValueMap } from '../core/value';
 
 export interface Postcondition {
   /** A Terraform expression. */
@@ -10,8 +10,6 @@ export interface Postcondition {
 export interface ResourceOutput {
   /** The provider's attributes, by their names in Terraform. */
   readonly attributes: ValueMap;
-  /** The resource is replaced when this changes. */
-  readonly replaceOn?: Value;
   /** Beside those of the user's `lifecycle`. */
   readonly ignoreChanges?: readonly string[];
   readonly postconditions?: readonly Postcondition[];

@@ -12,6 +12,7 @@ import * as props from './props/rules';
 import * as providers from './providers/rules';
 import * as secrets from './secrets/rules';
 import * as wiring from './wiring/rules';
+import * as dataLoss from './data-loss/rules';
 
 /** Each family's `rules.ts`, under its heading in the rule reference. A rule's export is its id in camel case. */
 export const RULE_FAMILIES: Readonly<Record<string, Readonly<Record<string, RuleInfo>>>> = {
@@ -24,6 +25,7 @@ export const RULE_FAMILIES: Readonly<Record<string, Readonly<Record<string, Rule
   'How objects fit together': wiring,
   'Configuration inside objects': embedded,
   "The providers' limits": providers,
+  'Changes to an applied stack': dataLoss,
   Secrets: secrets,
   Helm: helm,
   'Rendering charts': rendered,

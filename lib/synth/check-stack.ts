@@ -17,11 +17,16 @@ import { type ReadResource, StackReader } from './read/stack-reader';
 import { DEFERRED, type WithDeferred } from './safe-resource';
 import { ownSettings } from './settings';
 import { constructsOf } from './stack-tree';
+import { hasMovedAway } from '../terraform/internals/resources';
+import { Addresses } from './changes/addresses';
+import { checkAdoption } from './changes/adoption';
+import { checkCrdsUpgrade } from './changes/chart-crds';
 
 export interface StackResult extends Findings {
   /** The safe resources, in the order of the tree. */
   readonly resources: readonly CheckedResource[];
   readonly order: Order;
+  readonly addresses: Addresses;
 }
 
 /** Gives resources to the engine, and encodes the safe ones. */
@@ -51,10 +56,10 @@ function checkResources(
   });
 }
 
-/** One safe resource, with none of the checks across its stack. */
-export function checkAlone(resource: TerraformResource): CheckedResource | undefined {
-  const reader = new StackReader(resource.cdktfStack, 'final');
-  return checkResources(reader, reader.readResources([resource]))[0];
+/** Some safe resources of a stack, with none of the checks across it. */
+export function checkApart(stack: TerraformStack, resources: readonly TerraformResource[]): CheckedResource[] {
+  const reader = new StackReader(stack, 'final');
+  return checkResources(reader, reader.readResources(resources));
 }
 
 /** What the stacks of an App tell each other when they are checked in turn, so that none is checked twice. */
@@ -81,16 +86,19 @@ function readAndCheck(
     reported.add(construct);
     for (const { origin, finding } of construct[DEFERRED]) reportDeferred(reader.reporterFor(origin), finding);
   }
-  const safe = reader.readResources(constructs);
+  const present = constructs.filter((construct) => !hasMovedAway(construct));
+  const safe = reader.readResources(present);
   const audited = inAndAbove.some((construct) => ownSettings(construct)?.audit !== undefined)
-    ? (require('./audit') as typeof import('./audit')).readAudited(constructs, reader)
+    ? (require('./audit') as typeof import('./audit')).readAudited(present, reader)
     : [];
-  const prerequisites = safe.length > 0 ? rawPrerequisites(constructs) : [];
+  const prerequisites = safe.length > 0 ? rawPrerequisites(present) : [];
   const resources = checkResources(reader, safe, audited, prerequisites);
   checkProviderEnvironment(reader, constructs, safe);
   const order = orderResources(resources, prerequisites);
   checkAddresses(constructs, resources);
-  return { resources, order };
+  resources.forEach(checkAdoption);
+  resources.forEach(checkCrdsUpgrade);
+  return { resources, order, addresses: new Addresses(constructs, resources) };
 }
 
 function acknowledgementsUsedIn(stack: TerraformStack): ReadonlySet<Acknowledgement> {

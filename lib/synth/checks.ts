@@ -11,6 +11,7 @@ import { deferFinding } from './emit/register';
 import { hookStacksAround } from './emit/watch-stacks';
 import { loadSources, type ManifestSource } from './read/sources';
 import { editSettings, type OwnSettings, ownSettings } from './settings';
+import { assertPattern } from './changes/object-refs';
 
 /** Settings for everything below an App, a stack or any construct. Their order among the constructs doesn't matter. */
 export class Checks {
@@ -93,6 +94,30 @@ export class Checks {
       return { kind: object.kind, name: literal(object.name), namespace: literal(object.namespace) };
     });
     this.settings.external = [...(this.settings.external ?? []), ...named];
+    return this;
+  }
+
+  /**
+   * Lets a protected object be deleted or replaced, whether or not the program still has it. With no argument, every
+   * object of the scope's stacks. For one run, set `SAFE_K8S_ALLOW_DELETION` instead.
+   * @example Checks.of(stack).allowDeletion({ kind: 'PersistentVolumeClaim', name: 'data', namespace: 'shop' })
+   */
+  allowDeletion(object?: ObjectRef): this;
+  allowDeletion(...given: (ObjectRef | undefined)[]): this {
+    // A variable that happens to be undefined must not allow everything.
+    for (const object of given) assertPattern('allowDeletion', object, true);
+    const allowed = given.length === 0 ? (['all'] as const) : given.map((object) => ({ ...(object as ObjectRef) }));
+    this.settings.allowedDeletions = [...(this.settings.allowedDeletions ?? []), ...allowed];
+    return this;
+  }
+
+  /**
+   * Protects more than the default: a whole kind, or one object. A plan that would delete or replace it then fails.
+   * @example Checks.of(stack).protect({ kind: 'Secret', name: 'signing-key', namespace: 'shop' })
+   */
+  protect(what: { kind: string; name?: string; namespace?: string }): this {
+    assertPattern('protect', what, false);
+    this.settings.protected = [...(this.settings.protected ?? []), { ...what }];
     return this;
   }
 

@@ -24,6 +24,16 @@ export interface SafeResource {
   readonly objects?: () => readonly unknown[];
   /** The alias of the Kubernetes provider for its cluster, where its own provider is not that one. */
   readonly cluster?: string;
+  /** It takes its objects over if they exist. */
+  readonly adopt?: boolean;
+  /** For a release: what an upgrade does about its chart's crds/ folder. */
+  readonly crds?: 'upgrade' | 'leave';
+  /** The `terraform_data` resources whose addresses follow its own. */
+  companions?: readonly TerraformResource[];
+  /** A release that stays in the namespace that it was installed in, which is then no part of its identity. */
+  readonly keepsNamespace?: boolean;
+  /** For a viaHelm release: the id that cdktf would give each of its objects as a resource. */
+  readonly idsWithoutHelm?: () => readonly string[];
 }
 
 export const SAFE_RESOURCE: unique symbol = sharedSymbol('resource') as never;
@@ -35,4 +45,8 @@ export function isSafeResource(
   construct: IConstruct,
 ): construct is TerraformResource & { [SAFE_RESOURCE]: SafeResource } {
   return SAFE_RESOURCE in construct;
+}
+
+export function safeResourceOf(resource: TerraformResource): SafeResource {
+  return (resource as TerraformResource & { [SAFE_RESOURCE]: SafeResource })[SAFE_RESOURCE];
 }

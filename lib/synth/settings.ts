@@ -9,6 +9,7 @@ import type { OutsideObject } from '../rules/wiring/outside';
 import type { Crd } from '../schema/crd';
 import type { ConstructOrigin } from './construct-origin';
 import { StackClusters } from './read/clusters';
+import type { ObjectPattern, ObjectRef } from '../kubernetes/object-ref';
 
 /** What `Checks.of(construct)` was told. */
 export interface OwnSettings {
@@ -16,6 +17,8 @@ export interface OwnSettings {
   readonly acknowledgements: (Acknowledgement & { readonly origin: ConstructOrigin })[];
   readonly rules: Rule[];
   external?: readonly OutsideObject[];
+  protected?: readonly ObjectPattern[];
+  allowedDeletions?: readonly (ObjectRef | 'all')[];
   kubernetes?: number;
   cluster?: string;
   audit?: { readonly failOnError: boolean };
@@ -52,6 +55,7 @@ export class SettingsTree {
       acknowledgements: [...own.acknowledgements, ...inherited.acknowledgements],
       rules: [...inherited.rules, ...own.rules],
       external: own.external ? [...own.external, ...(inherited.external ?? [])] : inherited.external,
+      protected: own.protected ? [...own.protected, ...(inherited.protected ?? [])] : inherited.protected,
       target: { ...inherited.target, kubernetes: own.kubernetes ?? inherited.target.kubernetes },
       kubernetes: own.kubernetes ?? inherited.kubernetes,
       cluster: own.cluster ?? inherited.cluster,

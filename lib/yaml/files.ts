@@ -88,14 +88,30 @@ function readPath(file: string, seen: Set<string>): Parsed {
   });
 }
 
-/** Reads a file, or the manifests below a folder in a stable order. Never throws. */
-export function readManifestFiles(absolutePath: string): Parsed {
+/** Larger files are not read a second time to see whether they are all white space. */
+const LONGEST_BLANK_FILE = 64;
+
+function isBlankFile(file: string): boolean {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  return stats?.isFile() === true && stats.size <= LONGEST_BLANK_FILE && fs.readFileSync(file, 'utf8').trim() === '';
+}
+
+/**
+ * Reads a file, or the manifests below a folder in a stable order. Never throws. With `whenEmpty`, that rule reports a
+ * named file with no manifest, and each blank file of a folder.
+ */
+export function readManifestFiles(absolutePath: string, whenEmpty?: RuleInfo): Parsed {
   const seen = new Set<string>();
   const parsed = withoutKustomizations(readPath(absolutePath, seen), seen);
-  if (parsed.documents.length > 0 || parsed.problems.some(({ rule }) => rule.severity === 'error')) return parsed;
+  if (parsed.problems.some(({ rule }) => rule.severity === 'error')) return parsed;
+  if (parsed.documents.length > 0) {
+    if (whenEmpty === undefined) return parsed;
+    const blank = [...seen].filter(isBlankFile);
+    return joined([parsed, ...blank.map((file) => about(whenEmpty, file, 'is empty', 'restore it, or delete it.'))]);
+  }
   return withStats(absolutePath, (stats) => {
-    // A file that is empty or commented out is harmless. Anything else without a manifest is the wrong path.
-    const rule = stats.isFile() && parsed.problems.length === 0 ? ignoredSource : unreadableSource;
+    // Anything but a file that is empty or commented out is the wrong path.
+    const rule = stats.isFile() && parsed.problems.length === 0 ? (whenEmpty ?? ignoredSource) : unreadableSource;
     const fix = 'name a file with manifests, or a folder with such files ending in .yaml, .yml or .json.';
     return joined([parsed, about(rule, absolutePath, 'holds no manifest', fix)]);
   });

@@ -80,3 +80,8 @@ function unpackDebianPackages(folder: string, packages: readonly string[]): stri
 export function monitoringTool(name: 'promtool' | 'amtool'): string {
   return path.join(unpackDebianPackages('monitoring', MONITORING_PACKAGES), 'usr', 'bin', name);
 }
+
+/** The path of the oldest Terraform that the library supports. */
+export function oldestTerraform(): string {
+  return path.join(installPackages('terraform-1.5', ['terraform=1.5.7']), 'bin', 'terraform');
+}

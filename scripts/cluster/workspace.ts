@@ -7,10 +7,10 @@ import type { Json } from './api';
 import type { ControlPlane } from './control-plane';
 import { NEWER_PROVIDERS, newerProvidersPrefix } from './newer-providers';
 import { run, type RunResult, succeeded } from './run';
-import { tool, toolsPrefix } from './tools';
+import { oldestTerraform, tool, toolsPrefix } from './tools';
 
 export interface WorkspaceOptions {
-  readonly program?: 'terraform' | 'tofu';
+  readonly program?: 'terraform' | 'tofu' | 'oldest terraform';
   /** Synthesize cdk.tf, not cdk.tf.json. */
   readonly hcl?: boolean;
   /** Use NEWER_PROVIDERS. By default, only if the environment has TEST_NEWER_PROVIDERS=1. */
@@ -49,6 +49,7 @@ export class Workspace {
   newerProviders: boolean;
   readonly directory: string;
   private readonly env: NodeJS.ProcessEnv;
+  private lastProgram?: Program;
   private readonly initialised = new Set<string>();
 
   constructor(
@@ -74,6 +75,7 @@ export class Workspace {
   }
 
   synth(program: Program): void {
+    this.lastProgram = program;
     // Only this variable switches cdktf's synthesizer to HCL.
     if (this.options.hcl) process.env.SYNTH_HCL_OUTPUT = 'true';
     try {
@@ -86,8 +88,22 @@ export class Workspace {
     }
   }
 
+  /** The path of each resource's construct, by its address in the JSON that `synth` last wrote. */
+  constructPaths(): Map<string, string> {
+    const file = path.join(this.directory, 'out', 'stacks', 'main', 'cdk.tf.json');
+    const { resource = {} } = JSON.parse(fs.readFileSync(file, 'utf8'));
+    return new Map(
+      Object.entries<Json>(resource).flatMap(([type, blocks]) =>
+        Object.entries<Json>(blocks).flatMap(([id, block]) =>
+          block['//'] ? [[`${type}.${id}`, block['//'].metadata.path] as const] : [],
+        ),
+      ),
+    );
+  }
+
   async terraform(args: readonly string[], stack = 'main', env: NodeJS.ProcessEnv = {}): Promise<RunResult> {
-    const program = tool(this.options.program ?? 'terraform');
+    const { program: name = 'terraform' } = this.options;
+    const program = name === 'oldest terraform' ? oldestTerraform() : tool(name);
     const cwd = path.join(this.directory, 'out', 'stacks', stack);
     fs.writeFileSync(path.join(cwd, 'terraform.tfvars.json'), JSON.stringify(this.variables));
     if (!this.initialised.has(stack)) succeeded(await run(program, ['init', '-no-color'], { cwd, env: this.env }));
@@ -102,6 +118,16 @@ export class Workspace {
   /** The code is 0 for an empty plan, 2 for changes and 1 for an error. */
   plan(stack?: string): Promise<RunResult> {
     return this.terraform(['plan', '-detailed-exitcode', '-no-color'], stack);
+  }
+
+  /** Synthesizes the last program again with leave to delete what is protected. */
+  allowDeletion(): void {
+    process.env.SAFE_K8S_ALLOW_DELETION = 'all';
+    try {
+      if (this.lastProgram) this.synth(this.lastProgram);
+    } finally {
+      delete process.env.SAFE_K8S_ALLOW_DELETION;
+    }
   }
 
   destroy(stack?: string): Promise<RunResult> {

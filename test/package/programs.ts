@@ -31,7 +31,7 @@ export async function expectTwoStacksToRun(project: UserProject) {
   expect(JSON.parse(stdout)).toEqual(['unknown-field datas', 'sensitive-in-manifest data.password']);
   const { resource, data } = project.stack('second');
   expect(Object.keys(data)).toEqual(['terraform_remote_state']);
-  expect(resource.kubernetes_manifest.settings.manifest.data).toEqual({
+  expect(resource.kubernetes_manifest.ConfigMap__default__settings.manifest.data).toEqual({
     script: 'echo $${HOME} ${var.region}',
     workers: 'n-${var.workers}',
     lazy: '$${late}',

@@ -5,6 +5,7 @@ import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
 import { inspect, SafeManifestSet } from 'cdktf-safe-k8s';
+import { invokeAspects } from '../../lib/terraform/internals/elements';
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'safe-k8s-test-'));
 afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }));
@@ -49,5 +50,22 @@ export const errorsOf = (input: Input) =>
     .filter((finding) => finding.severity === 'error')
     .map((finding) => `${finding.rule} ${finding.path}`);
 
-/** The emitted resources, by type and id. */
-export const resourcesOf = (input: Input) => JSON.parse(Testing.synth(stackOf(input))).resource;
+/** All that a stack emits. */
+export const outputOf = (input: Input) => JSON.parse(Testing.synth(stackOf(input)));
+
+/** The resources that constructs stand for, by type and by the id that cdktf gives the construct. */
+export function resourcesOf(input: Input) {
+  const byType = {};
+  for (const [type, blocks] of Object.entries<object>(JSON.parse(JSON.stringify(synthesized(input).resource ?? {})))) {
+    for (const { '//': about, ...block } of Object.values(blocks)) {
+      if (about) (byType[type] ??= {})[about.metadata.uniqueId] = block;
+    }
+  }
+  return byType as ReturnType<typeof outputOf>;
+}
+
+function synthesized(input: Input) {
+  const stack = stackOf(input);
+  invokeAspects(stack);
+  return stack.toTerraform();
+}

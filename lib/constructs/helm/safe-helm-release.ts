@@ -2,14 +2,18 @@ import { Release, type ReleaseConfig } from '@cdktf/provider-helm/lib/release';
 import { Fn, type IResolvable } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { OrIfGeneric } from '../../kubernetes/types/fit';
+import { OBJECTS_CHART, OBJECTS_RELEASE } from '../../providers/helm/objects-chart';
+import { TAKEOVER } from '../../providers/helm/takeover';
 import { CallSite } from '../../synth/call-site';
 import { registerSafeResource } from '../../synth/emit/register';
 import { resolvePath } from '../../synth/read/sources';
+import { writeBesideStack } from '../../terraform/internals/stack-files';
 import type { Parsed } from '../../yaml';
 import { yamlReader } from '../../yaml/lazy';
 import {
   deferFindings,
   ANYTHING,
+  BOOLEAN,
   checkProps,
   DEPENDENCIES,
   FLAG,
@@ -54,6 +58,21 @@ export interface SafeHelmReleaseProps<Chart extends string = string> extends Omi
   readonly sensitiveValues?: ValuesOf<Chart>;
   /** A folder or .tgz of a remote chart, read only for the checks. By default, what `cdktf-safe-k8s pull` saved. */
   readonly chartCopy?: string;
+  /**
+   * Takes over a release of this name, and those of the chart's objects that exist already.
+   *
+   * @defaultValue false
+   * @example true
+   */
+  readonly adopt?: boolean;
+  /**
+   * What an upgrade does about the chart's crds/ folder, which Helm only installs. `'upgrade'` applies it before the
+   * release, and never deletes a CRD. `'leave'` leaves the CRDs as they are.
+   *
+   * @defaultValue a change in that folder stops the plan
+   * @example 'upgrade'
+   */
+  readonly crds?: 'upgrade' | 'leave';
 }
 
 const FLAGS = `atomic cleanupOnFail createNamespace dependencyUpdate devel disableCrdHooks disableOpenapiValidation
@@ -67,6 +86,8 @@ const PROP_TYPES: PropTypes = {
   timeout: NUMBER,
   maxHistory: NUMBER,
   dependsOn: DEPENDENCIES,
+  adopt: BOOLEAN,
+  crds: { wanted: "'upgrade' or 'leave'", test: (given) => given === 'upgrade' || given === 'leave' },
   valuesFiles: TEXTS,
   sensitiveValuesFiles: TEXTS,
   sensitiveValues: ANYTHING,
@@ -77,8 +98,17 @@ const PROP_TYPES: PropTypes = {
 export class SafeHelmRelease<Chart extends string = string> extends Release {
   constructor(scope: Construct, id: string, given: SafeHelmReleaseProps<Chart>) {
     const { props, notes } = checkProps(given, PROP_TYPES);
-    const { valuesFiles = [], values, sensitiveValuesFiles = [], sensitiveValues, chartCopy, ...config } = props;
-    super(scope, id, config);
+    const {
+      valuesFiles = [],
+      values,
+      sensitiveValuesFiles = [],
+      sensitiveValues,
+      chartCopy,
+      adopt,
+      crds,
+      ...config
+    } = props;
+    super(scope, id, adopt ? { ...config, ...TAKEOVER } : config);
     const read = (file: string): Parsed => yamlReader().readYamlFile(resolvePath(this, file));
     const inputs: ReleaseInputs = {
       files: valuesFiles.map(read),
@@ -90,7 +120,8 @@ export class SafeHelmRelease<Chart extends string = string> extends Release {
     };
     const origin = { owner: this, callSite: new CallSite() };
     deferFindings(origin, notes);
-    registerSafeResource(this, { origin, read: (reader) => readRelease(reader, inputs) });
+    registerSafeResource(this, { origin, adopt, crds, read: (reader) => readRelease(reader, inputs) });
+    if (crds === 'upgrade') writeBesideStack(this, OBJECTS_RELEASE.chart, Object.entries(OBJECTS_CHART));
   }
 
   /**

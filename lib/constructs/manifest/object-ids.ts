@@ -43,7 +43,7 @@ export class ObjectNamer {
   }
 }
 
-/** The construct id, from which the Terraform address comes. Changing this form would replace users' objects. */
+/** The construct id. Users' states hold addresses that are made from it: the form may never change. */
 export function objectId({ group, kind, namespace, name }: ObjectName): string {
   const id = [group === '' ? kind : `${kind}.${group}`, namespace, name].filter((part) => part !== '').join('_');
   return id.replace(/[/{}]/g, '-') || 'object';

@@ -2,7 +2,12 @@ import { Release } from '@cdktf/provider-helm/lib/release';
 import type { TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
 import { isMap, type ValueMap } from '../../core/value';
-import { encodeObjectsRelease, OBJECTS_CHART } from '../../providers/helm/objects-chart';
+import {
+  encodeObjectsRelease,
+  OBJECTS_CHART,
+  OBJECTS_CHART_VERSION,
+  OBJECTS_RELEASE,
+} from '../../providers/helm/objects-chart';
 import { RELEASE_DEFAULTS } from '../../providers/helm/release-values';
 import type { ConstructOrigin } from '../../synth/construct-origin';
 import { registerSafeResource } from '../../synth/emit/register';
@@ -11,6 +16,8 @@ import type { SourcedObject } from '../../synth/read/sources';
 import type { ResourceInput } from '../../synth/safe-resource';
 import { writeBesideStack } from '../../terraform/internals/stack-files';
 import { reportUndefinedData } from '../props/unset-secrets';
+import { TAKEOVER } from '../../providers/helm/takeover';
+import { logicalIdBelow } from '../../synth/emit/resource-address';
 
 export interface ObjectsReleaseProps extends TerraformMetaArguments {
   readonly name: string;
@@ -22,23 +29,27 @@ export interface ObjectsReleaseProps extends TerraformMetaArguments {
   readonly cluster: string;
   /** Until a CRD is Established. */
   readonly wait: boolean;
+  readonly adopt?: boolean;
+  /** It holds one Namespace or CRD, which must outlast a change of the set's namespace. */
+  readonly keepsNamespace: boolean;
 }
-
-const CHART_FOLDER = './assets/cdktf-safe-k8s-objects';
-const MOST_REVISIONS_KEPT = 10;
 
 /** The Helm release behind viaHelm. */
 export class ObjectsRelease extends Release {
   constructor(scope: Construct, id: string, props: ObjectsReleaseProps) {
-    const { objects, defaultNamespace, origin, cluster, ...config } = props;
-    super(scope, id, { ...config, chart: CHART_FOLDER, maxHistory: MOST_REVISIONS_KEPT });
+    const { objects, defaultNamespace, origin, cluster, adopt, keepsNamespace, ...config } = props;
+    const takeover = adopt && { ...TAKEOVER, version: OBJECTS_CHART_VERSION };
+    super(scope, id, { ...config, ...takeover, ...OBJECTS_RELEASE });
     registerSafeResource(this, {
       origin,
       cluster,
+      adopt,
+      keepsNamespace,
+      idsWithoutHelm: () => [...objects.keys()].map((key) => logicalIdBelow(scope, key)),
       objects: () => [...objects.values()].map(({ object }) => object),
       read: (reader) => readObjects(reader, props),
     });
-    writeBesideStack(this, CHART_FOLDER, Object.entries(OBJECTS_CHART));
+    writeBesideStack(this, OBJECTS_RELEASE.chart, Object.entries(OBJECTS_CHART));
   }
 }
 

@@ -4,6 +4,7 @@ import {
   type TerraformMetaArguments,
   TerraformProvider,
   type TerraformResource,
+  type TerraformResourceLifecycle,
 } from 'cdktf';
 import { Construct } from 'constructs';
 import { assertArgument } from '../../core/arguments';
@@ -19,17 +20,22 @@ import { withInternalProps } from '../props/internal-props';
 import {
   deferFindings,
   ANYTHING,
+  BOOLEAN,
   checkProps,
   DEPENDENCIES,
   elsewhere,
   FUNCTION,
   type PropTypes,
+  RECORD,
   TEXT,
+  unknownProps,
 } from '../props/prop-types';
 import { secretFromManifest } from '../secret/secret-from-manifest';
 import { objectId, type ObjectName, ObjectNamer } from './object-ids';
 import { ObjectsRelease } from './objects-release';
 import { SafeManifest } from './safe-manifest';
+import { emptySet, emptySource } from '../../rules/data-loss/rules';
+import { deferFinding } from '../../synth/emit/register';
 
 /** Delivers objects in a Helm release, which needs no CRD at plan time. It changes who owns them. */
 export interface ViaHelm {
@@ -54,6 +60,20 @@ export interface SafeManifestSetProps<T extends readonly unknown[] = readonly Ma
   readonly providers?: readonly TerraformProvider[] | { kubernetes?: TerraformProvider; helm?: TerraformProvider };
   readonly dependsOn?: ITerraformDependable[];
   readonly fieldManager?: ManifestFieldManager;
+  /**
+   * For each resource that the set makes.
+   *
+   * @defaultValue none
+   * @example { preventDestroy: true }
+   */
+  readonly lifecycle?: TerraformResourceLifecycle;
+  /**
+   * Takes over the objects that exist, and creates the rest. With `viaHelm`, it moves them into the release. Needs Terraform 1.7.
+   *
+   * @defaultValue false
+   * @example true
+   */
+  readonly adopt?: boolean;
 }
 
 interface Member extends ObjectName, SourcedObject {
@@ -77,7 +97,9 @@ const PROP_TYPES: PropTypes = {
   namespace: TEXT,
   transform: FUNCTION,
   dependsOn: DEPENDENCIES,
+  adopt: BOOLEAN,
   fieldManager: ANYTHING,
+  lifecycle: RECORD,
 };
 
 const ESTABLISHED = { condition: [{ type: 'Established', status: 'True' }] };
@@ -87,6 +109,7 @@ const LONGEST_NAME_STEM = 44;
 const isCrd = ({ group, kind }: ObjectName): boolean =>
   group === 'apiextensions.k8s.io' && kind === 'CustomResourceDefinition';
 const isCore = (member: ObjectName, kind: string): boolean => member.group === '' && member.kind === kind;
+const standsAlone = (member: ObjectName): boolean => isCrd(member) || isCore(member, 'Namespace');
 
 /** Many objects, as upstream ships them. A Secret becomes a SafeSecret, and anything else a SafeManifest. */
 export class SafeManifestSet<const T extends readonly unknown[] = readonly ManifestSource[]> extends Construct {
@@ -100,7 +123,7 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
   constructor(scope: Construct, id: string, given: SafeManifestSetProps<T>) {
     super(scope, id);
     const { props, notes } = checkProps(given as SafeManifestSetProps, PROP_TYPES);
-    deferFindings(this.origin, notes);
+    deferFindings(this.origin, [...notes, ...unknownProps(props, PROP_TYPES)]);
     this.props = props;
     this.namer = new ObjectNamer(this, props.namespace);
     const { viaHelm } = props;
@@ -139,12 +162,17 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
   private loadMembers(): Member[] {
     const { sources = [], transform } = this.props;
     const uses = new Map<string, number>();
-    const transformed = loadSources(sources, this.origin).flatMap((sourced) => {
+    const loaded = loadSources(sources, this.origin, emptySource);
+    const transformed = loaded.flatMap((sourced) => {
       if (transform === undefined) return [sourced];
       // It may change what it is given, which the caller may be using elsewhere.
       const object = transform(copyContainers(sourced.object));
       return object === undefined ? [] : loadSources([object], sourced.origin);
     });
+    if (loaded.length > 0 && transformed.length === 0) {
+      const message = 'This returns nothing for every object, so an apply would delete all that the set has made.';
+      deferFinding(this.origin, { rule: emptySet, path: ['transform'], message, fix: 'return the object from it.' });
+    }
     return transformed.map((sourced) => {
       const name = this.namer.nameOf(sourced);
       const id = objectId(name);
@@ -154,11 +182,13 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
     });
   }
 
-  private metaArguments(providerType: string): TerraformMetaArguments {
-    const { providers = [], dependsOn } = this.props;
+  private metaArguments(providerType: string): TerraformMetaArguments & { adopt?: boolean } {
+    const { providers = [], dependsOn, lifecycle, adopt } = this.props;
     return {
       provider: Object.values(providers).find((given) => given?.terraformResourceType === providerType),
       dependsOn,
+      lifecycle,
+      adopt,
     };
   }
 
@@ -176,7 +206,6 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
    */
   private addReleases(members: readonly Member[], viaHelm: ViaHelm): void {
     const namespace = viaHelm.namespace ?? this.props.namespace ?? 'default';
-    const standsAlone = (member: Member): boolean => isCrd(member) || isCore(member, 'Namespace');
     const stem =
       this.namer.spell(viaHelm.name) === viaHelm.name
         ? viaHelm.name.slice(0, LONGEST_NAME_STEM).replace(/[.-]+$/, '')
@@ -201,6 +230,7 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
       origin: this.origin,
       cluster: (this.metaArguments('kubernetes').provider ?? meta.provider)?.alias ?? '',
       wait: members.some(isCrd),
+      keepsNamespace: members.some(standsAlone),
     });
     for (const member of members) this.delivered.set(member, release);
   }

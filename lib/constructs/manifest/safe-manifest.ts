@@ -5,23 +5,31 @@ import { CallSite } from '../../synth/call-site';
 import { registerSafeResource } from '../../synth/emit/register';
 import { pauseCreationTraces } from '../../terraform/internals/creation-traces';
 import { internalPropsOf } from '../props/internal-props';
-import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, type PropTypes } from '../props/prop-types';
+import { deferFindings, ANYTHING, BOOLEAN, checkProps, DEPENDENCIES, type PropTypes } from '../props/prop-types';
 import { readManifest } from './read-manifest';
 
 /** Manifest's props. */
 export interface SafeManifestProps<T = KubeObject> extends Omit<ManifestConfig, 'manifest'> {
   /** One object. A plain string in it is literal text, and tokens may stand anywhere. */
   readonly manifest: TypedObject<T>;
+  /**
+   * Takes the object over if it exists, and creates it if it does not. Needs Terraform 1.7.
+   *
+   * @defaultValue false
+   * @example true
+   */
+  readonly adopt?: boolean;
 }
 
 const PROP_TYPES: PropTypes = {
   manifest: ANYTHING,
   dependsOn: DEPENDENCIES,
+  adopt: BOOLEAN,
   computedFields: ANYTHING,
   fieldManager: ANYTHING,
 };
 
-/** One object in one `kubernetes_manifest`, checked and escaped. It has Manifest's props, address and methods. */
+/** One object in one `kubernetes_manifest`, checked and escaped. It has Manifest's props and methods. */
 export class SafeManifest<const T = KubeObject> extends Manifest {
   constructor(scope: Construct, id: string, given: SafeManifestProps<T>) {
     const { props, notes } = checkProps(given, PROP_TYPES);
@@ -35,6 +43,7 @@ export class SafeManifest<const T = KubeObject> extends Manifest {
     deferFindings(origin, notes);
     registerSafeResource(this, {
       origin,
+      adopt: props.adopt,
       read: (reader) => readManifest(reader, this.manifestInput, defaultNamespace),
     });
   }

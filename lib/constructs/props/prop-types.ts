@@ -1,7 +1,7 @@
 /** What the compiler checks for TypeScript, checked for JavaScript and for `any`: no prop may be lost without a word. */
 import { Token } from 'cdktf';
 import type { DeferredFinding } from '../../core/finding';
-import { editDistance } from '../../core/suggest';
+import { editDistance, suggestOneOf } from '../../core/suggest';
 import { isRecord, own } from '../../core/value';
 import { invalidProp } from '../../rules/props/rules';
 import type { ConstructOrigin } from '../../synth/construct-origin';
@@ -25,6 +25,7 @@ export const TEXTS: PropType = {
   wanted: 'a list of strings',
   test: (list) => Array.isArray(list) && list.every(isText),
 };
+export const BOOLEAN: PropType = { wanted: 'true or false', test: (value) => typeof value === 'boolean' };
 export const FUNCTION: PropType = { wanted: 'a function', test: (value) => typeof value === 'function' };
 export const RECORD: PropType = { wanted: 'a plain object', test: isRecord };
 
@@ -46,8 +47,10 @@ export const DEPENDENCIES: PropType = {
   fix: "give resources, such as a set's `resources` or a volume's `resource`.",
 };
 
+const NO_VALUE = 'no value here';
+
 /** For the prop of a similar construct, which this one would ignore. */
-export const elsewhere = (fix: string): PropType => ({ wanted: 'no value here', test: () => false, fix });
+export const elsewhere = (fix: string): PropType => ({ wanted: NO_VALUE, test: () => false, fix });
 
 export interface CheckedProps<Props> {
   /** Without those that are of no use. */
@@ -92,6 +95,18 @@ export function checkProps<Props extends object>(written: Props, types: PropType
     });
   }
   return { props: given as Props, notes };
+}
+
+/** For a construct whose props are never spread in from those of another. Takes what `checkProps` has left. */
+export function unknownProps(props: object, types: PropTypes): DeferredFinding[] {
+  return Object.entries(props).flatMap(([name, value]) => {
+    if (value === undefined || own(types, name)) return [];
+    const fix = suggestOneOf(
+      name,
+      Object.keys(types).filter((known) => types[known]?.wanted !== NO_VALUE),
+    );
+    return { rule: invalidProp, path: [name], message: 'There is no such prop.', fix };
+  });
 }
 
 export function deferFindings(origin: ConstructOrigin, notes: readonly DeferredFinding[]): void {

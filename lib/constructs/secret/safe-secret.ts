@@ -4,7 +4,15 @@ import type { Construct } from 'constructs';
 import { CallSite } from '../../synth/call-site';
 import { registerSafeResource } from '../../synth/emit/register';
 import { internalPropsOf } from '../props/internal-props';
-import { deferFindings, ANYTHING, checkProps, DEPENDENCIES, elsewhere, type PropTypes } from '../props/prop-types';
+import {
+  deferFindings,
+  ANYTHING,
+  BOOLEAN,
+  checkProps,
+  DEPENDENCIES,
+  elsewhere,
+  type PropTypes,
+} from '../props/prop-types';
 import { isFilledByCluster, readSecret, splitBytes } from './read-typed-data';
 
 export interface SafeSecretProps
@@ -18,11 +26,19 @@ export interface SafeSecretProps
   readonly labels?: Readonly<Record<string, string>>;
   readonly annotations?: Readonly<Record<string, string>>;
   readonly immutable?: boolean | IResolvable;
+  /**
+   * Takes the object over if it exists, and creates it if it does not. Needs Terraform 1.7.
+   *
+   * @defaultValue false
+   * @example true
+   */
+  readonly adopt?: boolean;
 }
 
 const IN_DATA = elsewhere('put it in data, as plain text or bytes.');
 const PROP_TYPES: PropTypes = {
   dependsOn: DEPENDENCIES,
+  adopt: BOOLEAN,
   annotations: ANYTHING,
   stringData: IN_DATA,
   binaryData: IN_DATA,
@@ -43,6 +59,10 @@ export class SafeSecret extends SecretV1 {
     });
     const { origin = { owner: this, callSite: new CallSite() }, secret, defaultNamespace } = internalPropsOf(props);
     deferFindings(origin, notes);
-    registerSafeResource(this, { origin, read: (reader) => readSecret(reader, this, secret, defaultNamespace) });
+    registerSafeResource(this, {
+      origin,
+      adopt: props.adopt,
+      read: (reader) => readSecret(reader, this, secret, defaultNamespace),
+    });
   }
 }

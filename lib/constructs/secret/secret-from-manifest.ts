@@ -21,7 +21,7 @@ export function secretFromManifest(
   scope: Construct,
   id: string,
   { object, origin }: SourcedObject,
-  meta: TerraformMetaArguments,
+  meta: TerraformMetaArguments & Pick<SafeSecretProps, 'adopt'>,
   defaultNamespace: string | undefined,
 ): SafeSecret {
   const { metadata, data, stringData, type, immutable, ...rest } = object;

@@ -33,8 +33,8 @@ export class ConfigMapVolume extends FileVolume {
   readonly podAnnotations: Record<string, string>;
 
   constructor(scope: Construct, id: string, props: FileVolumeProps) {
-    super(scope, id, props, '', (volume, { data, immutable, provider, dependsOn, ...metadata }, origin) => {
-      // With this id the address is that of a ConfigMapV1 in the volume's place.
+    super(scope, id, props, '', (volume, { data, immutable, adopt, provider, dependsOn, ...metadata }, origin) => {
+      // With this id the state of a ConfigMapV1 in the volume's place is carried over.
       const configMap = new ConfigMapV1(volume, 'Default', {
         metadata,
         immutable,
@@ -42,7 +42,7 @@ export class ConfigMapVolume extends FileVolume {
         dependsOn,
         ...splitBytes(data),
       });
-      registerSafeResource(configMap, { origin, read: (reader) => readConfigMap(reader, configMap) });
+      registerSafeResource(configMap, { origin, adopt, read: (reader) => readConfigMap(reader, configMap) });
       return configMap;
     });
     this.volume = { name: this.volumeName, configMap: { name: this.sourceName, ...this.layout(Number) } };

@@ -16,6 +16,7 @@ import { withInternalProps, internalPropsOf } from '../props/internal-props';
 import {
   deferFindings,
   ANYTHING,
+  BOOLEAN,
   checkProps,
   DEPENDENCIES,
   elsewhere,
@@ -52,6 +53,13 @@ export interface FileVolumeProps extends Pick<TerraformMetaArguments, 'provider'
   readonly labels?: Readonly<Record<string, string>>;
   readonly annotations?: Readonly<Record<string, string>>;
   readonly immutable?: boolean | IResolvable;
+  /**
+   * Takes the object over if it exists, and creates it if it does not. Needs Terraform 1.7.
+   *
+   * @defaultValue false
+   * @example true
+   */
+  readonly adopt?: boolean;
 }
 
 /** A ConfigMap or Secret that something else creates. */
@@ -90,6 +98,7 @@ const PROP_TYPES: PropTypes = {
   include: TEXTS,
   defaultMode: ANYTHING,
   dependsOn: DEPENDENCIES,
+  adopt: BOOLEAN,
   files: { ...RECORD, fix: 'give contents by their paths, or a folder as directory.' },
   data: IN_FILES,
   binaryData: IN_FILES,
@@ -97,7 +106,12 @@ const PROP_TYPES: PropTypes = {
 };
 
 const HAS_ITS_FILES = elsewhere('leave it out, or use the constructor to create the object.');
-const EXISTING_PROP_TYPES: PropTypes = { ...PROP_TYPES, files: HAS_ITS_FILES, directory: HAS_ITS_FILES };
+const EXISTING_PROP_TYPES: PropTypes = {
+  ...PROP_TYPES,
+  adopt: HAS_ITS_FILES,
+  files: HAS_ITS_FILES,
+  directory: HAS_ITS_FILES,
+};
 
 /** A volume with no files is asked for with `files: {}`, and not by a variable that happens to be unset. */
 function checkHasSource(given: FileVolumeProps | undefined, origin: ConstructOrigin): void {
@@ -157,7 +171,7 @@ export abstract class FileVolume extends Construct {
       internalPropsOf(given ?? {}).existing ? EXISTING_PROP_TYPES : PROP_TYPES,
     );
     deferFindings(origin, notes);
-    const { name, namespace, labels, annotations, immutable, provider, dependsOn } = props;
+    const { name, namespace, labels, annotations, immutable, adopt, provider, dependsOn } = props;
     this.volumeName = volumeNameFor(`${name}${suffix}`, this.node.path);
     this.defaultMode = readMode(props.defaultMode, ['defaultMode'], origin);
     this.files = collectFiles({ ...props, defaultMode: this.defaultMode, isSecret: suffix !== '' }, origin);
@@ -168,7 +182,7 @@ export abstract class FileVolume extends Construct {
     const data = Object.fromEntries(this.files.map(({ key, content }) => [key, content]));
     const resource = store(
       this,
-      { name, namespace, labels, annotations, immutable, provider, dependsOn, data },
+      { name, namespace, labels, annotations, immutable, adopt, provider, dependsOn, data },
       origin,
     );
     this.resource = resource;

@@ -12,6 +12,7 @@ import {
   typedMode,
   type VolumeLayout,
 } from './file-volume';
+import { safeResourceOf } from '../../synth/safe-resource';
 
 /** An entry for a pod's volumes. */
 export interface SecretVolumeSpec<Mode> {
@@ -54,6 +55,7 @@ export class SecretVolume extends FileVolume {
       return derive(checksum, 'string', (hcl) => `sensitive(${hcl})`);
     });
     const revision = new DataResource(this, 'revision', { triggersReplace: { files }, dependsOn: [this.resource] });
+    safeResourceOf(this.resource).companions = [revision];
     this.podAnnotations[`revision/${this.volumeName}`] = revision.id;
   }
 }

@@ -4,9 +4,14 @@ import { isMap, type Value, type ValueMap } from '../../core/value';
 import type { ResourceOutput } from '../resource-output';
 import { releaseValues } from './release-values';
 
+export const OBJECTS_CHART_VERSION = '1.0.0';
+
+/** The props of each release of the chart below. Synth writes it to this folder. */
+export const OBJECTS_RELEASE = { chart: './assets/cdktf-safe-k8s-objects', maxHistory: 10 } as const;
+
 /** The chart behind viaHelm. It prints each of `.Values.objects` as JSON, so that nothing in them is a template. */
 export const OBJECTS_CHART: Readonly<Record<string, string>> = {
-  'Chart.yaml': 'apiVersion: v2\nname: objects\ndescription: Delivers the objects in its values.\nversion: 1.0.0\n',
+  'Chart.yaml': `apiVersion: v2\nname: objects\ndescription: Delivers the objects in its values.\nversion: ${OBJECTS_CHART_VERSION}\n`,
   // YAML would read a raw U+0085 as a line break.
   'templates/objects.yaml': String.raw`{{- range .Values.objects }}
 ---

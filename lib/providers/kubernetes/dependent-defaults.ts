@@ -16,7 +16,7 @@ const REGISTRY = /^[A-Za-z0-9][-.A-Za-z0-9]*(?::\d+)?\//;
 const DIGEST = /^sha256:[0-9a-f]{64}$/;
 
 /** Undefined where a token may supply the tag, or the server may not parse the reference. */
-function defaultPullPolicy(image: Value | undefined): string | undefined {
+export function defaultPullPolicy(image: Value | undefined): string | undefined {
   const ending = image instanceof Unknown ? image.parts.at(-1) : image;
   if (typeof ending !== 'string') return undefined;
   const [named = '', digest] = ending.split('@');

@@ -47,7 +47,6 @@ export function encodeManifest(written: ValueMap, built: ProviderManifest, kind:
   const computed = computedFields([...built.computedFields, ...(repaired.computed ?? [])], options.computed_fields);
   return {
     attributes: { ...options, manifest, ...computed },
-    replaceOn: built.replaceOn,
     ignoreChanges: repaired.ignoreChanges,
     postconditions: emptyFieldConditions(typeName, object, manifest, options.computed_fields),
   };

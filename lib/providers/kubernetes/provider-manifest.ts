@@ -13,7 +13,6 @@ import { COMPUTED_FIELDS } from './computed-fields';
 import { withCrdDefaults } from './crd-defaults';
 import { DEPENDENT_DEFAULTS } from './dependent-defaults';
 import { isOpen, providerSchema, providerType } from './provider-type';
-import { immutablePart } from './replacement';
 import {
   hasKeyUnknownAtPlan,
   isCollection,
@@ -31,8 +30,6 @@ export interface ProviderManifest {
   readonly computedFields: readonly string[];
   /** The fields that the server drops unless a feature gate is switched on. */
   readonly gatedOff: readonly { readonly path: Path; readonly gate: Gate }[];
-  /** What the server won't let an update change: the object is replaced when this changes. */
-  readonly replaceOn?: Value;
 }
 
 const IDENTIFIER = /^[A-Za-z_][\w-]*$/;
@@ -192,5 +189,5 @@ export function toProviderManifest(normalised: ValueMap, kind: Kind, minor: numb
   // Any controller may add its own.
   if (valueAt(manifest, 'metadata', 'finalizers') !== undefined) builder.computed.add('metadata.finalizers');
   const { computed, gatedOff } = builder;
-  return { manifest, computedFields: [...computed], gatedOff, replaceOn: immutablePart(normalised, typeName) };
+  return { manifest, computedFields: [...computed], gatedOff };
 }

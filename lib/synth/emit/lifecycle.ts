@@ -1,33 +1,44 @@
-import { toHcl } from '../../core/hcl';
-import type { ResourceOutput } from '../../providers/resource-output';
-import { toTemplate } from '../../terraform/encode/json';
-import type { Format } from './write-resource';
+import type { Postcondition } from '../../providers/resource-output';
+import { blockToJson, postcondition } from '../../terraform/encode/blocks';
+import { toHclAttributes } from '../../terraform/encode/hcl-attributes';
+import { seal } from '../../terraform/encode/sealed';
+import type { Format, ResourceBlock } from './write-resource';
 
-interface Lifecycle {
-  ignore_changes?: unknown;
-  postcondition?: unknown;
+/** What a resource's meta-arguments gain so that a change to it is safe. */
+export interface Lifecycle {
+  dependsOn?: string[];
+  replaceTriggeredBy?: string[];
+  ignoreChanges?: string[];
+  postconditions?: Postcondition[];
+  /** The user's `prevent_destroy` is left out. */
+  mayBeDestroyed?: boolean;
 }
 
-// The forms in which cdktf's HCL renderer prints blocks, and an expression with no quotes around it.
+// The form in which cdktf's HCL renderer prints blocks.
 const asHclBlocks = (bodies: readonly unknown[]): object => ({ type: 'list', isBlock: true, value: bodies });
-const asHclExpression = (hcl: string): object => ({ type: 'reference', value: hcl });
 
 /** Adds to the lifecycle that the user gave. In HCL it leaves that in a form that only cdktf's renderer can read. */
-export function addLifecycle(body: Record<string, unknown>, output: ResourceOutput, format: Format): void {
-  const { ignoreChanges = [], postconditions = [] } = output;
-  if (ignoreChanges.length + postconditions.length === 0) return;
-  const lifecycle: Lifecycle = { ...(body.lifecycle as Lifecycle) };
-  if (ignoreChanges.length > 0 && lifecycle.ignore_changes !== 'all') {
-    const paths = [lifecycle.ignore_changes ?? [], ignoreChanges].flat();
-    lifecycle.ignore_changes = format === 'hcl' ? asHclExpression(`[${paths.join(', ')}]`) : paths;
+export function addLifecycle(body: Record<string, unknown>, block: ResourceBlock, format: Format): void {
+  const { ignoreChanges = [], postconditions = [], lifecycle: added } = block;
+  if (added === undefined && ignoreChanges.length + postconditions.length === 0) return;
+  const lifecycle = { ...(body.lifecycle as Record<string, unknown>) };
+  if (added?.mayBeDestroyed) delete lifecycle.prevent_destroy;
+  const lists = {
+    ignore_changes: [...ignoreChanges, ...(added?.ignoreChanges ?? [])],
+    replace_triggered_by: added?.replaceTriggeredBy ?? [],
+  };
+  for (const [name, ours] of Object.entries(lists)) {
+    if (ours.length === 0 || lifecycle[name] === 'all') continue;
+    const items = [lifecycle[name] ?? [], ours].flat();
+    // In HCL a reference must not be quoted, and cdktf leaves text that starts with a bracket as it is.
+    lifecycle[name] = format === 'hcl' ? `[${items.join(', ')}]` : items;
   }
-  if (postconditions.length > 0) {
-    const added = postconditions.map(({ condition, message }) =>
-      format === 'hcl'
-        ? { condition: asHclExpression(condition), error_message: asHclExpression(toHcl(message)) }
-        : { condition: `\${${condition}}`, error_message: toTemplate(message) },
-    );
-    const all = [lifecycle.postcondition ?? [], added].flat();
+  const conditions = [...postconditions, ...(added?.postconditions ?? [])].map(({ condition, message }) => {
+    const ours = postcondition(condition, message);
+    return format === 'hcl' ? seal(toHclAttributes(ours.attributes ?? {}, ''), 1) : blockToJson(ours);
+  });
+  if (conditions.length > 0) {
+    const all = [lifecycle.postcondition ?? [], conditions].flat();
     lifecycle.postcondition = format === 'hcl' ? asHclBlocks(all) : all;
   }
   body.lifecycle = format === 'hcl' ? asHclBlocks([lifecycle]) : lifecycle;

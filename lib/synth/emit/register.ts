@@ -6,6 +6,8 @@ import { SAFE_RESOURCE, type SafeResource, type WithDeferred, DEFERRED } from '.
 import { hookStack } from './app-hook';
 import { StackHook } from './stack-hook';
 import type { Format, Fragment } from './write-resource';
+import { noteTakeover } from '../changes/other-stacks';
+import { hookStacksAround } from './watch-stacks';
 
 function writing(method: 'toTerraform' | 'toHclTerraform', format: Format): (this: TerraformResource) => Fragment {
   return function (this: TerraformResource): Fragment {
@@ -24,12 +26,23 @@ function toMetadata(this: TerraformResource): unknown {
     : inherited.call(this);
 }
 
+/** Any other stack may hold the object in its state, even one that has no safe construct left. */
+function takeOver(resource: TerraformResource): void {
+  if (noteTakeover(resource)) hookStacksAround(resource.node.root);
+}
+
+function importFrom(this: TerraformResource, ...given: Parameters<TerraformResource['importFrom']>): void {
+  (Object.getPrototypeOf(this) as TerraformResource).importFrom.apply(this, given);
+  takeOver(this);
+}
+
 // cdktf is left to write the meta-arguments alone: it would merge overrides into the user's own objects.
 const SAFE_METHODS = {
   synthesizeAttributes: () => ({}),
   synthesizeHclAttributes: () => ({}),
   toTerraform: writing('toTerraform', 'json'),
   toMetadata,
+  importFrom,
   toHclTerraform: writing('toHclTerraform', 'hcl'),
 };
 
@@ -37,6 +50,7 @@ const SAFE_METHODS = {
 export function registerSafeResource(resource: TerraformResource, safe: SafeResource): void {
   Object.assign(resource, SAFE_METHODS, { [SAFE_RESOURCE]: safe });
   hookStack(resource.cdktfStack);
+  if (safe.adopt) takeOver(resource);
 }
 
 /** Keeps a finding for synth, which reports all of them at once. */

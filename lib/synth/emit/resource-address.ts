@@ -1,10 +1,19 @@
-import { TerraformResource } from 'cdktf';
-import type { IConstruct } from 'constructs';
+import { TerraformResource, TerraformStack } from 'cdktf';
+import { Construct, type IConstruct } from 'constructs';
 import { duplicateAddress } from '../../rules/props/rules';
 import type { CheckedResource } from '../checked-resource';
 
+/** The address that cdktf gives a resource. The output may give it another: see changes/addresses.ts. */
 export function addressOf(resource: TerraformResource): string {
   return `${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
+}
+
+/** The id that cdktf would give a resource in this place. */
+export function logicalIdBelow(scope: Construct, id: string): string {
+  const existing = scope.node.tryFindChild(id);
+  const logicalId = TerraformStack.of(scope).getLogicalId((existing ?? new Construct(scope, id)).node);
+  if (existing === undefined) scope.node.tryRemoveChild(id);
+  return logicalId;
 }
 
 /** Reports each of these resources that shares its address with another resource of the stack. */

@@ -6,12 +6,11 @@ import { UnsafeConfigError } from '../../report/unsafe-config-error';
 import { assertOneFramework } from '../../terraform/internals/framework';
 import { internalsOf, isBare, stackOverridesOf } from '../../terraform/internals/resources';
 import { META_ARGUMENTS, type Overrides } from '../../terraform/overrides';
-import { checkAlone, type CheckedSoFar, checkStack, type StackResult } from '../check-stack';
+import { checkApart, type CheckedSoFar, checkStack, type StackResult } from '../check-stack';
 import type { CheckedResource } from '../checked-resource';
 import { StackReader } from '../read/stack-reader';
 import { constructsOf } from '../stack-tree';
 import {
-  addTrigger,
   writeResource,
   type ResourceBlock,
   type Format,
@@ -19,6 +18,9 @@ import {
   sealedFragment,
   STACK_PASSES,
 } from './write-resource';
+import { Changes } from '../changes';
+import { withTakeover } from '../changes/adoption';
+import { nameOutputsByIdentity } from '../changes/cross-stack-outputs';
 
 const HOOK: unique symbol = sharedSymbol('hook') as never;
 const NOTHING: ResourceBlock = { attributes: {} };
@@ -45,11 +47,13 @@ export class StackHook {
   }
 
   private constructor(private readonly stack: TerraformStack) {
-    assertOneFramework([...stack.node.scopes, ...stack.node.children]);
+    // A stack whose constructor is still running has no node yet.
+    if (stack.node) assertOneFramework([...stack.node.scopes, ...stack.node.children]);
     const { prepareStack, toTerraform, toHclTerraform } = stack;
     stack.prepareStack = () => this.prepare(() => prepareStack.call(stack));
-    stack.toTerraform = () => this.emit(() => toTerraform.call(stack));
-    stack.toHclTerraform = () => this.emit(() => toHclTerraform.call(stack));
+    stack.toTerraform = () => this.emit('json', () => toTerraform.call(stack));
+    stack.toHclTerraform = () => this.emit('hcl', () => toHclTerraform.call(stack));
+    nameOutputsByIdentity(stack);
   }
 
   /** Checks the stack, and keeps the result to emit until `forgetCheck`. */
@@ -67,15 +71,15 @@ export class StackHook {
       return writeResource(fragment, resource, this.blocks.get(resource) ?? NOTHING, format, STACK_PASSES[format]);
     }
     // Someone is looking at this resource alone, perhaps from an Aspect that will yet mend it.
-    return writeResource(fragment, resource, checkAlone(resource)?.output ?? NOTHING, format, 0);
+    return writeResource(fragment, resource, checkApart(this.stack, [resource])[0]?.output ?? NOTHING, format, 0);
   }
 
   /** The JSON of a resource to which cdktf would add only its metadata, where the stack is asking. */
   bareFragment(resource: TerraformResource): Fragment | undefined {
     if (this.blocks === undefined || !isBare(resource, this.stack)) return undefined;
     const block = this.blocks.get(resource);
-    // While the stack is prepared there is none, and nothing is left for cdktf to resolve.
-    return block ? sealedFragment(resource, block) : {};
+    // While the stack is prepared there is none, and cdktf only looks for references to other stacks.
+    return block ? sealedFragment(resource, block) : ({ dependsOn: resource.dependsOn } as Fragment);
   }
 
   private prepare(prepareStack: () => void): void {
@@ -88,28 +92,35 @@ export class StackHook {
     return checkStack(this.stack, this.linked ? 'linked' : 'final', soFar);
   }
 
-  private emit<T>(toOutput: () => T): T {
-    const { findings, resources, order } = this.checked ?? this.check();
+  private emit<T extends Record<string, unknown>>(format: Format, toOutput: () => T): T {
+    const result = this.checked ?? this.check();
+    const { findings, resources, order } = result;
     if (findings.some((finding) => finding.severity === 'error')) {
       throw new UnsafeConfigError(this.stack.node.id, findings);
     }
     this.warn(findings);
 
     const blocks = new Map<TerraformResource, ResourceBlock>();
-    for (const { resource, output } of resources) {
-      const replacedWith = output.replaceOn === undefined ? undefined : addTrigger(resource, output.replaceOn);
-      blocks.set(resource, { ...output, after: order.get(resource), replacedWith });
+    const changes = new Changes(this.stack, result);
+    for (const checked of resources) {
+      const { resource } = checked;
+      blocks.set(resource, {
+        ...checked.output,
+        attributes: withTakeover(checked),
+        after: order.get(resource),
+        lifecycle: changes.lifecycleOf(resource),
+      });
     }
     const internals = internalsOf(this.stack);
     const { rawOverrides } = internals;
     internals.rawOverrides = this.overridesLeft(rawOverrides, resources);
     try {
-      return this.during(blocks, toOutput);
+      const output = this.during(blocks, toOutput);
+      if (format === 'json') changes.finishJson(output);
+      else changes.finishHcl(output as T & { hcl: string });
+      return output;
     } finally {
       internals.rawOverrides = rawOverrides;
-      for (const [resource, { replacedWith }] of blocks) {
-        if (replacedWith) resource.node.tryRemoveChild(replacedWith.node.id);
-      }
     }
   }
 

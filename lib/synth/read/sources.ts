@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
 import * as path from 'node:path';
+import type { RuleInfo } from '../../core/finding';
 import { isRecord, kindOf, type Value } from '../../core/value';
 import { listItems } from '../../kubernetes/list';
 import type { KubeObject, TypedObject } from '../../kubernetes/types/kube-object';
@@ -64,7 +65,11 @@ function unwrapParsed(
 }
 
 /** The objects that sources hold. What can't be read becomes a finding of the origin's construct. */
-export function loadSources(sources: readonly ManifestSource[], ofAll: ConstructOrigin): SourcedObject[] {
+export function loadSources(
+  sources: readonly ManifestSource[],
+  ofAll: ConstructOrigin,
+  whenEmpty?: RuleInfo,
+): SourcedObject[] {
   return sources.flatMap((source: unknown, index) => {
     const origin = { ...ofAll, callSite: ofAll.callSite?.ofSource(index) };
     if (!isRecord(source) || 'kind' in source) return unwrapLists(source, origin);
@@ -73,9 +78,17 @@ export function loadSources(sources: readonly ManifestSource[], ofAll: Construct
       deferFinding(ofAll, { rule: invalidProp, path: ['sources', index], message, fix: 'make it two sources.' });
     }
     if (typeof source.path === 'string') {
-      return unwrapParsed(yamlReader().readManifestFiles(resolvePath(origin.owner, source.path)), origin, fromFile);
+      return unwrapParsed(
+        yamlReader().readManifestFiles(resolvePath(origin.owner, source.path), whenEmpty),
+        origin,
+        fromFile,
+      );
     }
     if (typeof source.yaml !== 'string') return unwrapLists(source, origin);
+    if (whenEmpty && source.yaml.trim() === '') {
+      const fix = 'give the manifests, or leave this source out.';
+      deferFinding(ofAll, { rule: whenEmpty, path: ['sources', index], message: 'This text is empty.', fix });
+    }
     return unwrapParsed(parseYamlWithTokens(source.yaml, `sources[${index}].yaml`), origin, (value) => value);
   });
 }

@@ -1,6 +1,6 @@
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { TerraformResource, type TerraformStack } from 'cdktf';
-import { UnsafeConfigError } from 'cdktf-safe-k8s';
+import type { TerraformStack } from 'cdktf';
+import { Checks, UnsafeConfigError } from 'cdktf-safe-k8s';
 import { Construct } from 'constructs';
 import type { Json } from '../../cluster/api';
 import type { Program, Workspace } from '../../cluster/workspace';
@@ -77,17 +77,14 @@ export class Batch {
   private synthWithout(failures: Map<string, Failure>, entries: ReadonlyMap<string, Entry>): void {
     const program = (stack: TerraformStack): void => {
       this.prepare?.(stack);
+      Checks.of(stack).allowDeletion();
       const providers = Array.from(
         { length: PROVIDERS },
         (_, index) => new KubernetesProvider(stack, `lane${index}`, { alias: `lane${index}` }),
       );
       [...entries].forEach(([id, entry], index) => {
         if (failures.has(id)) return;
-        const scope = new Construct(stack, id);
-        entry(scope, providers[index % PROVIDERS] as KubernetesProvider);
-        for (const resource of scope.node.findAll().filter(TerraformResource.isTerraformResource)) {
-          this.owners.set(`${resource.terraformResourceType}.${resource.friendlyUniqueId}`, id);
-        }
+        entry(new Construct(stack, id), providers[index % PROVIDERS] as KubernetesProvider);
       });
     };
     try {
@@ -100,6 +97,7 @@ export class Batch {
       }
       this.workspace.synth(program);
     }
+    for (const [address, path] of this.workspace.constructPaths()) this.owners.set(address, path.split('/')[1] ?? '');
   }
 
   private async terraform([command = '', ...rest]: readonly string[]): Promise<Report> {

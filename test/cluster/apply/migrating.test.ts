@@ -38,7 +38,10 @@ test('each swap of docs/migrating.md keeps its object', async () => {
     set.find('Secret', 'login').importFrom('default/login');
   };
   workspace.synth(safe);
-  expect(new Set(Object.values(await workspace.plannedActions()).flat())).toEqual(new Set(['update']));
+  const planned = Object.entries(await workspace.plannedActions()).filter(
+    ([address]) => !address.startsWith('terraform_data.'),
+  );
+  expect(new Set(planned.flatMap(([, actions]) => actions))).toEqual(new Set(['update']));
   await workspace.deploy(safe);
   expect(await live()).toEqual(before);
   expect((await echoed(cluster, 'shop')).json.d.scalar).toBe(3);

@@ -173,6 +173,7 @@ test.each(['json', 'hcl'])('on every route a secret arrives exactly and shows no
     const pods = await cluster.get('apps/v1', 'Deployment', `volume-${format}`);
     revisions.push(JSON.stringify(pods.spec.template.metadata.annotations));
   }
+  workspace.allowDeletion();
   const destroyed = succeeded(await workspace.destroy()).output;
   output += revisions.join() + destroyed;
   const configuration = fs.readFileSync(

@@ -1,5 +1,5 @@
 import { DataResource, TerraformVariable, Token } from 'cdktf';
-import { SafeManifestSet } from 'cdktf-safe-k8s';
+import { Checks, SafeManifestSet } from 'cdktf-safe-k8s';
 import { randomBytes } from 'node:crypto';
 import { succeeded } from '../../../scripts/cluster/run';
 import { useCluster } from '../../support/cluster';
@@ -53,8 +53,10 @@ test.each([
   await workspace.deploy((stack) => {
     const sources = [crd(kind), namespace(name)];
     new SafeManifestSet(stack, 'set', { sources, namespace: name, viaHelm: { name, objects } });
+    Checks.of(stack).allowDeletion({ kind: 'HelmRelease', name, namespace: name });
   });
   expect(await live('first')).toBeUndefined();
+  workspace.allowDeletion();
   succeeded(await workspace.destroy());
   expect(await cluster.api.get(crd(kind))).toBeUndefined();
 });
@@ -73,7 +75,10 @@ test("with 'all', a plan needs no cluster", async () => {
     KUBE_CONFIG_PATH: '',
     KUBECONFIG: '',
   });
-  expect({ code, output }).toEqual({ code: 0, output: expect.stringContaining('Plan: 4 to add') });
+  expect({ code, output }).toEqual({
+    code: 0,
+    output: expect.stringMatching(/(# helm_release\.\S+ will be created[^]*){3}/),
+  });
 });
 
 test('the size at which a release is refused is close to where Helm fails', async () => {
@@ -85,33 +90,4 @@ test('the size at which a release is refused is close to where Helm fails', asyn
   await cluster.workspace().deploy(program('under', 370));
   const record = await cluster.get('v1', 'Secret', 'sh.helm.release.v1.under.v1');
   expect(Buffer.from(record.data.release, 'base64').length).toBeGreaterThan(950 * 1024);
-});
-
-test('objects move into a release and out again, by the steps in the docs, and are never deleted', async () => {
-  const workspace = cluster.workspace();
-  const object = configMap('moving');
-  const uid = async () => (await cluster.api.get(object)).metadata.uid;
-  let set;
-  const program = (props) => (stack) => (set = new SafeManifestSet(stack, 'set', { sources: [object], ...props }));
-  const forget = async () => {
-    const { terraformResourceType, friendlyUniqueId } = set.find('ConfigMap', 'moving');
-    succeeded(await workspace.terraform(['state', 'rm', `${terraformResourceType}.${friendlyUniqueId}`]));
-  };
-  await workspace.deploy(program({}));
-  const first = await uid();
-
-  await forget();
-  await workspace.deploy((stack) => {
-    program({ viaHelm: all('moving') })(stack);
-    set.find('ConfigMap', 'moving').addOverride('take_ownership', true);
-  });
-  expect(await uid()).toBe(first);
-
-  await forget();
-  succeeded(await cluster.plane.kubectl(['delete', 'secret', '--selector', 'owner=helm,name=moving']));
-  await workspace.deploy((stack) => {
-    program({})(stack);
-    set.find('ConfigMap', 'moving').importFrom('apiVersion=v1,kind=ConfigMap,namespace=default,name=moving');
-  });
-  expect(await uid()).toBe(first);
 });

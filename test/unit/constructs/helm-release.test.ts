@@ -67,7 +67,7 @@ test('a local chart is an asset whose path changes with its files and their name
     );
     const stack = stackOf((scope) => new SafeHelmRelease(scope, 'app', { name: 'app', chart }));
     stack.node.root.synth();
-    const emittedPath = JSON.parse(Testing.synth(stack)).resource.helm_release.app.chart;
+    const emittedPath = JSON.parse(Testing.synth(stack)).resource.helm_release.HelmRelease__default__app.chart;
     expect(fs.readdirSync(path.join(stack.node.root.outdir, 'stacks/test', emittedPath))).toContain('Chart.yaml');
     return emittedPath;
   };
@@ -125,7 +125,7 @@ test("a relative path to a file of the project is rewritten from the stack's fol
       postrender: { binaryPath: 'docs' },
     })),
   );
-  const block = JSON.parse(Testing.synth(stack)).resource.helm_release.app;
+  const block = JSON.parse(Testing.synth(stack)).resource.helm_release.HelmRelease__default__app;
   expect(path.resolve(stack.node.root.outdir, 'stacks/test', block.repository_ca_file)).toBe(
     path.resolve('package.json'),
   );

@@ -10,7 +10,9 @@ import { errorsOf, findingsOf, newStack, resourcesOf } from '../../support/stack
 
 const set = (props) => (stack) => new SafeManifestSet(stack, 'set', props);
 const addresses = (resources) =>
-  Object.entries(resources).flatMap(([type, blocks]) => Object.keys(blocks).map((id) => `${type}.${id}`));
+  Object.entries(resources)
+    .flatMap(([type, blocks]) => Object.keys(blocks).map((id) => `${type}.${id}`))
+    .sort();
 const blockOf = (resources, part) =>
   Object.values(resources)
     .flatMap(Object.entries)
@@ -20,7 +22,7 @@ const noNamespace = (object) => ({ ...object, metadata: { name: object.metadata.
 beforeAll(() => jest.spyOn(console, 'warn').mockImplementation(() => undefined));
 
 // Users' state holds these addresses: they may never change.
-test('addresses come from group, kind, namespace and name', () => {
+test('the ids that cdktf gives come from group, kind, namespace and name', () => {
   const sources = [namespace('shop'), noNamespace(deployment('web')), secret('a.b'), crd('Note'), custom('Note', 'n')];
   expect(addresses(resourcesOf(set({ sources, namespace: 'shop', viaHelm: { name: 'notes' } }))))
     .toMatchInlineSnapshot(`
@@ -33,8 +35,11 @@ test('addresses come from group, kind, namespace and name', () => {
    ]
   `);
   const all = resourcesOf(set({ sources, namespace: 'shop', viaHelm: { name: 'notes', objects: 'all' } }));
-  expect(Object.entries(all.helm_release).map(([id, { name, namespace }]) => `${id} ${namespace}/${name}`))
-    .toMatchInlineSnapshot(`
+  expect(
+    Object.entries(all.helm_release)
+      .map(([id, { name, namespace }]) => `${id} ${namespace}/${name}`)
+      .sort(),
+  ).toMatchInlineSnapshot(`
    [
      "set_CustomResourceDefinitionapiextensionsk8sio_notestestsexample_0EA2E5B4 shop/notes-3be6acc6",
      "set_Namespace_shop_310AD90A default/notes-5129d17a",
@@ -77,9 +82,8 @@ test('objects wait for their Namespace and their CRD, wherever in the stack thos
       viaHelm: { name: 'notes' },
     })(stack);
   });
-  const [crdAddress, namespaceAddress] = ['CustomResourceDefinition', 'Namespace'].map((kind) =>
-    addresses(resources).find((address) => address.includes(kind)),
-  );
+  const crdAddress = 'kubernetes_manifest.CustomResourceDefinition_apiextensions_k8s_io__notes_tests_example';
+  const namespaceAddress = 'kubernetes_manifest.Namespace__shop';
   expect(blockOf(resources, 'settings').depends_on).toEqual([namespaceAddress]);
   expect(blockOf(resources, 'chart').depends_on).toEqual([namespaceAddress]);
   expect(blockOf(resources, 'release').depends_on).toEqual([crdAddress, namespaceAddress]);
@@ -135,7 +139,7 @@ test('providers, dependsOn and fieldManager reach each resource', () => {
       fieldManager: { name: 'ours' },
     })(stack);
   });
-  const depends_on = ['kubernetes_manifest.first'];
+  const depends_on = ['kubernetes_manifest.ConfigMap__default__a'];
   expect(blockOf(resources, 'ConfigMap')).toMatchObject({
     provider: 'kubernetes.edge',
     depends_on,

@@ -35,9 +35,11 @@ describe.each(Object.keys(VALID))('%s', (name) => {
     expect(errors.join()).not.toContain('check-failed');
   });
 
-  test('takes null for a prop that is not given, and props that belong to the module around it', () => {
+  test('takes null for a prop that is not given, and but for a set the props of the module around it', () => {
     const nulls = { dependsOn: null, providers: null, valuesFiles: null, files: null };
-    expect(errorsWith(name, { ...nulls, replicas: 2, names: [] })).toEqual([]);
+    // What a set ignored could be what was meant to keep its objects.
+    const ofSet = name === 'SafeManifestSet' ? ['invalid-prop replicas', 'invalid-prop names'] : [];
+    expect(errorsWith(name, { ...nulls, replicas: 2, names: [] })).toEqual(ofSet);
   });
 
   test('refuses a dependency that cdktf would drop', () => {

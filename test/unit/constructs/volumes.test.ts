@@ -68,10 +68,10 @@ test('whatever holds the volume comes after its ConfigMap', () => {
       spec: { template: { metadata: {}, spec: { volume: [files.typedVolume] } } },
     });
   });
-  expect(resources.kubernetes_manifest.web.depends_on).toEqual(['kubernetes_config_map_v1.files']);
-  expect(resources.helm_release.chart.depends_on).toEqual(['kubernetes_config_map_v1.files']);
+  expect(resources.kubernetes_manifest.web.depends_on).toEqual(['kubernetes_config_map_v1.ConfigMap__default__files']);
+  expect(resources.helm_release.chart.depends_on).toEqual(['kubernetes_config_map_v1.ConfigMap__default__files']);
   expect(resources.kubernetes_deployment_v1.typed.spec.template.spec.volume[0].config_map.name).toBe(
-    '${kubernetes_config_map_v1.files.metadata[0].name}',
+    '${kubernetes_config_map_v1.ConfigMap__default__files.metadata[0].name}',
   );
 });
 
@@ -112,9 +112,9 @@ test("a SecretVolume's annotation is a random id, and its hash stays sensitive",
   );
   const [[id, revision]] = Object.entries(resources.terraform_data);
   expect(id).toMatchInlineSnapshot(`"files_revision_6ACCAEB5"`);
-  expect(annotationOf(resources)).toContain(`terraform_data.${id}.id`);
+  expect(annotationOf(resources)).toContain('terraform_data.Secret__default__files___revision.id');
   expect(revision.triggers_replace.files).toMatch(/^\$\{sensitive\(sha256\(.*var\.v/);
-  expect(resources.kubernetes_manifest.web.depends_on).toEqual(['kubernetes_secret_v1.files']);
+  expect(resources.kubernetes_manifest.web.depends_on).toEqual(['kubernetes_secret_v1.Secret__default__files']);
 });
 
 test('fromExisting creates nothing', () => {

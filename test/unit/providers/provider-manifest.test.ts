@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { toHcl } from '../../../lib/core/hcl';
 import { Unknown } from '../../../lib/core/unknown';
 import { fingerprint } from '../../../lib/core/value';
-import { digest } from '../../../lib/core/digest';
 import { normalise } from '../../../lib/kubernetes/normalise';
 import { toProviderManifest } from '../../../lib/providers/kubernetes/provider-manifest';
 import { parseFieldPath } from '../../../lib/rules/providers/field-path';
@@ -27,8 +26,8 @@ test('it takes any object without touching it, and every computed field parses',
 });
 
 test('a plain Deployment has no computed field, and no replica count', () => {
-  const { manifest, computedFields, replaceOn } = deployment({ image: 'a:1', livenessProbe: { httpGet: { port: 1 } } });
-  expect([computedFields, replaceOn, manifest.spec.replicas]).toEqual([[], undefined, undefined]);
+  const { manifest, computedFields } = deployment({ image: 'a:1', livenessProbe: { httpGet: { port: 1 } } });
+  expect([computedFields, manifest.spec.replicas]).toEqual([[], undefined]);
 });
 
 const partly = (ending) => new Unknown([...token().parts, ending], 'string');
@@ -63,23 +62,6 @@ test('a token that is known at plan is left as it is in a field of its type', ()
   expect(toHcl(containerOf({ image: token() }))).toBe('{"image" = var.a}');
 });
 
-describe('replacement', () => {
-  const replaceOn = (kind, rest) =>
-    fingerprint(through({ apiVersion: kind === 'Job' ? 'batch/v1' : 'v1', kind, ...rest }).replaceOn);
-  const spec = (container) => ({ containers: [container] });
-
-  test('follows what the server refuses to update', () => {
-    expect(replaceOn('Job', { spec: { suspend: true } })).toBe(replaceOn('Job', { spec: { parallelism: 2 } }));
-    expect(replaceOn('Job', { spec: { completions: 2 } })).not.toBe(replaceOn('Job', { spec: {} }));
-    expect(replaceOn('Pod', { spec: spec({ image: 'a' }) })).toBe(replaceOn('Pod', { spec: spec({ image: 'b' }) }));
-    expect(replaceOn('Pod', { spec: spec({ args: ['a'] }) })).not.toBe(replaceOn('Pod', { spec: spec({}) }));
-  });
-
-  test.each(['ConfigMap', 'PersistentVolumeClaim', 'Service'])('is never set for a plain %s', (kind) => {
-    expect(replaceOn(kind, {})).toBe('undefined');
-  });
-});
-
 describe('a custom resource', () => {
   const weight = { type: 'integer', default: 1 };
   const weighted = { type: 'object', properties: { weight } };
@@ -109,14 +91,4 @@ describe('a custom resource', () => {
     const spec = { a: {}, b: [{}], c: { e: 1 }, d: [1] };
     expect(custom(spec, properties).manifest.spec).toEqual(spec);
   });
-});
-
-// Users' state holds this hash: if it changed, an upgrade would run their Jobs again.
-test("the hash that triggers a Job's replacement stays as it is", () => {
-  const container = { name: 'main', image: 'main:1', args: [], resources: { limits: { cpu: 0.5 } } };
-  const spec = { backoffLimit: 1, template: { spec: { restartPolicy: 'Never', containers: [container] } } };
-  const job = { apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'once', namespace: 'default' }, spec };
-  expect(digest(through(job).replaceOn)).toMatchInlineSnapshot(
-    `"83e2756301413a959195249c0d29eb55e3b34c91d2da0b3cee75850096eb76ff"`,
-  );
 });

@@ -1,7 +1,7 @@
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { SafeManifest, SafeManifestSet } from 'cdktf-safe-k8s';
 import { configMap, namespace } from '../../support/objects';
-import { errorsOf, resourcesOf } from '../../support/stack';
+import { errorsOf, outputOf, resourcesOf } from '../../support/stack';
 
 const manifest = (stack, id, object, props = {}) => new SafeManifest(stack, id, { manifest: object, ...props });
 const inShop = configMap('a', { a: 'b' }, { namespace: 'shop' });
@@ -25,10 +25,10 @@ test.each([
 });
 
 test('the trigger of a replacement repeats as its resource does by an override', () => {
-  const resources = resourcesOf((stack) =>
+  const { resource: resources } = outputOf((stack) =>
     manifest(stack, 'a', { ...configMap('a'), immutable: true }).addOverride('for_each', { x: 'y' }),
   );
-  expect(Object.values(resources.terraform_data)).toMatchObject([{ for_each: { x: 'y' } }]);
+  expect(resources.terraform_data.a___replacement).toMatchObject({ for_each: { x: 'y' } });
   expect(resources.kubernetes_manifest.a.lifecycle.replace_triggered_by).toEqual([
     expect.stringMatching(/\[each\.key\]$/),
   ]);

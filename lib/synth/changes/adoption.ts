@@ -1,0 +1,78 @@
+/** `adopt: true` for an object: Terraform imports it if a data source finds it, and otherwise creates it. */
+import { joinParts, partsOf } from '../../core/unknown';
+import { isMap, type ValueMap } from '../../core/value';
+import { adoptUnknownAtPlan } from '../../rules/data-loss/rules';
+import { expression } from '../../terraform/encode/blocks';
+import type { CheckedResource } from '../checked-resource';
+import { safeResourceOf } from '../safe-resource';
+import type { Additions } from './additions';
+import { instanceAt, type Managed, repeatedAs } from './managed';
+
+/** A release takes objects over by itself. */
+function imports({ resource }: CheckedResource): boolean {
+  return safeResourceOf(resource).adopt === true && resource.terraformResourceType !== 'helm_release';
+}
+
+export function checkAdoption(checked: CheckedResource): void {
+  if (!imports(checked)) return;
+  const { apiVersion, kind, name, namespace } = checked.objects[0]?.identity ?? {};
+  const isUnknownAtPlan = [name, namespace].some((text) => typeof text === 'object' && !text.knownAtPlan);
+  if (!isUnknownAtPlan && apiVersion && kind && name) return;
+  const message = 'Terraform looks for the object when it plans, and must know its kind, name and namespace by then.';
+  checked.reporter.report(adoptUnknownAtPlan, ['adopt'], message, 'write those out, or take them from variables.');
+}
+
+const lookupOf = ({ address }: Managed): string => `data.kubernetes_resources${address.slice(address.indexOf('.'))}`;
+
+/** An expression for the list that holds the live object, if there is one. Undefined without `adopt`. */
+export function foundForAdoption(managed: Managed): string | undefined {
+  return imports(managed.checked) ? `${instanceAt(lookupOf(managed), managed)}.objects` : undefined;
+}
+
+function importId({ checked, identity: { apiVersion, kind, namespace } }: Managed): ValueMap[string] {
+  const field = (name: string): string => `\${each.value.${name}}`;
+  if (checked.resource.terraformResourceType !== 'kubernetes_manifest') {
+    return expression(`"${field('namespace')}/${field('name')}"`);
+  }
+  const inNamespace = namespace === undefined ? '' : `namespace=${field('namespace')},`;
+  return expression(`"apiVersion=${apiVersion},kind=${kind},${inNamespace}name=${field('name')}"`);
+}
+
+export function addAdoption(managed: Managed, { blocks }: Additions): void {
+  if (!imports(managed.checked)) return;
+  const { address, identity, repetition, checked } = managed;
+  const { apiVersion = '', kind = '', name = '', namespace } = identity;
+  const [lookup, alias] = [lookupOf(managed), checked.input.resource?.providerAlias];
+  const lookups = repetition ? lookup : `[${lookup}]`;
+  const key = { count: '[tonumber(each.key)]', for_each: '[each.key]', once: '' }[repetition?.argument ?? 'once'];
+  const metadata = '{name = found.objects[0].metadata.name, namespace = try(found.objects[0].metadata.namespace, "")}';
+  blocks.push(
+    {
+      type: 'data',
+      labels: lookup.split('.').slice(1),
+      attributes: {
+        ...repeatedAs(managed),
+        api_version: apiVersion,
+        kind,
+        ...(namespace !== undefined && { namespace }),
+        field_selector: joinParts(['metadata.name=', ...partsOf(name)]),
+      },
+      references: { provider: alias ? `kubernetes.${alias}` : undefined },
+    },
+    {
+      type: 'import',
+      attributes: {
+        for_each: expression(`{for key, found in ${lookups} : key => ${metadata} if length(found.objects) > 0}`),
+        id: importId(managed),
+      },
+      references: { to: address + key },
+    },
+  );
+}
+
+/** The attributes with which a resource takes over what another owner has written. Those that the user set stay. */
+export function withTakeover({ resource, output: { attributes } }: CheckedResource): ValueMap {
+  if (!safeResourceOf(resource).adopt || resource.terraformResourceType !== 'kubernetes_manifest') return attributes;
+  const { field_manager: given = {} } = attributes;
+  return isMap(given) ? { ...attributes, field_manager: { force_conflicts: true, ...given } } : attributes;
+}

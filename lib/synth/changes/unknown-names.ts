@@ -1,0 +1,51 @@
+/** The providers replace an object whose name or namespace is unknown at plan, even if it turns out the same. */
+import { toHcl } from '../../core/hcl';
+import type { Unknown } from '../../core/unknown';
+import { describeObject } from '../../kubernetes/identity';
+import { safeResourceOf } from '../safe-resource';
+import type { Additions } from './additions';
+import { allowDeletionCall, type Managed } from './managed';
+
+/** The references that are unknown at plan only when their value is about to change. */
+const STEADY = new RegExp(
+  [
+    String.raw`data\.terraform_remote_state\.[\w-]+`,
+    String.raw`random_\w+\.[\w-]+`,
+    String.raw`terraform_data\.[\w-]+\.id`,
+    String.raw`helm_release\.[\w-]+\.name(space)?`,
+    String.raw`kubernetes_\w+\.[\w-]+\.((object|manifest)\.metadata|metadata(\[0\]|\.0))\.name(space)?`,
+  ]
+    .map((reference) => String.raw`(?<![\w.-])${reference}\b`)
+    .join('|'),
+  'g',
+);
+const COMPUTED_REFERENCE = /(?<![\w.-])(module|local|each|[a-z0-9]+_\w+)\./;
+
+/** Whether an edit to something else can make this unknown at plan, and leave its value as it was. */
+export function mayTurnUnknown(token: Unknown): boolean {
+  return token.expressions.some(({ hcl, knownAtPlan }) => {
+    const rest = hcl.replace(STEADY, '');
+    // Terraform puts off reading a data source that depends on a resource with changes.
+    return /(?<![\w.-])data\./.test(rest) || (!knownAtPlan && COMPUTED_REFERENCE.test(rest));
+  });
+}
+
+const METADATA: Readonly<Record<string, string>> = { helm_release: '', kubernetes_manifest: 'manifest.metadata.' };
+
+/** Has the object keep the name that it was applied with, and fails the run if the token then gives another. */
+export function holdUnknownNames(managed: Managed, additions: Additions): void {
+  const { resource } = managed.checked;
+  if (safeResourceOf(resource).keepsNamespace) additions.lifecycleOf(resource).ignoreChanges = ['namespace'];
+  for (const field of ['name', 'namespace'] as const) {
+    const token = managed.identity[field];
+    if (typeof token !== 'object' || managed.mayGo || !mayTurnUnknown(token)) continue;
+    const attribute = (METADATA[resource.terraformResourceType] ?? 'metadata[0].') + field;
+    const identity = additions.spell(managed.identity);
+    const message =
+      `The ${field} of ${describeObject(identity)} has changed, and the object was left as it is. ` +
+      `To delete it and create it anew, call ${allowDeletionCall(identity)}.`;
+    const lifecycle = additions.lifecycleOf(resource);
+    (lifecycle.ignoreChanges ??= []).push(attribute);
+    (lifecycle.postconditions ??= []).push({ condition: `self.${attribute} == tostring(${toHcl(token)})`, message });
+  }
+}

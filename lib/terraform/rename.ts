@@ -1,0 +1,91 @@
+/**
+ * Gives resources other addresses in a stack's finished output. cdktf copies an address into each token as the token
+ * is made, before an Aspect has had its say, and users write addresses by hand. Here all of them are found.
+ */
+import { isRecord } from '../core/value';
+
+/** From the address that cdktf gives a resource to the one that Terraform gets. */
+export type Renames = ReadonlyMap<string, string>;
+
+type Json = Record<string, unknown>;
+type Mode = 'code' | 'template' | 'quoted' | 'heredoc';
+
+const ADDRESS = /(?<![\w.-])[a-z]\w*\.[\w-]+/g;
+const PIECE = new RegExp(String.raw`\$\$\{|%%\{|[$%]\{|[{}"]|\\["\\]|<<EOF$|^EOF$|${ADDRESS.source}`, 'gm');
+const OPENED: Readonly<Record<string, Mode>> = { '{': 'code', '"': 'quoted', '<<EOF': 'heredoc' };
+const CLOSER: Readonly<Record<Mode, string | undefined>> = {
+  code: '}',
+  quoted: '"',
+  heredoc: 'EOF',
+  template: undefined,
+};
+
+/** Renames the references in an expression or a template, and leaves literal text as it is. */
+export function renameIn(text: string, outermost: 'code' | 'template', renames: Renames): string {
+  const modes: Mode[] = [];
+  return text.replace(PIECE, (piece) => {
+    const mode = modes.at(-1) ?? outermost;
+    if (piece === CLOSER[mode]) modes.pop();
+    else if (piece === '${' || piece === '%{') modes.push('code');
+    else if (mode === 'code' && OPENED[piece]) modes.push(OPENED[piece]);
+    else if (mode === 'code') return renames.get(piece) ?? piece;
+    return piece;
+  });
+}
+
+/** Renames every address in text that holds nothing else that looks like one. */
+export function renameAll(text: string, renames: Renames): string {
+  return text.replace(ADDRESS, (address) => renames.get(address) ?? address);
+}
+
+const isTemplate = (text: string): boolean => text.includes('{');
+
+/** It changes the value in place, which is much faster than a copy of a large stack. */
+function renameTemplates(value: unknown, renames: Renames): unknown {
+  if (typeof value === 'string') return isTemplate(value) ? renameIn(value, 'template', renames) : value;
+  if (typeof value !== 'object' || value === null) return value;
+  const holder = value as Json;
+  for (const key of Object.keys(holder)) {
+    const item = renameTemplates(holder[key], renames);
+    const name = isTemplate(key) ? renameIn(key, 'template', renames) : key;
+    if (name !== key) Reflect.deleteProperty(holder, key);
+    if (name !== key || item !== holder[key]) holder[name] = item;
+  }
+  return value;
+}
+
+function renameArgument(block: unknown, name: string, renames: Renames): void {
+  if (!isRecord(block) || block[name] === undefined) return;
+  const rename = (item: unknown): unknown => (typeof item === 'string' ? renameIn(item, 'code', renames) : item);
+  block[name] = Array.isArray(block[name]) ? block[name].map(rename) : rename(block[name]);
+}
+
+const valuesOf = (map: unknown): unknown[] => Object.values(map ?? {});
+
+/** It leaves `moved` and `removed` blocks alone, which speak of the addresses in the state. */
+export function renameInJson(output: Json, renames: Renames): void {
+  const { resource = {}, data, module, output: outputs, import: imports = [] } = output;
+  const byType = resource as Record<string, Json>;
+  for (const [type, blocks] of Object.entries(byType)) {
+    const idOf = (id: string): string => renames.get(`${type}.${id}`)?.slice(type.length + 1) ?? id;
+    byType[type] = Object.fromEntries(Object.entries(blocks).map(([id, block]) => [idOf(id), block]));
+  }
+  for (const block of [...valuesOf(resource), ...valuesOf(data), module, outputs].flatMap(valuesOf)) {
+    renameArgument(block, 'depends_on', renames);
+    if (isRecord(block)) renameArgument(block.lifecycle, 'replace_triggered_by', renames);
+  }
+  for (const block of [imports].flat()) renameArgument(block, 'to', renames);
+  for (const section in output) if (section !== 'moved') renameTemplates(output[section], renames);
+}
+
+/** The text must hold no `moved` or `removed` block. */
+export function renameInHcl(hcl: string, renames: Renames): string {
+  const relabelled = hcl
+    .replace(/^resource "(\w+)" "([\w-]+)"/gm, (header, type: string, id: string) => {
+      const address = renames.get(`${type}.${id}`);
+      return address === undefined ? header : `resource "${address.replace('.', '" "')}"`;
+    })
+    // cdktf writes the addresses in these lists in quotes.
+    .replace(/^ *(?:depends_on|replace_triggered_by) = \[\n(?:.*,\n)*\]/gm, (list) => renameAll(list, renames));
+  return renameIn(relabelled, 'code', renames);
+}
