@@ -32,3 +32,19 @@ export const CEL_SINCE = {
   versions: 34,
   listExtensions: 35,
 } as const;
+
+/** The version of the Pod Security Standards from which each control, or each exception to one, holds. */
+export const POD_SECURITY_SINCE = {
+  privilegeEscalation: 8,
+  seccompField: 19,
+  dropCapabilities: 22,
+  nonRootUser: 23,
+  windowsExempt: 25,
+  reservedPortsSysctl: 27,
+  keepaliveSysctls: 29,
+  containerEngineType: 31,
+  tcpMemorySysctls: 32,
+  probeHosts: 34,
+  userNamespacesExempt: 35,
+  tcpPacingSysctls: 37,
+} as const;

@@ -1,7 +1,7 @@
 /** The Pod Security Standards, for the pods of a Namespace that enforces a level. */
 import { formatPath } from '../../core/path';
 import { describeObject } from '../../kubernetes/identity';
-import { SINCE } from '../../kubernetes/versions';
+import { POD_SECURITY_SINCE as STANDARD, SINCE } from '../../kubernetes/versions';
 import type { Field } from '../../schema/field';
 import { allContainers } from '../builtin/pod/pod-spec';
 import type { CheckedObject } from '../checked-object';
@@ -57,9 +57,9 @@ function unset(spec: Field, key: string): Field[] {
 }
 
 const mayBeWindows = (spec: Field, version: number): boolean =>
-  version >= 25 && (spec.at('os', 'name').textOr('linux') ?? 'windows') === 'windows';
+  version >= STANDARD.windowsExempt && (spec.at('os', 'name').textOr('linux') ?? 'windows') === 'windows';
 const mayHaveOwnUsers = (spec: Field, version: number): boolean =>
-  version >= 35 && !spec.get('hostUsers').isAbsent && spec.get('hostUsers').boolean !== true;
+  version >= STANDARD.userNamespacesExempt && !spec.get('hostUsers').isAbsent && spec.get('hostUsers').boolean !== true;
 
 const DEFAULT_CAPABILITY =
   /^(AUDIT_WRITE|CHOWN|DAC_OVERRIDE|FOWNER|FSETID|KILL|MKNOD|NET_BIND_SERVICE|SETFCAP|SETGID|SETPCAP|SETUID|SYS_CHROOT)$/;
@@ -71,10 +71,10 @@ const SAFE_SYSCTLS: readonly (readonly [number, RegExp])[] = [
     0,
     /^(kernel\.shm_rmid_forced|net\.ipv4\.(ip_local_port_range|tcp_syncookies|ping_group_range|ip_unprivileged_port_start))$/,
   ],
-  [27, /^net\.ipv4\.ip_local_reserved_ports$/],
-  [29, /^net\.ipv4\.tcp_(keepalive_(time|intvl|probes)|fin_timeout)$/],
-  [32, /^net\.ipv4\.tcp_[rw]mem$/],
-  [37, /^net\.ipv4\.tcp_(slow_start_after_idle|notsent_lowat)$/],
+  [STANDARD.reservedPortsSysctl, /^net\.ipv4\.ip_local_reserved_ports$/],
+  [STANDARD.keepaliveSysctls, /^net\.ipv4\.tcp_(keepalive_(time|intvl|probes)|fin_timeout)$/],
+  [STANDARD.tcpMemorySysctls, /^net\.ipv4\.tcp_[rw]mem$/],
+  [STANDARD.tcpPacingSysctls, /^net\.ipv4\.tcp_(slow_start_after_idle|notsent_lowat)$/],
 ];
 
 const unmaskedProc: Control = {
@@ -107,7 +107,7 @@ const BASELINE: readonly Control[] = [
     fix: 'remove it',
   },
   {
-    since: 34,
+    since: STANDARD.probeHosts,
     broken: ({ spec }) =>
       allContainers(spec)
         .flatMap(handlersOf)
@@ -126,17 +126,21 @@ const BASELINE: readonly Control[] = [
   {
     broken: ({ spec }, version) =>
       ofPodAndContainers(spec, 'seLinuxOptions.type').filter(
-        isNot(version < 31 ? /^(container(_init|_kvm)?_t)?$/ : /^(container(_init|_kvm|_engine)?_t)?$/),
+        isNot(
+          version < STANDARD.containerEngineType
+            ? /^(container(_init|_kvm)?_t)?$/
+            : /^(container(_init|_kvm|_engine)?_t)?$/,
+        ),
       ),
     fix: 'use container_t',
   },
   {
-    until: 18,
+    until: STANDARD.seccompField - 1,
     broken: (pod) => seccompAnnotations(pod).filter(isNot(/^((runtime|docker)\/default$|localhost\/)/)),
     fix: 'use runtime/default',
   },
   {
-    since: 19,
+    since: STANDARD.seccompField,
     broken: ({ spec }) => ofPodAndContainers(spec, 'seccompProfile.type').filter(isNot(CONFINED)),
     fix: 'use RuntimeDefault or Localhost',
   },
@@ -154,7 +158,7 @@ const PLAIN_VOLUME =
 
 const RESTRICTED: readonly Control[] = [
   ...BASELINE,
-  { ...unmaskedProc, since: 35 },
+  { ...unmaskedProc, since: STANDARD.userNamespacesExempt },
   {
     broken: ({ spec }) =>
       fieldsAt(spec, 'volumes[]').flatMap(({ entries }) =>
@@ -163,7 +167,7 @@ const RESTRICTED: readonly Control[] = [
     fix: 'use a persistentVolumeClaim',
   },
   {
-    since: 8,
+    since: STANDARD.privilegeEscalation,
     unless: mayBeWindows,
     broken: ({ spec }) =>
       allContainers(spec)
@@ -180,19 +184,19 @@ const RESTRICTED: readonly Control[] = [
     fix: 'set it to true',
   },
   {
-    since: 23,
+    since: STANDARD.nonRootUser,
     unless: mayHaveOwnUsers,
     broken: ({ spec }) => ofPodAndContainers(spec, 'runAsUser').filter((user) => user.number === 0),
     fix: 'use another user than 0',
   },
   {
-    since: 19,
+    since: STANDARD.seccompField,
     unless: mayBeWindows,
     broken: ({ spec }) => unset(spec, 'seccompProfile'),
     fix: 'set it to { type: RuntimeDefault }',
   },
   {
-    since: 22,
+    since: STANDARD.dropCapabilities,
     unless: mayBeWindows,
     broken: ({ spec }) =>
       allContainers(spec)
@@ -201,7 +205,7 @@ const RESTRICTED: readonly Control[] = [
     fix: 'set it to [ALL]',
   },
   {
-    since: 22,
+    since: STANDARD.dropCapabilities,
     unless: mayBeWindows,
     broken: ({ spec }) => ofContainers(spec, 'capabilities.add[]').filter(isNot(/^NET_BIND_SERVICE$/)),
     fix: 'remove it',

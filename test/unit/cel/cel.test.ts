@@ -124,7 +124,8 @@ test('a library is known from the release that takes it, and a newer release may
   expect(errorsWith([], crd("'%d'.format([1]) == '1'"), '1.30')).toEqual([]);
   expect(errorsWith([], crd("isIP('::1')"), '1.30')).toEqual([`invalid-expression ${RULE_PATH}`]);
   expect(errorsWith([], crd("isIP('::1')"), '1.31')).toEqual([]);
-  expect(errorsWith([], crd('self.tags.shuffle() == []'), '1.40')).toEqual([]);
+  expect(errorsWith([], crd('self.tags.shuffle() == []'), '1.37')).toEqual([`invalid-expression ${RULE_PATH}`]);
+  expect(errorsWith([], crd('self.tags.shuffle() == []'), '1.38')).toEqual([]);
   const sorted =
     "self.tags.distinct().sort().reverse().slice(0, 1) == ['b'] && [[1], [2]].flatten() == lists.range(3).slice(1, 3)";
   expect(check(sorted, { tags: ['a', 'b', 'a'] }, '1.35')).toMatchObject({ findings: [], unchecked: [] });

@@ -139,7 +139,12 @@ export const VERSION_CHANGES: VersionChange[] = [
   ...changes(36, [UNKNOWN], [DROPPED], {
     schedulingGroup: pod({ schedulingGroup: { podGroupName: 'a' } }),
     preventPodSchedulingIfMissing: driver({ preventPodSchedulingIfMissing: true }),
-    'a list of attributes': slice({ attributes: { a: { int: 1, ints: [1] } } }),
+    ...Object.fromEntries(
+      Object.entries({ bools: true, ints: 1, strings: 'a', versions: '1.0.0' }).map(([key, item]) => [
+        `an attribute's ${key}`,
+        slice({ attributes: { a: { int: 1, [key]: [item] } } }),
+      ]),
+    ),
     nodeAllocatableResourceMappings: slice({ nodeAllocatableResourceMappings: { cpu: { capacityKey: 'a' } } }),
   }),
   ...changes(36, [DROPPED], [], { 'a taint with no effect': slice({ taints: [{ key: 'a', effect: 'None' }] }) }),
@@ -190,9 +195,16 @@ export const VERSION_CHANGES: VersionChange[] = [
     "an HTTP probe's protocol": probing({ httpGet: { port: 80, protocol: 'HTTP2' } }),
     "a gRPC probe's mode": probing({ grpc: { port: 80, mode: 'TLS' } }),
     podPreemptionPolicy: object('v1', 'Node', { spec: { podPreemptionPolicy: { disableResizePreemption: ['a'] } } }),
-    defaultUser: withVolume({ downwardAPI: { defaultUser: 1000 } }),
+    "a downwardAPI volume's defaultUser": withVolume({ downwardAPI: { defaultUser: 1000 } }),
+    "a configMap volume's defaultUser": withVolume({ configMap: { name: 'a', defaultUser: 1000 } }),
+    "a secret volume's defaultUser": withVolume({ secret: { secretName: 'a', defaultUser: 1000 } }),
+    "a projected volume's defaultUser": withVolume({ projected: { defaultUser: 1000 } }),
+    "an item's user": withVolume({ configMap: { name: 'a', items: [{ key: 'a', path: 'a', user: 1000 }] } }),
     "a file's user": projecting({ serviceAccountToken: { path: 'a', user: 1000 } }),
     nodeAllocatableResources: slice({ nodeAllocatableResources: { cpu: { mapping: { capacityKey: 'a' } } } }),
+  }),
+  ...changes(37, [DROPPED], [UNKNOWN], {
+    nodeAllocatableResourceMappings: slice({ nodeAllocatableResourceMappings: { cpu: { capacityKey: 'a' } } }),
   }),
   ...changes(37, [BAD_VALUE], [NEEDS_GATE], {
     'a StatefulSet that is recreated': workload('StatefulSet', { updateStrategy: { type: 'Recreate' } }),

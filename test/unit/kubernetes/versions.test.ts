@@ -6,7 +6,7 @@ import { GATED_FIELDS, GATES_ON_SINCE } from '../../../lib/schema/builtin/featur
 import { NEWER_FIELDS } from '../../../lib/schema/builtin/newer-versions';
 import { stackOf } from '../../support/stack';
 import { container, pod } from '../../support/workloads';
-import { faultyMutatingPolicies, mutatingPolicy, VERSION_CHANGES } from './version-changes';
+import { faultyMutatingPolicies, VERSION_CHANGES } from './version-changes';
 
 function findingsIn(minor: number | undefined, object: object) {
   const stack = stackOf(object);
@@ -35,11 +35,26 @@ test.each(Object.entries(faultyMutatingPolicies('v1')))('1.36 refuses a mutating
   expect(findingsIn(36, object).map(({ severity }) => severity)).toContain('error');
 });
 
-test('a new kind has its scope', () => {
-  const stack = stackOf(mutatingPolicy('v1'));
-  Checks.of(stack).targetKubernetes('1.36');
+test.each([
+  ['MutatingAdmissionPolicy', undefined],
+  ['MutatingAdmissionPolicyBinding', undefined],
+  ['DeviceTaintRule', undefined],
+  ['ClusterTrustBundle', undefined],
+  ['StorageVersionMigration', undefined],
+  ['PodCertificateRequest', 'default'],
+])('the new kind %s goes into the namespace %s', (kind, namespace) => {
+  const stack = stackOf(VERSION_CHANGES.findLast(({ title }) => title === kind).object);
+  Checks.of(stack).targetKubernetes('1.37');
   const [{ manifest }] = Object.values<{ manifest: { metadata } }>(stack.toTerraform().resource.kubernetes_manifest);
-  expect(manifest.metadata).toEqual({ name: 'a' });
+  expect(manifest.metadata).toEqual({ name: 'a', namespace });
+});
+
+test.each(['Workload', 'PodGroup'])('1.37 has a beta of %s that a cluster may switch on, and 1.36 has none', (kind) => {
+  const object = { apiVersion: 'scheduling.k8s.io/v1beta1', kind, metadata: { name: 'a' } };
+  expect([36, 37].map((minor) => findingsIn(minor, object).map(({ message }) => message))).toEqual([
+    [expect.stringContaining('1.36 does not serve')],
+    [expect.stringContaining('1.37 by default does not serve')],
+  ]);
 });
 
 describe('a version newer than the library knows', () => {
