@@ -28,5 +28,6 @@ export type { ObjectRef } from './kubernetes/object-ref';
 export { Checks } from './synth/checks';
 export type { ObjectQuery, Rule, RuleContext, RuleInput } from './check/custom-rule';
 export { inspect, type Inspection } from './synth/inspect';
+export type { ChartSource } from './synth/read/chart-crds';
 export type { ManifestSource } from './synth/read/sources';
 export { terraformExpression } from './terraform/tokens/terraform-expression';

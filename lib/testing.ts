@@ -1,2 +1,2 @@
 export { type FindingPattern, matchers, type SafeMatchers } from './testing/matchers';
-export { render } from './testing/render';
+export { render, type RenderOptions } from './testing/render';

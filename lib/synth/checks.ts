@@ -9,6 +9,7 @@ import { readCrd } from '../schema/crd';
 import { CallSite } from './call-site';
 import { deferFinding } from './emit/register';
 import { hookStacksAround } from './emit/watch-stacks';
+import type { ChartSource } from './read/chart-crds';
 import { loadSources, type ManifestSource } from './read/sources';
 import { editSettings, type OwnSettings, ownSettings } from './settings';
 import { assertPattern } from './changes/object-refs';
@@ -28,14 +29,20 @@ export class Checks {
     return editSettings(this.scope);
   }
 
-  /** CRDs that something else installs, to check custom resources against. Other objects in the sources are ignored. */
-  addCrds(...sources: ManifestSource[]): this {
-    const given = sources.flat();
-    for (const source of given) {
-      const isSource = isRecord(source) && ['path', 'yaml', 'kind'].some((key) => key in source);
-      assertArgument(isSource, 'addCrds takes { path }, { yaml } or objects with a kind', source);
-    }
+  /**
+   * CRDs that something else installs, to check custom resources against. Other objects in the sources are ignored.
+   * @example Checks.of(app).addCrds({ chart: 'vendor/cert-manager.tgz', values: { crds: { enabled: true } } })
+   */
+  addCrds(...sources: (ManifestSource | ChartSource)[]): this {
     const origin = { owner: this.scope, callSite: new CallSite() };
+    const given = sources.flat().flatMap((source) => {
+      const isSource = isRecord(source) && ['path', 'yaml', 'chart', 'kind'].some((key) => key in source);
+      assertArgument(isSource, 'addCrds takes { path }, { yaml }, { chart } or objects with a kind', source);
+      if ('kind' in source || !('chart' in source)) return [source as ManifestSource];
+      const { loadChartCrds } = require('./read/chart-crds') as typeof import('./read/chart-crds');
+      this.settings.crds.push(...loadChartCrds(source as object as ChartSource, origin));
+      return [];
+    });
     const objects = loadSources(given, origin);
     const crds = objects.flatMap(({ object }) => readCrd(object as ValueMap) ?? []);
     if (objects.length > 0 && crds.length === 0) {

@@ -1,17 +1,30 @@
 import type { TerraformStack } from 'cdktf';
 import * as path from 'node:path';
+import { assertOptions } from '../core/arguments';
 import { Unknown } from '../core/unknown';
 import { isMap, type Value, type ValueMap } from '../core/value';
 import { describeRelease, type ReleaseSpec } from '../helm/release';
 import { mergeLayers } from '../helm/values/merge';
 import { replaceSecrets } from '../helm/values/secrets';
-import { describeObject } from '../kubernetes/identity';
+import { describeObject, identify } from '../kubernetes/identity';
 import { UnsafeConfigError } from '../report/unsafe-config-error';
 import type { CheckedObject } from '../rules/checked-object';
+import { helmChecks } from '../rules/helm/lazy';
 import type { CheckedResource } from '../synth/checked-resource';
 import { writeYaml } from '../yaml/write';
 import { assertStack, checkAfterAspects } from './after-aspects';
+import { CRD_DETAILS, type CrdDetail, withCrdDetail } from './crd-detail';
 import { masked, readable } from './readable';
+
+export interface RenderOptions {
+  /** Also give the objects that each release's chart renders, which needs `helm`. By default, false. */
+  readonly charts?: boolean;
+  /**
+   * How much of each CRD to give. `short` has a line for each field of its schemas, with the field's type, and `omit`
+   * leaves CRDs out. By default, `full`.
+   */
+  readonly crds?: CrdDetail;
+}
 
 interface Entry {
   readonly title: string;
@@ -52,21 +65,34 @@ function releaseEntry(release: ReleaseSpec): Entry {
   return { title: describeRelease(release), value };
 }
 
-function entriesOf(resource: CheckedResource): Entry[] {
+function chartEntries(release: ReleaseSpec, { chart }: CheckedResource): Entry[] {
+  const name = describeRelease(release);
+  const { objects = [], note } = chart
+    ? helmChecks().snapshotOf(chart.renderer)
+    : { note: 'Synth has no copy of the chart.' };
+  return [
+    ...(note === undefined ? [] : [{ title: `${name}, its chart`, value: note }]),
+    ...objects.map((value) => ({ title: `${name}: ${describeObject(identify(value))}`, value })),
+  ];
+}
+
+function entriesOf(resource: CheckedResource, { charts }: RenderOptions): Entry[] {
   const { release, objects, output } = resource;
-  if (release) return [releaseEntry(release)];
+  if (release) return [releaseEntry(release), ...(charts ? chartEntries(release, resource) : [])];
   if (objects.length === 0) return [{ title: 'Object', value: output.attributes.manifest ?? null }];
   return objects.map((object) => objectEntry(object, resource));
 }
 
-function documentsOf(checked: CheckedResource): string[] {
+function documentsOf(checked: CheckedResource, options: RenderOptions): string[] {
   const { count, forEach } = checked.resource;
   const notes = [
     checked.input.cluster && `provider ${checked.input.cluster}`,
     count !== undefined && 'with count',
     forEach !== undefined && 'with forEach',
   ];
-  return entriesOf(checked).map(({ title, value }) => {
+  return entriesOf(checked, options).flatMap(({ title, value: whole }) => {
+    const value = withCrdDetail(whole, options.crds ?? 'full');
+    if (value === undefined) return [];
     const heading = [title, ...notes].filter(Boolean).join(', ').replaceAll('\n', ' ');
     return `# ${heading}\n${writeYaml(readable(value))}`;
   });
@@ -78,9 +104,16 @@ function documentsOf(checked: CheckedResource): string[] {
  *
  * @throws UnsafeConfigError where synth would.
  */
-export function render(stack: TerraformStack): string {
+export function render(stack: TerraformStack, options: RenderOptions = {}): string {
   assertStack(stack, 'render');
+  assertOptions('render', options, { charts: 'boolean', crds: 'string' });
+  if (!CRD_DETAILS.includes(options.crds ?? 'full')) {
+    throw new TypeError(`render takes 'full', 'short' or 'omit' as crds, and was given '${options.crds}'.`);
+  }
   const { findings, resources } = checkAfterAspects(stack);
   if (findings.some((finding) => finding.severity === 'error')) throw new UnsafeConfigError(stack.node.id, findings);
-  return resources.flatMap(documentsOf).sort().join('---\n');
+  return resources
+    .flatMap((resource) => documentsOf(resource, options))
+    .sort()
+    .join('---\n');
 }

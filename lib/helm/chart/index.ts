@@ -1,7 +1,9 @@
+import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { isMap, own, type Value, type ValueMap } from '../../core/value';
 import { parseYaml } from '../../yaml';
+import { readQuickly } from '../../yaml/quick';
 import { compileSchema, type ValuesSchema } from '../schema/compile';
 import { ChartError } from './chart-error';
 import { Allowance, type ChartFiles, listChartFolder, readChartArchive, unpackChart } from './chart-files';
@@ -45,8 +47,11 @@ const textOf = (content: Buffer): string => content.toString('utf8').replace(/^\
 const listOf = (value: Value | undefined): Value[] => (Array.isArray(value) ? value : []);
 
 function readMap(files: ChartFiles, name: string, label: string): ValueMap {
+  const content = files.get(name) ?? Buffer.of();
+  const quick = isUtf8(content) ? readQuickly(textOf(content)) : undefined;
+  if (quick === null || isMap(quick)) return quick ?? {};
   const file = `${label}/${name}`;
-  const { documents, problems } = parseYaml(files.get(name) ?? '', file, 'helm');
+  const { documents, problems } = parseYaml(content, file, 'helm');
   const value = documents[0]?.value;
   // Helm reads only the first document.
   const start = (): number => documents[0]?.locate([])?.line ?? Infinity;

@@ -3,6 +3,7 @@ import { once } from '../../core/once';
 import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
 import { type Crd, readCrd } from '../../schema/crd';
 import { parseYaml } from '../../yaml';
+import { readQuickly } from '../../yaml/quick';
 
 export interface ChartObject {
   /** Of a large CRD, only the outline: each version's schema is an open object. */
@@ -26,6 +27,8 @@ const LARGE_CRD_BYTES = 16 * 1024;
 const OPEN_SCHEMA = '{ type: object, x-kubernetes-preserve-unknown-fields: true }';
 
 function read(text: string): Value[] | undefined {
+  const quick = readQuickly(text);
+  if (quick !== undefined) return quick === null ? [] : [quick];
   const { documents, problems } = parseYaml(text, '');
   return problems.some(({ rule }) => rule.mandatory) ? undefined : documents.map(({ value }) => value);
 }

@@ -55,7 +55,8 @@ function argumentsOf({ location, name, namespace, kubeVersion, apiVersions, set 
     'template',
     `--namespace=${namespace}`,
     `--kube-version=${kubeVersion}`,
-    `--api-versions=${apiVersions.join()}`,
+    // One argument for them all would be too long where a cluster has many CRDs.
+    ...apiVersions.map((version) => `--api-versions=${version}`),
     // Helm would fetch a schema's remote $ref.
     '--skip-schema-validation',
     '--skip-tests',

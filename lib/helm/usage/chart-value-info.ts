@@ -1,3 +1,4 @@
+import type { Path } from '../../core/path';
 import { isMap, own, type Value } from '../../core/value';
 import type { Schema } from '../../schema/schema';
 import type { Chart } from '../chart';
@@ -33,9 +34,9 @@ function joined(all: readonly Sources[]): Sources {
   };
 }
 
-function sourcesOf(chart: Chart, survey: TemplateUsage): Sources {
+function sourcesOf(chart: Chart, templates: TemplateUsage): Sources {
   const schemas = chart.schema === undefined || chart.schema instanceof ChartError ? [] : [chart.schema];
-  return { defaults: [chart.defaults], usages: [survey.usageIn(chart)], schemas: withAlternatives(schemas) };
+  return { defaults: [chart.defaults], usages: [templates.usageIn(chart)], schemas: withAlternatives(schemas) };
 }
 
 function below({ defaults, usages, schemas }: Sources, key: string | number): Sources {
@@ -61,11 +62,11 @@ function descendants(chart: Chart): (Chart | undefined)[] {
 /** All that a chart and its subcharts say about one path of the values, whether or not they are enabled. */
 export class ChartValueInfo {
   private constructor(
-    readonly survey: TemplateUsage,
+    readonly templates: TemplateUsage,
     private readonly sources: Sources,
     readonly parent: ChartValueInfo | undefined,
     /** A subchart that the copy lacks may read it, so that nothing is certain. */
-    readonly isUncharted: boolean,
+    readonly isInMissingSubchart: boolean,
     /** The Kubernetes types that it may have, where it is copied into a pod. */
     readonly shapes: readonly Schema[],
     /** Where this is the top of a chart's values. */
@@ -73,27 +74,31 @@ export class ChartValueInfo {
   ) {}
 
   static top(chart: Chart): ChartValueInfo {
-    const survey = TemplateUsage.of(chart);
-    return new ChartValueInfo(survey, sourcesOf(chart, survey), undefined, false, [], chart);
+    const templates = TemplateUsage.of(chart);
+    return new ChartValueInfo(templates, sourcesOf(chart, templates), undefined, false, [], chart);
   }
 
   child(key: string | number): ChartValueInfo {
-    const { chart, survey } = this;
+    const { chart, templates } = this;
     const inherited = below(this.sources, key);
     const sub = chart && subchartsOf(chart).find((candidate) => candidate.key === key);
     const readers = sub ? [sub.chart] : chart && key === 'global' ? descendants(chart) : [];
-    const added = readers.flatMap((reader) => (reader ? [sourcesOf(reader, survey)] : []));
+    const added = readers.flatMap((reader) => (reader ? [sourcesOf(reader, templates)] : []));
     const sources = joined([inherited, ...(sub ? added : added.map((top) => below(top, key)))]);
     const isCopied = this.shapes.length === 0 && sources.usages.some(({ uses }) => uses.has('copied'));
     const shapes = isCopied ? shapesByCustom(String(key)) : shapesBelow(this.shapes, key);
     return new ChartValueInfo(
-      survey,
+      templates,
       sources,
       this,
-      this.isUncharted || readers.includes(undefined),
+      this.isInMissingSubchart || readers.includes(undefined),
       shapes,
       sub?.chart,
     );
+  }
+
+  at(path: Path): ChartValueInfo {
+    return path.reduce<ChartValueInfo>((info, key) => info.child(key), this);
   }
 
   get defaults(): readonly Value[] {

@@ -17,10 +17,6 @@ export type Use =
   | 'text'
   /** It and all that is in it go through `tpl`. */
   | 'templated'
-  /** It and all that is in it may end up in NOTES.txt. */
-  | 'noted'
-  /** The same, for the notes of a subchart. */
-  | 'noted-below'
   /** It goes where it can't be followed. */
   | 'lost';
 

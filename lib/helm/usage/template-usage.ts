@@ -4,9 +4,7 @@ import type { Chart } from '../chart';
 import { subchartsOf } from '../chart/subcharts';
 import { mark, NOTHING, Usage } from './flow';
 import { type Action, parseTemplate, type Template } from './parse';
-import { contextOver, type Lack, Tracer } from './trace';
-
-const NOTES = 'templates/NOTES.txt';
+import { contextOver, type UndefinedName, Tracer } from './trace';
 
 const withDescendants = (chart: Chart): Chart[] => [chart, ...chart.subcharts.flatMap(withDescendants)];
 const topContext = (usage: Usage, subcharts?: string[]): ReturnType<typeof contextOver> =>
@@ -22,9 +20,9 @@ export class TemplateUsage {
   private static readonly made = new WeakMap<Chart, TemplateUsage>();
 
   static of(chart: Chart): TemplateUsage {
-    const survey = TemplateUsage.made.get(chart) ?? new TemplateUsage(chart);
-    TemplateUsage.made.set(chart, survey);
-    return survey;
+    const templates = TemplateUsage.made.get(chart) ?? new TemplateUsage(chart);
+    TemplateUsage.made.set(chart, templates);
+    return templates;
   }
 
   private constructor(private readonly top: Chart) {
@@ -50,14 +48,14 @@ export class TemplateUsage {
   }
 
   /** What would go wrong if the chart gave this text to `tpl`. */
-  tryAsTemplate(text: string): Lack | 'malformed' | undefined {
+  tryAsTemplate(text: string): UndefinedName | 'malformed' | undefined {
     const template = parseTemplate(text);
     if (template === undefined) return 'malformed';
     // The chart's own named templates are taken as sound.
     const names = [...this.defines.keys(), ...template.defines.keys()];
     const tracer = new Tracer(topContext(new Usage()), new Map(names.map((name) => [name, []])));
     tracer.run(template.actions);
-    return tracer.lack;
+    return tracer.undefinedName;
   }
 
   private readonly words = once(() => {
@@ -84,8 +82,7 @@ export class TemplateUsage {
     const own = this.templates.get(chart) ?? new Map<string, Template | undefined>();
     for (const [name, template] of own) {
       if (template === undefined && name.startsWith('templates/')) mark([usage], 'lost');
-      const output = tracer.run(template?.actions ?? []);
-      if (name === NOTES) mark(output.holds, chart === this.top ? 'noted' : 'noted-below');
+      tracer.run(template?.actions ?? []);
     }
     visitValues(chart.defaults, (leaf) => {
       const isForHelm = typeof leaf === 'string' && leaf.includes('{{') && this.tryAsTemplate(leaf) === undefined;

@@ -8,7 +8,7 @@ const MOST_CALLS = 50_000;
 const MOST_NESTED = 24;
 
 /** What a template names and nothing provides. */
-export interface Lack {
+export interface UndefinedName {
   readonly kind: 'variable' | 'function' | 'template' | 'field';
   readonly name: string;
 }
@@ -38,7 +38,7 @@ class Scope {
 
 export class Tracer {
   /** The first of them, for a caller that traces one text. */
-  lack?: Lack;
+  undefinedName?: UndefinedName;
   readonly called = new Set<string>();
   private readonly results = new Map<string, Flow>();
   private readonly running: string[] = [];
@@ -114,9 +114,10 @@ export class Tracer {
     let start: Flow | undefined;
     if (typeof from !== 'string') start = this.bind(from, this.commands(from, scope), scope);
     else start = from === '.' ? scope.dot : scope.holderOf(from)?.variables.get(from);
-    if (start === undefined) this.lack ??= { kind: 'variable', name: String(from) };
+    if (start === undefined) this.undefinedName ??= { kind: 'variable', name: String(from) };
     const [first = 'Values'] = names;
-    if (start === this.context && !CONTEXT_FIELDS.includes(first)) this.lack ??= { kind: 'field', name: `.${first}` };
+    if (start === this.context && !CONTEXT_FIELDS.includes(first))
+      this.undefinedName ??= { kind: 'field', name: `.${first}` };
     return names.reduce(step, start ?? NOTHING);
   }
 
@@ -125,7 +126,7 @@ export class Tracer {
     if (name === 'include') return this.include(first.literal, dot);
     if (name !== 'tpl') {
       const effect = effectOf(name);
-      if (effect === undefined) this.lack ??= { kind: 'function', name };
+      if (effect === undefined) this.undefinedName ??= { kind: 'function', name };
       return (effect ?? lose)(args);
     }
     mark(first.values, 'text');
@@ -148,7 +149,7 @@ export class Tracer {
   private include(name: Flow['literal'], dot: Flow): Flow {
     if (typeof name !== 'string' || name.includes('/templates/')) return this.loseAllButTop(dot);
     const actions = this.defines.get(name);
-    if (actions === undefined) this.lack ??= { kind: 'template', name };
+    if (actions === undefined) this.undefinedName ??= { kind: 'template', name };
     if (actions === undefined || this.results.size > MOST_CALLS || this.running.length > MOST_NESTED)
       return lose([dot]);
     const key = name + signature(dot);

@@ -5,9 +5,8 @@ import { kindOf, type Value } from '../../core/value';
 import { UNDECIDED } from '../../helm/values/coalesce';
 import { autoTyped, splitUnescaped, unescape } from '../../providers/helm/set-syntax';
 import { parseYaml } from '../../yaml';
-import { suspectByLooks } from '../helm/as-string';
 import { listAsString } from '../helm/rules';
-import { howToWrite } from '../helm/stringified-values';
+import { suspectByLooks, howToWrite } from '../helm/stringified-values';
 import { setRetyped, setSyntax } from './rules';
 import { OR_DATA, type SetEntry, TEXT_MAP } from './set-entry';
 

@@ -16,9 +16,8 @@ import {
   wrongType,
 } from '../../schema/rules';
 import { conflictingFields } from '../builtin/rules';
-import { dotted, reportAsString } from './as-string';
-import { STRUCTURES } from './stringified-values';
-import type { SuppliedValues } from './supplied-values';
+import { reportAsString, STRUCTURES } from './stringified-values';
+import { dotted, type SuppliedValues } from './supplied-values';
 
 const MOST_LISTED = 12;
 const RULES = { range: outOfRange, format: invalidFormat, combination: conflictingFields };
@@ -30,7 +29,7 @@ const DOUBTS = {
 
 const UNDECIDED = {
   token: 'A token decides whether this subchart is installed, so its schema is not checked.',
-  missing: 'The chart at hand lacks this subchart.',
+  missing: 'The copy of the chart lacks this subchart.',
 };
 
 const typeName = (type: string): string =>

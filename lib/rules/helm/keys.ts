@@ -8,7 +8,7 @@ import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import type { Effects } from './rendered/effects';
 import { misspeltValue } from './rules';
 import type { SuppliedValues } from './supplied-values';
-import { reportSlip, type UnknownKey } from './unused-values';
+import { reportTypo, type UnknownKey } from './unused-values';
 
 /** Maps whose keys are the user's own in any chart. */
 const FREE_FORM = /(?:labels|annotations|selector|env|envs|vars|variables|environment)$/i;
@@ -20,7 +20,7 @@ const fold = (key: string): string => key.toLowerCase().replace(/[-_]/g, '');
 const sorted = (key: string): string => [...key].sort().join('');
 
 /** One letter dropped, added, changed or swapped, or another case or separator. */
-function isSlip(key: string, meant: string): boolean {
+function isTypo(key: string, meant: string): boolean {
   if (fold(key) === fold(meant)) return meant.length > 1;
   if (editDistance(key, meant, 1) > 1) return false;
   // Short words are all near each other: `db` and `lb`, `hpa` and `vpa`.
@@ -28,33 +28,33 @@ function isSlip(key: string, meant: string): boolean {
 }
 
 /** Where any key may be meant, pairs like `http` and `https` or `minX` and `minY` are common. */
-function isPlainSlip(key: string, meant: string): boolean {
+function isPlainTypo(key: string, meant: string): boolean {
   if (key.startsWith(meant)) return false;
   if (/\.ya?ml$/.test(key) && key.replace(/a?ml$/, '') === meant.replace(/a?ml$/, '')) return false;
   if (key.length === meant.length && key.slice(0, -1) === meant.slice(0, -1)) return false;
   return meant.length >= (key.length < meant.length ? 4 : 6);
 }
 
-/** Among names that the user chooses, only a letter lost from a long word is beyond doubt: `rpc` is no slip for `grpc`. */
+/** Among names that the user chooses, only a letter lost from a long word is beyond doubt: `rpc` is no typo for `grpc`. */
 function isGapInLongWord(key: string, meant: string): boolean {
   const words = key.split(/[-_.]/);
   const word = meant.split(/[-_.]/).find((candidate, index) => candidate !== words[index]) ?? '';
   return key.length < meant.length && word.length >= 6 && !words.includes(word.replace(/s$/, ''));
 }
 
-/** How sure it is that the key is a slip. Undefined where there is no ground to think so. */
-function certainty(key: string, meant: string, path: Path, place: ChartValueInfo): Severity | undefined {
-  const isNamed = place.keysRead.has(meant);
-  const isOpen = place.takesAnyKey || place.isWithin('copied', 'printed', 'lost');
-  if (place.isUncharted && !place.child(meant).is('switch')) {
-    return isPlainSlip(key, meant) && !place.survey.mentions(key) ? 'warning' : undefined;
+/** How sure it is that the key is a typo. Undefined where there is no ground to think so. */
+function certainty(key: string, meant: string, path: Path, info: ChartValueInfo): Severity | undefined {
+  const isNamed = info.keysRead.has(meant);
+  const isOpen = info.takesAnyKey || info.isWithin('copied', 'printed', 'lost');
+  if (info.isInMissingSubchart && !info.child(meant).is('switch')) {
+    return isPlainTypo(key, meant) && !info.templates.mentions(key) ? 'warning' : undefined;
   }
-  if ((isNamed && !isOpen) || (place.fields.includes(meant) && !place.takesAnyKey)) return 'error';
-  if (place.survey.mentions(key) || key.replace(/\d/g, '') === meant.replace(/\d/g, '')) return undefined;
-  if (!place.takesAnyKey && (place.chart !== undefined || (isNamed && key.length < meant.length))) return 'error';
-  if (!isPlainSlip(key, meant) || (!isNamed && FREE_FORM.test(String(path.at(-1))))) return undefined;
+  if ((isNamed && !isOpen) || (info.fields.includes(meant) && !info.takesAnyKey)) return 'error';
+  if (info.templates.mentions(key) || key.replace(/\d/g, '') === meant.replace(/\d/g, '')) return undefined;
+  if (!info.takesAnyKey && (info.chart !== undefined || (isNamed && key.length < meant.length))) return 'error';
+  if (!isPlainTypo(key, meant) || (!isNamed && FREE_FORM.test(String(path.at(-1))))) return undefined;
   const isSingular = meant === `${key}s` && path.some((step) => typeof step === 'number');
-  const isLoose = isSingular || (place.takesAnyKey && !isGapInLongWord(key, meant));
+  const isLoose = isSingular || (info.takesAnyKey && !isGapInLongWord(key, meant));
   return isLoose && !isNamed ? 'warning' : 'error';
 }
 
@@ -62,27 +62,27 @@ function certainty(key: string, meant: string, path: Path, place: ChartValueInfo
 export function checkKeys(
   map: ValueMap,
   path: Path,
-  place: ChartValueInfo,
+  info: ChartValueInfo,
   values: SuppliedValues,
   effects?: Effects,
 ): UnknownKey[] {
-  const known = place.keysKnown;
+  const known = info.keysKnown;
   return Object.entries(map).flatMap(([key, value]): UnknownKey[] => {
     if (known.has(key) || isUnknownKey(key) || SCRATCH_KEY.test(key) || values.readsItself(key)) return [];
     const at = [...path, key];
-    // With both spellings there, the second is hardly a slip.
-    const candidates = [...known].filter((meant) => isSlip(key, meant) && !Object.hasOwn(map, meant));
-    const verdicts = candidates.map((meant) => ({ meant, severity: certainty(key, meant, path, place) }));
+    // With both spellings there, the second is hardly a typo.
+    const candidates = [...known].filter((meant) => isTypo(key, meant) && !Object.hasOwn(map, meant));
+    const verdicts = candidates.map((meant) => ({ meant, severity: certainty(key, meant, path, info) }));
     const found = verdicts.find(({ severity }) => severity === 'error') ?? verdicts.find(({ severity }) => severity);
-    const aliases = place.chart?.dependencies?.filter(({ name }) => name === key).map((each) => each.key) ?? [];
+    const aliases = info.chart?.dependencies?.filter(({ name }) => name === key).map((each) => each.key) ?? [];
     if (found !== undefined) {
       // The chart passes the key on, so the rules for its objects have the first word.
-      if (effects?.changesRender(at)) return [{ key, value, path, place, meant: found.meant }];
-      reportSlip(values, at, found.meant, found.severity);
+      if (effects?.changesRender(at)) return [{ key, value, path, info, meant: found.meant }];
+      reportTypo(values, at, found.meant, found.severity);
     } else if (aliases.length > 0) {
       const message = `The subchart ${key} has an alias, so Helm ignores what is under its own name.`;
       values.report(misspeltValue, at, message, `put its values under ${aliases.join(' or ')}.`);
-    } else return [{ key, value, path, place }];
+    } else return [{ key, value, path, info }];
     return [];
   });
 }

@@ -15,6 +15,7 @@ import { RenderFindings } from './rendered/findings';
 import { type ReleaseInCluster, Renderer } from './rendered/renderer';
 import { duplicateRelease, invalidChart } from './rules';
 import { SuppliedValues } from './supplied-values';
+import { checkTemplated } from './templated';
 import { checkUnusedValues } from './unused-values';
 import { checkAgainstTemplates, checkWithoutChart } from './values';
 
@@ -36,7 +37,7 @@ export function checkRelease(release: CheckedRelease, checkObject: ObjectCheck):
   const chart = findChart(props, release);
   const values = new SuppliedValues(release.layers, reporter);
   if (chart === undefined) {
-    reporter.unchecked([], 'The chart is not at hand, so the values are not checked against it. Give chartCopy.');
+    reporter.unchecked([], 'Synth has no copy of the chart, so the values are not checked against it. Give chartCopy.');
     checkWithoutChart(values);
     return undefined;
   }
@@ -58,7 +59,9 @@ export function checkRelease(release: CheckedRelease, checkObject: ObjectCheck):
   }
   checkAgainstSchemas(resolved, values);
   const effects = Effects.of(renderer);
-  const unknownKeys = checkAgainstTemplates(ChartValueInfo.top(chart), values, effects);
+  const top = ChartValueInfo.top(chart);
+  const unknownKeys = checkAgainstTemplates(top, values, effects);
+  checkTemplated(top, values, renderer);
   const checked = checkRendered(renderer, new RenderFindings(values, release.layers, reporter), checkObject);
   checkUnusedValues(unknownKeys, values, effects);
   return checked;

@@ -15,13 +15,13 @@ export const wrongChartCopy: RuleInfo = {
 export const misspeltValue: RuleInfo = {
   id: 'misspelt-value',
   severity: 'error',
-  summary: 'A key of Helm values that the chart does not know, one slip away from a key that it does.',
+  summary: 'A key of Helm values that the chart does not know, one typo away from a key that it does.',
 };
 
 export const unknownValue: RuleInfo = {
   id: 'unknown-value',
   severity: 'warning',
-  summary: "A top-level key of Helm values that is in neither the chart's defaults, its schema nor its templates.",
+  summary: 'A key of Helm values that the chart does not know, and without which it renders the same.',
 };
 
 export const staleValues: RuleInfo = {
@@ -75,7 +75,8 @@ export const boolAsString: RuleInfo = {
 export const templateInValue: RuleInfo = {
   id: 'template-in-value',
   severity: 'error',
-  summary: "A Helm value with `{{ … }}` meant for another program, which the chart's `tpl` would fail on or erase.",
+  summary:
+    "A Helm value with `{{ … }}` meant for another program, which the chart's `tpl` would fail on or erase. A warning where no render confirms it.",
 };
 
 export const extraValuesDocument: RuleInfo = {

@@ -1,12 +1,18 @@
 import { PUT_IN_QUOTES, type Reporter, type RuleInfo, type Severity, type SourceLocation } from '../../core/finding';
 import { visitValues } from '../../core/leaves';
 import { once } from '../../core/once';
-import type { Path } from '../../core/path';
+import { formatPath, type Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
 import { quote, type Value, valueAt, type ValueMap } from '../../core/value';
 import type { ValuesLayer } from '../../helm/release';
 import { mergeLayers } from '../../helm/values/merge';
 import { secretsIn } from '../../helm/values/secrets';
+
+/** A path as it follows `values` in code. */
+export function dotted(path: Path): string {
+  const text = formatPath(path);
+  return text.startsWith('[') ? text : `.${text}`;
+}
 
 /** What a release passes to its chart: where each value was written, and whether a finding may show it. */
 export class SuppliedValues {

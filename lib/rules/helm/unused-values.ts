@@ -4,22 +4,21 @@ import type { Path } from '../../core/path';
 import { nearest } from '../../core/suggest';
 import { isMap, kindOf, type Value } from '../../core/value';
 import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
-import { dotted } from './as-string';
 import type { Effects } from './rendered/effects';
 import { misspeltValue, unknownValue } from './rules';
-import type { SuppliedValues } from './supplied-values';
+import { dotted, type SuppliedValues } from './supplied-values';
 
 export interface UnknownKey {
   readonly key: string;
   readonly value: Value;
   /** Of the map that holds it. */
   readonly path: Path;
-  readonly place: ChartValueInfo;
-  /** The known key that it is one slip away from, where the chart passes it on all the same. */
+  readonly info: ChartValueInfo;
+  /** The known key that it is one typo away from, where the chart passes it on all the same. */
   readonly meant?: string;
 }
 
-export function reportSlip(values: SuppliedValues, path: Path, meant: string, severity?: Severity): void {
+export function reportTypo(values: SuppliedValues, path: Path, meant: string, severity?: Severity): void {
   const message = `The chart knows no values${dotted(path)}, so this does not set ${meant}.`;
   values.report(misspeltValue, path, message, `did you mean ${meant}?`, severity);
 }
@@ -27,19 +26,19 @@ export function reportSlip(values: SuppliedValues, path: Path, meant: string, se
 const MOST_LISTED = 3;
 const DEEPEST = 4;
 
-/** The paths of the chart's keys of this name at or below a place, down to `depth` levels. */
-function pathsOf(unknown: UnknownKey, place: ChartValueInfo, path: Path, depth: number): Path[] {
+/** The paths of the chart's keys of this name at or below a path, down to `depth` levels. */
+function pathsOf(unknown: UnknownKey, info: ChartValueInfo, path: Path, depth: number): Path[] {
   const { key, value } = unknown;
   if (depth === 0) {
-    const fits = place
+    const fits = info
       .child(key)
       .defaults.every((fallback) => !fallback || isMap(fallback) === isMap(value) || kindOf(value) === 'a token');
-    return place.keysKnown.has(key) && fits ? [[...path, key]] : [];
+    return info.keysKnown.has(key) && fits ? [[...path, key]] : [];
   }
-  return [...place.keysKnown].flatMap((inner) =>
-    inner === 'global' && place.chart && path.length > 0
+  return [...info.keysKnown].flatMap((inner) =>
+    inner === 'global' && info.chart && path.length > 0
       ? []
-      : pathsOf(unknown, place.child(inner), [...path, inner], depth - 1),
+      : pathsOf(unknown, info.child(inner), [...path, inner], depth - 1),
   );
 }
 
@@ -47,9 +46,9 @@ function pathsOf(unknown: UnknownKey, place: ChartValueInfo, path: Path, depth: 
 function homesOf(unknown: UnknownKey, steps: number): Path[] {
   for (let distance = 1; distance <= steps; distance++) {
     const homes: Path[] = [];
-    let place: ChartValueInfo | undefined = unknown.place;
-    for (let up = 0; up <= distance && place; up++, place = place.parent) {
-      homes.push(...pathsOf(unknown, place, unknown.path.slice(0, unknown.path.length - up), distance - up));
+    let info: ChartValueInfo | undefined = unknown.info;
+    for (let up = 0; up <= distance && info; up++, info = info.parent) {
+      homes.push(...pathsOf(unknown, info, unknown.path.slice(0, unknown.path.length - up), distance - up));
     }
     if (homes.length > 0) return homes;
   }
@@ -57,10 +56,10 @@ function homesOf(unknown: UnknownKey, steps: number): Path[] {
 }
 
 function fixFor(unknown: UnknownKey): string {
-  const { key, place } = unknown;
+  const { key, info } = unknown;
   const [first = ''] = key.split('.');
-  if (first !== key && place.keysKnown.has(first)) return `nest it under ${first}: a dot in a key is only a dot.`;
-  const meant = nearest(key, place.keysKnown);
+  if (first !== key && info.keysKnown.has(first)) return `nest it under ${first}: a dot in a key is only a dot.`;
+  const meant = nearest(key, info.keysKnown);
   const homes = homesOf(unknown, meant === undefined ? DEEPEST : 1).map((home) => `values${dotted(home)}`);
   if (homes.length > 0) {
     return `move it to ${homes.slice(0, MOST_LISTED).join(' or ')}${homes.length > MOST_LISTED ? ', or the like' : ''}.`;
@@ -71,16 +70,16 @@ function fixFor(unknown: UnknownKey): string {
 }
 
 /** Whether the templates alone leave no doubt. Below the top, one key in 25 that they seem not to read is valid. */
-function isPlainlyUnused({ key, place }: UnknownKey): boolean {
-  const isTop = place.chart !== undefined && !place.chart.isLibrary;
-  return isTop && !place.takesAnyKey && !(place.isWithin('lost') && place.survey.mentions(key));
+function isPlainlyUnused({ key, info }: UnknownKey): boolean {
+  const isTop = info.chart !== undefined && !info.chart.isLibrary;
+  return isTop && !info.takesAnyKey && !(info.isWithin('lost') && info.templates.mentions(key));
 }
 
 /** A key in a block that the chart copies does nothing while that block is switched off, and is no mistake. */
 function isWorthRendering(unknown: UnknownKey, effects: Effects): boolean {
-  const { key, value, place } = unknown;
-  if (place.isUncharted || value === null || unknown.meant !== undefined) return false;
-  const isOpen = place.takesAnyKey || place.isWithin('copied', 'printed', 'lost');
+  const { key, value, info } = unknown;
+  if (info.isInMissingSubchart || value === null || unknown.meant !== undefined) return false;
+  const isOpen = info.takesAnyKey || info.isWithin('copied', 'printed', 'lost');
   if (!isOpen || isPlainlyUnused(unknown)) return true;
   return !effects.prints(key, value) && homesOf(unknown, 1).length > 0;
 }
@@ -91,7 +90,7 @@ export function checkUnusedValues(unknowns: readonly UnknownKey[], values: Suppl
   const { inert = [], effective = [] } = effects?.sort(tried.map(([, path]) => path)) ?? {};
   for (const [unknown, path] of paths) {
     if (unknown.meant !== undefined) {
-      reportSlip(values, path, unknown.meant, 'warning');
+      reportTypo(values, path, unknown.meant, 'warning');
     } else if (inert.includes(path)) {
       values.report(
         unknownValue,
@@ -100,7 +99,7 @@ export function checkUnusedValues(unknowns: readonly UnknownKey[], values: Suppl
         fixFor(unknown),
       );
     } else if (!effective.includes(path) && isPlainlyUnused(unknown)) {
-      values.report(unknownValue, path, `The chart ${unknown.place.chart?.name} has no such value.`, fixFor(unknown));
+      values.report(unknownValue, path, `The chart ${unknown.info.chart?.name} has no such value.`, fixFor(unknown));
     }
   }
 }

@@ -4,11 +4,10 @@ import { Unknown } from '../../core/unknown';
 import { isMap, type Value } from '../../core/value';
 import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import { checkKind, suspectByChart } from './against-defaults';
-import { reportAsString, suspectByLooks } from './as-string';
 import { checkKeys } from './keys';
 import type { Effects } from './rendered/effects';
+import { reportAsString, suspectByLooks } from './stringified-values';
 import type { SuppliedValues } from './supplied-values';
-import { checkTemplated } from './templated';
 import type { UnknownKey } from './unused-values';
 
 export function checkWithoutChart(values: SuppliedValues): void {
@@ -22,24 +21,23 @@ export function checkWithoutChart(values: SuppliedValues): void {
 /** Walks the values beside the chart's defaults and templates, and gives the keys that only a render can judge. */
 export function checkAgainstTemplates(top: ChartValueInfo, values: SuppliedValues, effects?: Effects): UnknownKey[] {
   const unknownKeys: UnknownKey[] = [];
-  const visit = (value: Value, path: Path, place: ChartValueInfo): void => {
+  const visit = (value: Value, path: Path, info: ChartValueInfo): void => {
     if (typeof value === 'string') {
-      const suspicion = suspectByChart(value, path, place);
+      const suspicion = suspectByChart(value, path, info);
       if (suspicion !== undefined && !effects?.takesTextAs(suspicion.structure, path, value))
         reportAsString(values, path, value, suspicion);
-      checkTemplated(value, path, place, values);
     } else if (!(value instanceof Unknown)) {
-      checkKind(value, path, place, values);
+      checkKind(value, path, info, values);
     }
 
     if (Array.isArray(value)) {
-      value.forEach((item, index) => visit(item, [...path, index], place.child(index)));
+      value.forEach((item, index) => visit(item, [...path, index], info.child(index)));
     } else if (isMap(value)) {
-      unknownKeys.push(...checkKeys(value, path, place, values, effects));
-      for (const [key, item] of Object.entries(value)) visit(item, [...path, key], place.child(key));
+      unknownKeys.push(...checkKeys(value, path, info, values, effects));
+      for (const [key, item] of Object.entries(value)) visit(item, [...path, key], info.child(key));
     }
   };
   visit(values.merged, [], top);
   // What lies below an unknown key is unknown too, and needs no finding of its own.
-  return unknownKeys.filter(({ place }) => place.keysKnown.size > 0);
+  return unknownKeys.filter(({ info }) => info.keysKnown.size > 0);
 }

@@ -5,7 +5,7 @@ import { isMap, type Value, valueAt, type ValueMap } from '../../../core/value';
 import type { Render, Renderer } from './renderer';
 
 /** What became of a fault in another render. It is `hidden` where something else went wrong first. */
-export type Fate = 'stays' | 'gone' | 'hidden';
+export type Persistence = 'stays' | 'gone' | 'hidden';
 
 /** The values with something else at each of these paths. Undefined removes the key. */
 export function changedAt(
@@ -33,14 +33,14 @@ function settingsIn(value: Value, path: Path): Path[] {
 }
 
 /** The user's value without which the fault is gone. Undefined where the chart has it with any of them. */
-export function findCulprit(renderer: Renderer, fateIn: (render: Render) => Fate): Path | undefined {
+export function findCulprit(renderer: Renderer, persistenceIn: (render: Render) => Persistence): Path | undefined {
   const values = renderer.used();
   const search = (suspects: readonly Path[]): Path | undefined => {
     if (suspects.length === 0) return undefined;
     const render = renderer.trial(changedAt(values, suspects));
-    const fate = render.outcome === 'skipped' ? 'stays' : fateIn(render);
-    if (fate === 'stays') return undefined;
-    if (suspects.length === 1) return fate === 'gone' ? suspects[0] : undefined;
+    const persistence = render.outcome === 'skipped' ? 'stays' : persistenceIn(render);
+    if (persistence === 'stays') return undefined;
+    if (suspects.length === 1) return persistence === 'gone' ? suspects[0] : undefined;
     const half = Math.ceil(suspects.length / 2);
     return search(suspects.slice(0, half)) ?? search(suspects.slice(half));
   };

@@ -3,6 +3,8 @@ import type { CheckedRelease } from '../release';
 import type { CheckedChart } from './index';
 import { helmMissing } from './rules';
 
+export const INSTALL_HELM = `install Helm 3.16 or later, or set ${HELM_VARIABLE} to the path of one.`;
+
 /** Takes all releases of one stack, and warns once for them all. */
 export function checkHelmPresent(inputs: readonly { release?: CheckedRelease; chart?: CheckedChart }[]): void {
   const unrendered = inputs.flatMap(({ release, chart }) => {
@@ -16,6 +18,6 @@ export function checkHelmPresent(inputs: readonly { release?: CheckedRelease; ch
     [],
     `Synth can't render charts: ${first.reason}. So it has not checked the objects that these releases install, ` +
       `nor found the CRDs and the data in their templates: ${names}.`,
-    `install Helm 3.16 or later, or set ${HELM_VARIABLE} to the path of one.`,
+    INSTALL_HELM,
   );
 }

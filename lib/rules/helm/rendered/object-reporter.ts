@@ -7,8 +7,8 @@ import { builtinKind, builtinType } from '../../../schema/builtin';
 import { childSchema, type Schema } from '../../../schema/schema';
 import { apiNotServed, conflictingFields } from '../../builtin/rules';
 import type { RenderedFrom } from '../../checked-object';
-import { dotted } from '../as-string';
-import { type Fate, findCulprit } from './culprit';
+import { dotted } from '../supplied-values';
+import { type Persistence, findCulprit } from './culprit';
 import type { RenderFindings } from './findings';
 import type { Render, Renderer } from './renderer';
 import { consequenceOf, judgesOneValue } from './strictness';
@@ -46,7 +46,7 @@ export class RenderedObjectReporter implements Reporter {
   ) {}
 
   unchecked(path: Path, reason: string): void {
-    this.context.findings.unchecked(`${this.place(path)}: ${reason}`);
+    this.context.findings.unchecked(`${this.describe(path)}: ${reason}`);
   }
 
   report(
@@ -76,7 +76,11 @@ export class RenderedObjectReporter implements Reporter {
     const fails = consequence === 'refused' && severity === 'error';
     let at = traced?.path;
     if (fails && !from.inCrds && !traced?.isUnique) {
-      if (!traced && renderer.hasTokens && this.fateIn(renderer.trial(renderer.withoutTokens()), path) !== 'stays') {
+      if (
+        !traced &&
+        renderer.hasTokens &&
+        this.persistenceIn(renderer.trial(renderer.withoutTokens()), path) !== 'stays'
+      ) {
         return this.unchecked(path, `${rule.id} is not reported, since a token may decide it.`);
       }
       at = this.culpritOf(path, rule, traced?.path);
@@ -88,25 +92,26 @@ export class RenderedObjectReporter implements Reporter {
     if (at === undefined && !fails && !isOfInterest) return;
 
     const isRun = from.hooks.length === 0 || from.hooks.some((event) => event.endsWith('-install'));
-    const isCertain = (fails || at !== undefined) && isRun && !renderer.release.props.postrender;
+    const isCertain =
+      (fails || at !== undefined) && consequence !== 'doubtful' && isRun && !renderer.release.props.postrender;
     const level: Severity = isCertain ? severity : 'warning';
     const said =
       consequence === 'dropped' ? message.replace(/, and the provider .*/, ', and the server drops it.') : message;
     if (at === undefined) {
       const remedy = `no value of yours causes this. Look in ${from.file} for a value that changes it, or mend the chart: ${fix}`;
-      return findings.ofChart(rule, `In ${this.place(path)}: ${said}`, remedy, level);
+      return findings.ofChart(rule, `In ${this.describe(path)}: ${said}`, remedy, level);
     }
     const remedy = (rule === conflictingFields && this.nullAdvice(path, at, `${message} ${fix}`)) || fix;
-    findings.atValue(rule, at, `${said}\nRendered in ${this.place(path)}.`, remedy, level);
+    findings.atValue(rule, at, `${said}\nRendered in ${this.describe(path)}.`, remedy, level);
   }
 
-  private place(path: Path): string {
+  private describe(path: Path): string {
     const field = path.length > 0 ? `, at ${formatPath(path)}` : '';
     return `${describeObject(identify(this.object))}${field} (${this.from.file})`;
   }
 
   /** Whether another render has the same at this path, in an object of this kind from this template. */
-  private fateIn(render: Render, path: Path): Fate {
+  private persistenceIn(render: Render, path: Path): Persistence {
     if (render.outcome !== 'rendered') return 'hidden';
     const { placeholders } = this.context.renderer;
     const ours = fingerprint(nearestAt(this.object, path));
@@ -119,7 +124,7 @@ export class RenderedObjectReporter implements Reporter {
 
   private culpritOf(path: Path, rule: RuleInfo, likely: Path | undefined): Path | undefined {
     const { renderer, tracer } = this.context;
-    const culprit = findCulprit(renderer, (render) => this.fateIn(render, path));
+    const culprit = findCulprit(renderer, (render) => this.persistenceIn(render, path));
     // A trace reaches into a list, and a render can only leave out the whole of it.
     if (culprit === undefined || culprit.every((key, index) => key === likely?.[index])) {
       // Of two fields that clash, the finding may be at the one that is the chart's default.
@@ -151,7 +156,7 @@ export class RenderedObjectReporter implements Reporter {
   private nullAdvice(path: Path, at: Path, said: string): string | undefined {
     const { renderer } = this.context;
     const named = new Set([path.at(-1), ...said.split(/\W+/)]);
-    const rendered = [path, path.slice(0, -1)].map((place) => renderedAt(this.object, place));
+    const rendered = [path, path.slice(0, -1)].map((each) => renderedAt(this.object, each));
     const merged = [at, at.slice(0, -1), at.slice(0, -2)]
       .flatMap((map) =>
         renderer.defaultsAt(map).flatMap((keys) => (isMap(keys) ? Object.keys(keys).map((key) => [...map, key]) : [])),

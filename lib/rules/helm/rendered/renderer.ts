@@ -6,7 +6,7 @@ import { isUnknownKey, keyValue, Unknown } from '../../../core/unknown';
 import { isMap, unknownsIn, type Value, valueAt, type ValueMap } from '../../../core/value';
 import type { Chart } from '../../../helm/chart';
 import { subchartsOf } from '../../../helm/chart/subcharts';
-import type { ReleaseSpec } from '../../../helm/release';
+import type { ReleaseSpec, ValuesLayer } from '../../../helm/release';
 import { apiVersionsAskedBy, apiVersionsOf, kubeVersionFor } from '../../../helm/render/capabilities';
 import { crdsFolderOf } from '../../../helm/render/crds-folder';
 import { type ChartDocument, renderedDocuments } from '../../../helm/render/documents';
@@ -15,6 +15,7 @@ import { Placeholders } from '../../../helm/render/placeholders';
 import { ChartValueInfo } from '../../../helm/usage/chart-value-info';
 import { mergeLayers } from '../../../helm/values/merge';
 import { type ResolvedValues, resolveValues } from '../../../helm/values/resolve';
+import { replaceSecrets } from '../../../helm/values/secrets';
 import { integerEntries, PRINTS_WITH_EXPONENT } from '../../../providers/helm/integers';
 import { valuesDocument } from '../../../providers/helm/values-document';
 import type { Crd } from '../../../schema/crd';
@@ -34,12 +35,15 @@ export type Render = TemplateResult | { readonly outcome: 'skipped'; readonly re
 const MOST_TRIALS = 32;
 
 /** Each secret becomes a token, so that Helm never sees it, and no message or object can hold it. */
-function withSecretsAsTokens(value: Value, path: Path): Value {
-  if (Array.isArray(value)) return rewriteItems(value, (item, index) => withSecretsAsTokens(item, [...path, index]));
-  if (isMap(value)) return rewriteEntries(value, (item, key) => withSecretsAsTokens(item, [...path, key]));
-  if (value === null || value === '' || typeof value === 'boolean') return value;
-  const type = value instanceof Unknown ? value.type : 'string';
-  return new Unknown([{ hcl: formatPath(['sensitiveValues', ...path]), sensitive: true, knownAtPlan: true }], type);
+function withSecretsAsTokens(layer: ValuesLayer): ValueMap {
+  return replaceSecrets(layer, (secret, path) => {
+    if (typeof secret === 'boolean') return secret;
+    const hcl = formatPath([layer.sensitive ? 'sensitiveValues' : 'values', ...path]);
+    return new Unknown(
+      [{ hcl, sensitive: true, knownAtPlan: true }],
+      secret instanceof Unknown ? secret.type : 'string',
+    );
+  });
 }
 
 /** The values less each token that `keeps` turns down, so that the chart's default takes its place. */
@@ -71,6 +75,8 @@ export class Renderer {
   constructor(
     readonly chart: Chart,
     readonly release: ReleaseInCluster,
+    /** Declared secrets are always kept from Helm. The checks need those that only look like one. */
+    { hidesLikelySecrets = false } = {},
   ) {
     const { layers } = release;
     this.resolved = resolveValues(
@@ -78,7 +84,7 @@ export class Renderer {
       layers.map(({ values }) => values),
     );
     this.written = mergeLayers(
-      layers.map(({ values, sensitive }) => (sensitive ? (withSecretsAsTokens(values, []) as ValueMap) : values)),
+      layers.map((layer) => (layer.sensitive || hidesLikelySecrets ? withSecretsAsTokens(layer) : layer.values)),
     );
     this.values = withTokens(this.written, (token, path) => this.isText(token, path));
   }
@@ -127,7 +133,7 @@ export class Renderer {
 
   /** The chart's defaults at a path of the values, a parent's before a subchart's. */
   defaultsAt(path: Path): readonly Value[] {
-    return path.reduce((place, key) => place.child(key), ChartValueInfo.top(this.chart)).defaults;
+    return ChartValueInfo.top(this.chart).at(path).defaults;
   }
 
   /** One of the few renders that a release may spend on a comparison. */

@@ -5,21 +5,34 @@ import * as schema from '../../../schema/rules';
 import * as builtin from '../../builtin/rules';
 import * as crds from '../../crds/rules';
 import * as custom from '../../custom-resources/rules';
-import { alreadyTaken, duplicateObject } from '../../wiring/rules';
+import * as wiring from '../../wiring/rules';
 
 export type Consequence =
   /** The install fails. */
   | 'refused'
   /** It installs, and the server drops the field. */
   | 'dropped'
-  /** It installs, and may not work. */
-  | 'installs'
+  /** The server takes it, and the pod or the program that it is for does not start. */
+  | 'broken'
+  /** It installs and starts, and may not do what is meant. */
+  | 'doubtful'
   /** It installs, and charts are commonly used so. */
   | 'harmless';
 
-const REFUSED = new Set<RuleInfo>(
-  [schema, builtin, crds, custom, { alreadyTaken, duplicateObject }].flatMap((family) => Object.values(family)),
-);
+const REFUSED = new Set<RuleInfo>([
+  ...[schema, builtin, crds, custom].flatMap((family) => Object.values(family)),
+  wiring.alreadyTaken,
+  wiring.duplicateObject,
+]);
+
+/** The pods start all the same, so Helm's wait ends well. */
+const DOUBTFUL = new Set([
+  wiring.missingServicePort,
+  wiring.routeNotAccepted,
+  wiring.replicasWithAutoscaler,
+  wiring.invalidScaleTarget,
+  wiring.unsetVariable,
+]);
 
 /** A second env item of one name is how people override a chart's. */
 const MAY_REPEAT =
@@ -41,5 +54,5 @@ export function consequenceOf(rule: RuleInfo, path: Path, message: string, isBui
     return 'harmless';
   }
   if (isBuiltin && rule === schema.requiredField && MAY_BE_EMPTY.test(formatPath(path))) return 'harmless';
-  return REFUSED.has(rule) ? 'refused' : 'installs';
+  return REFUSED.has(rule) ? 'refused' : DOUBTFUL.has(rule) ? 'doubtful' : 'broken';
 }

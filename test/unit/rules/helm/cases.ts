@@ -72,6 +72,7 @@ export const cases: RuleCase[] = [
     path: 'summary',
     refused: shop({ summary: '{{ $labels.job }} is down' }),
     accepted: shop({ summary: escapeTpl('{{ $labels.job }} is down') }),
+    helm: 'real',
   },
   {
     title: 'a values file of two documents',

@@ -32,7 +32,7 @@ describe('the reported cases', () => {
   });
 });
 
-describe('with no chart at hand', () => {
+describe('with no copy of the chart', () => {
   test('the values are listed as unchecked', () => {
     expect(uncheckedIn(release({ values: { a: 1 } }))).toEqual(['']);
   });
@@ -107,7 +107,7 @@ describe('keys', () => {
     [{ config: { timout: 2 } }, 'config.timout'],
     [{ ports: { zpkin: 4 } }, 'ports.zpkin'],
     [{ resources: { limits: { memry: '1Gi' } } }, 'resources.limits.memry'],
-  ])('%j is a slip', (values, at) => {
+  ])('%j is a typo', (values, at) => {
     expect(found(chart, values)).toEqual([`error misspelt-value ${at}`]);
   });
 
@@ -228,8 +228,8 @@ describe('templates in values', () => {
     '{{ 1 | humanize }}',
   ];
 
-  test.each(FOREIGN)('%s would not survive tpl, unless it is escaped', (text) => {
-    expect(found(chart, { rules: [{ text }], plain: text })).toEqual(['error template-in-value rules[0].text']);
+  test.each(FOREIGN)('%s is a warning where no render shows that tpl gets it, unless it is escaped', (text) => {
+    expect(found(chart, { rules: [{ text }], plain: text })).toEqual(['warning template-in-value rules[0].text']);
     expect(found(chart, { rules: [{ text: escapeTpl(text) }] })).toEqual([]);
   });
 
