@@ -1,4 +1,4 @@
-import { mapPaths } from '../core/finding';
+import { mapPaths, type Reporter } from '../core/finding';
 import { once } from '../core/once';
 import { describeRelease } from '../helm/release';
 import { describeObject } from '../kubernetes/identity';
@@ -8,7 +8,15 @@ import { checkChart } from './check-chart';
 import { checkObject } from './check-object';
 import { type CheckedInput, checkResource } from './check-resource';
 import type { FindingCollector } from './finding-collector';
-import type { Input } from './input';
+import type { Input, InputObject } from './input';
+
+function reporterFor({ writtenPath, delivery }: InputObject, { resource }: Input, own: Reporter): Reporter {
+  const reporter = writtenPath ? mapPaths(own, writtenPath) : own;
+  if (!resource?.raw || delivery !== 'typed') return reporter;
+  const { typedReporter } =
+    require('../rules/audit/typed-resources') as typeof import('../rules/audit/typed-resources');
+  return typedReporter(reporter);
+}
 
 /** Runs every check that needs no other input. */
 export function checkInput(input: Input, crds: () => readonly Crd[], collector: FindingCollector): CheckedInput {
@@ -20,7 +28,7 @@ export function checkInput(input: Input, crds: () => readonly Crd[], collector: 
 
   const objects = (input.objects ?? []).map((object) => {
     const own = object.origin ? collector.reporterFor(object.origin) : reporter;
-    const checked = checkObject(object, object.writtenPath ? mapPaths(own, object.writtenPath) : own, context);
+    const checked = checkObject(object, reporterFor(object, input, own), context);
     own.subject = () => describeObject(checked.identity);
     return checked;
   });

@@ -27,7 +27,7 @@ export interface Comparison {
 
 /** Refusals that the sources of Prometheus 3.14 no longer have. */
 const OUTDATED =
-  /field labels not found in type rulefmt.RuleGroup\b|EC2 SD configuration requires a region|invalid recording rule name: [\w:.]+$|"[\w.]+" is invalid 'target_label'/;
+  /field labels not found in type rulefmt.RuleGroup\b|unexpected duration|(EC2|Lightsail) SD configuration requires a region|"[a-zA-Z][\w.]*" (is not a valid label name|in group_by list)|invalid recording rule name: [\w:.]+$|"[\w.]+" is invalid 'target_label'/;
 
 function findingsFor(kind: FileKind, text: string): Finding[] {
   const object = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'prometheus' }, data: { [kind]: text } };

@@ -1,10 +1,17 @@
 import { shortHash } from '../../core/digest';
-import { type Expression, joinParts, type Part, partsOf, type Unknown, unknownKey } from '../../core/unknown';
+import { type Expression, joinParts, type Part, partsOf, Unknown, unknownKey } from '../../core/unknown';
 import { isMap, type Value } from '../../core/value';
 
 /** A valid name, host and label value, found again in any case since templates call `upper`. */
 const PLACEHOLDER = /(tok[\da-f]{8}x)/i;
 const BASE64 = /^(?:[A-Za-z\d+/]{4}){4,}(?:[A-Za-z\d+/]{2}[A-Za-z\d+/=]=)?$/;
+
+/** The base64 that a template made of text with tokens in it. Only that text is known in part. */
+export class EncodedText extends Unknown {
+  constructor(readonly decoded: Unknown) {
+    super(decoded.expressions, 'string');
+  }
+}
 
 /** Words that stand for tokens while Helm renders, and are turned back into them afterwards. */
 export class Placeholders {
@@ -45,8 +52,7 @@ export class Placeholders {
   }
 
   private restoreText(text: string): string | Unknown {
-    const decoded = BASE64.test(text) ? this.partsIn(Buffer.from(text, 'base64').toString('latin1')) : [];
-    const encoded = decoded.filter((part) => typeof part !== 'string');
-    return joinParts(encoded.length > 0 ? encoded : this.partsIn(text));
+    const decoded = BASE64.test(text) ? joinParts(this.partsIn(Buffer.from(text, 'base64').toString())) : text;
+    return decoded instanceof Unknown ? new EncodedText(decoded) : joinParts(this.partsIn(text));
   }
 }

@@ -16,6 +16,14 @@ export const API_VERSIONS: Readonly<Record<string, string>> = {
   pod_disruption_budget: 'policy/v1beta1',
 };
 
+/** The lists that a finding may call missing, with the names of their blocks. */
+export const REQUIRED_BLOCKS: Readonly<Record<string, string>> = {
+  containers: 'container',
+  paths: 'path',
+  ports: 'port',
+  rules: 'rule',
+};
+
 export interface Differences {
   /** The field for an attribute. `''` is for a block whose attributes are fields of this type itself. */
   readonly renamed?: Readonly<Record<string, string>>;

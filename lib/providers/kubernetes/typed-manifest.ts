@@ -6,7 +6,7 @@ import { isMap, own, type Value, valueAt, type ValueMap } from '../../core/value
 import { allBuiltinKinds, builtinKind, builtinType, NEWEST_MINOR, NEWEST_TESTED_MINOR } from '../../schema/builtin';
 import type { Schema } from '../../schema/schema';
 import { camelCase } from '../attribute-names';
-import { API_VERSIONS, DIFFERENCES, PROVIDER_ONLY } from './typed-differences';
+import { API_VERSIONS, DIFFERENCES, PROVIDER_ONLY, REQUIRED_BLOCKS } from './typed-differences';
 
 export interface TypedManifest {
   readonly object: ValueMap;
@@ -37,6 +37,14 @@ function fieldFor(attribute: string, type: Schema): string | undefined {
   return renamed ?? spellings.map((spelling) => fields.get(spelling)).find(Boolean);
 }
 
+/** The prop for a field that is not written: `clusterIp` for `clusterIP`. */
+function propFor(field: string): string {
+  return (
+    own(REQUIRED_BLOCKS, field) ??
+    field.replace(/(?<=[A-Z])[A-Z]+?(?=[A-Z][a-z]{2}|s?$)/g, (rest) => rest.toLowerCase())
+  );
+}
+
 /** Terraform converts between text, numbers and booleans, and the provider takes many integers as text. */
 function toScalar(value: string | number | bigint | boolean, { type, format }: Schema, at: Path): Value {
   const text = String(value);
@@ -61,6 +69,7 @@ class Mapping {
   readonly unmapped: Path[] = [];
   /** By formatted paths in the object. */
   readonly written = new Map<string, Path>();
+  readonly structs = new Set<string>();
 
   /** `at` is the value's path in the object. */
   value(given: Written, schema: Schema, at: Path): Value {
@@ -93,6 +102,7 @@ class Mapping {
 
   struct(block: ValueMap, path: Path, type: Schema, at: Path): ValueMap {
     const struct: ValueMap = {};
+    this.structs.add(formatPath(at));
     for (const [attribute, value] of Object.entries(block)) {
       // The provider can't tell these from an attribute that is not set.
       if (value === null || value === '' || value === 0 || (Array.isArray(value) && value.length === 0)) continue;
@@ -129,7 +139,8 @@ function asSent(struct: ValueMap, type: Schema): ValueMap {
   const { defaults = {}, onlyWhen = {} } = DIFFERENCES[type.name ?? ''] ?? {};
   return rewriteEntries(withDefaults(struct, defaults), (value, field) => {
     const [other, wanted] = own(onlyWhen, field) ?? [];
-    return other === undefined || struct[other] === wanted ? value : undefined;
+    if (other === undefined || struct[other] === wanted) return value;
+    return struct[other] instanceof Unknown ? UNKNOWN : undefined;
   });
 }
 
@@ -137,6 +148,7 @@ function asSent(struct: ValueMap, type: Schema): ValueMap {
 function kindOf(resourceType: string, attributes: ValueMap): { apiVersion: string; kind: string } | undefined {
   const short = resourceType.replace(/^kubernetes_(default_)?/, '');
   const name = fold(short.replace(/_v\d\w*$/, ''));
+  if (name === 'podsecuritypolicy') return { apiVersion: 'policy/v1beta1', kind: 'PodSecurityPolicy' };
   const kinds = allBuiltinKinds().filter(
     ({ kind, served }) => fold(kind) === name && served.includes(NEWEST_TESTED_MINOR),
   );
@@ -160,7 +172,11 @@ export function toManifest(resourceType: string, attributes: ValueMap): TypedMan
   const fields = mapping.struct(stored ? attributes : { metadata: attributes.metadata ?? null }, [], schema, []);
   const writtenPath = (path: Path): Path => {
     if (path.length === 0 || path[0] === 'apiVersion') return [];
-    return mapping.written.get(formatPath(path)) ?? [...writtenPath(path.slice(0, -1)), ...path.slice(-1)];
+    const written = mapping.written.get(formatPath(path));
+    if (written) return written;
+    const [around, step = ''] = [path.slice(0, -1), path.at(-1)];
+    const isField = typeof step === 'string' && (around.length === 0 || mapping.structs.has(formatPath(around)));
+    return [...writtenPath(around), isField ? propFor(step) : step];
   };
   return { object: { ...type, ...fields }, writtenPath, unmapped: mapping.unmapped };
 }

@@ -31,7 +31,8 @@ export function checkTemplates(value: Value, path: Path, reporter: Reporter): vo
     value,
     (leaf, at) => {
       if (!(leaf instanceof Unknown)) return;
-      if (leaf.expressions.every(isMeantForTerraform)) return;
+      // In the content of a dynamic block, the block's own name is a variable.
+      if (leaf.expressions.every(isMeantForTerraform) || (at.includes('dynamic') && at.includes('content'))) return;
       const message = 'Terraform reads the ${…} or %{…} in this text as a template, and fails on it or evaluates it.';
       reporter.report(
         unescapedTemplate,

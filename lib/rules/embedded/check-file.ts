@@ -1,13 +1,14 @@
 /** Checks one file of a ConfigMap or Secret: that it parses, and that its program would load it. */
 import type { Reporter } from '../../core/finding';
+import { once } from '../../core/once';
 import type { Path } from '../../core/path';
 import { Unknown, unknownKey } from '../../core/unknown';
-import { own, valueAt } from '../../core/value';
+import { own } from '../../core/value';
 import type { Schema } from '../../schema/schema';
 import { countBreaks } from '../../yaml/lines';
 import type { CheckedObject } from '../checked-object';
 import { checkConfig, type Substitution } from './check-config';
-import { isTemplate, STAND_IN, textOf, VARIABLE } from './file-text';
+import { ACTION, isTemplate, PLACEHOLDER, STAND_IN, textAt, VARIABLE } from './file-text';
 import { fileName, type Format } from './formats';
 import { type Reader, readerOf } from './readers';
 import { unparsableFile } from './rules';
@@ -24,7 +25,7 @@ interface File {
 const isFilledIn = (text: string): boolean => text.includes(STAND_IN) || VARIABLE.test(text);
 
 function substitutionFor({ ownActions }: Reader): Substitution {
-  const hasOthersActions = (text: string): boolean => text.includes('{{') && !ownActions.test(text);
+  const hasOthersActions = (text: string): boolean => ACTION.test(text) && !ownActions.test(text);
   return {
     value: (text, schema) =>
       isFilledIn(text) || (!schema?.isTemplate && hasOthersActions(text)) ? new Unknown([], 'any') : undefined,
@@ -40,14 +41,17 @@ function declaredPart([step, ...rest]: Path, schema: Schema | undefined): Path {
 }
 
 /** Takes findings by their paths within the file, and gives each its line. */
-function reporterWithin({ subject, path, name }: File, reader: Reader, lineOf: (path: Path) => number): Reporter {
+function reporterWithin({ subject, path, name, text }: File, reader: Reader, lineOf: (path: Path) => number): Reporter {
   const { reporter, confidential } = subject.context;
+  const lines = once(() => text.split('\n'));
   const outer = (inner: Path): Path => [...path, ...(confidential ? declaredPart(inner, reader.schema) : inner)];
   return {
     report(rule, inner, message, fix, options) {
-      const severity = reader.isCertain ? (options?.severity ?? rule.severity) : 'warning';
+      const line = lineOf(inner);
+      const isCertain = reader.isCertain && !PLACEHOLDER.test(lines()[line - 1] ?? '');
+      const severity = isCertain ? (options?.severity ?? rule.severity) : 'warning';
       const verdict = `${reader.name} ${severity === 'error' ? 'refuses' : 'may refuse'}`;
-      reporter.report(rule, outer(inner), `${verdict} line ${lineOf(inner)} of ${name}. ${message}`, fix, { severity });
+      reporter.report(rule, outer(inner), `${verdict} line ${line} of ${name}. ${message}`, fix, { severity });
     },
     unchecked: (inner, reason) => reporter.unchecked(outer(inner), reason),
   };
@@ -70,19 +74,21 @@ function reportSyntax(file: File, format: Format, { line, message, fix }: Syntax
 
 function checkYaml(file: File, format: Format): void {
   const { subject, name, text } = file;
-  const { document, problem, repeats } = readYaml(text, name);
+  const { document, problem, repeats, isUnread } = readYaml(text, name);
+  if (isUnread)
+    return subject.context.reporter.unchecked(file.path, 'This YAML is too large, or more than JSON can hold.');
   const reader = readerOf(subject, name, text, document?.value);
   if (reader === undefined) return problem && format === 'YAML' ? reportSyntax(file, format, problem) : undefined;
-  if (problem) return reportSyntax(file, format, problem, reader);
+  const isInFirstDocument = problem && problem.line < (document?.locate([])?.line ?? Infinity);
+  if (problem) reportSyntax(file, format, problem, isInFirstDocument ? reader : undefined);
   for (const repeat of reader.isStrict ? repeats : []) reportSyntax(file, format, repeat, reader);
-  if (document === undefined) return;
+  if (document === undefined || isInFirstDocument) return;
   const reporter = reporterWithin(file, reader, (inner) => document.locate(inner)?.line ?? 1);
   checkConfig(document.value, reader, { ...subject.context, reporter }, substitutionFor(reader));
 }
 
 export function checkFile(subject: CheckedObject, field: string, key: string, format: Format): void {
-  const isBase64 = field === 'binaryData' || (field === 'data' && subject.identity.kind === 'Secret');
-  const text = textOf(valueAt(subject.object, field, key), isBase64);
+  const text = textAt(subject.object, field, key);
   if (text === undefined) return;
   const file = { subject, path: [field, key], name: fileName(key), text };
   if (format === 'YAML' || format === 'rules') return checkYaml(file, format);

@@ -60,10 +60,22 @@ const folded = (name: string): string => name.toLowerCase().replace(/[_-]/g, '')
 export function misspelt(name: string, known: readonly string[]): string | undefined {
   const meant = nearest(name, known);
   if (meant === undefined || name === `${meant}s`) return undefined;
-  const slips = editDistance(folded(name), folded(meant), 1);
+  const edits = editDistance(folded(name), folded(meant), 1);
   const isShort = meant.replace(/(_sd)?_configs$/, '').length <= 3;
-  const isTypo = slips === 1 && !isShort && name.replace(/\D/g, '') === meant.replace(/\D/g, '');
-  return slips === 0 || isTypo ? meant : undefined;
+  const isTypo = edits === 1 && !isShort && name.replace(/\D/g, '') === meant.replace(/\D/g, '');
+  return edits === 0 || isTypo ? meant : undefined;
+}
+
+/** Where a key belongs that is indented too little or too much. */
+function homeOf(name: string, { parent }: Field): string | undefined {
+  const takes = (schema: Schema | undefined): boolean =>
+    Object.hasOwn((schema?.items ?? schema)?.properties ?? {}, name);
+  const sections = Object.entries(parent?.schema?.properties ?? {}).filter(([, schema]) => takes(schema));
+  const [written] = sections.filter(([key]) => parent?.has(key));
+  const [below] = written ?? (sections.length === 1 ? sections[0] : undefined) ?? [];
+  if (below !== undefined) return `move it under ${below}.`;
+  const above = typeof parent?.key === 'number' ? parent.parent : parent;
+  return takes(above?.parent?.schema) ? `move it up, beside ${above?.name}.` : undefined;
 }
 
 function reportUnknownKey(entry: Field, name: string, known: readonly string[], isComplete: boolean): void {
@@ -71,7 +83,7 @@ function reportUnknownKey(entry: Field, name: string, known: readonly string[], 
   if (typo !== undefined) return entry.report(unknownConfigKey, 'There is no such key.', `did you mean ${typo}?`);
   if (!isComplete) return;
   const meant = nearest(name, known);
-  const fix = meant === undefined ? 'remove it, or move it to where it belongs.' : `did you mean ${meant}?`;
+  const fix = meant ? `did you mean ${meant}?` : (homeOf(name, entry) ?? 'remove it, or move it to where it belongs.');
   if (/\W/.test(name)) return entry.report(unknownConfigKey, 'There is no such key.', fix);
   const message = 'There is no such key here, unless a newer version has added it.';
   entry.report(unknownConfigKey, message, fix, { severity: 'warning' });

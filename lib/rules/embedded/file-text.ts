@@ -1,19 +1,23 @@
 /** The text of a file in an object, and what in it something else fills in later. */
 import { isUtf8 } from 'node:buffer';
 import { partsOf, Unknown } from '../../core/unknown';
-import type { Value } from '../../core/value';
+import { type Value, valueAt, type ValueMap } from '../../core/value';
+import { EncodedText } from '../../helm/render/placeholders';
 
 /** Stands for a token. As digits it parses both as a value and within a string, in each format. */
 export const STAND_IN = '739182645081726';
 
-/** Undefined for bytes that are no text, and for a token that hides the whole file. */
-export function textOf(content: Value | undefined, isBase64: boolean): string | undefined {
-  if (typeof content === 'string' && isBase64) {
-    const bytes = Buffer.from(content, 'base64');
-    return isUtf8(bytes) ? textOf(bytes.toString(), false) : undefined;
-  }
-  const hasText = typeof content === 'string' || (content instanceof Unknown && !isBase64 && !content.whole);
-  if (!hasText) return undefined;
+function decoded(base64: Value | undefined): Value | undefined {
+  if (base64 instanceof EncodedText) return base64.decoded;
+  const bytes = typeof base64 === 'string' ? Buffer.from(base64, 'base64') : undefined;
+  return bytes && isUtf8(bytes) ? bytes.toString() : undefined;
+}
+
+/** The file under a key of a ConfigMap or Secret. Undefined for bytes that are no text, and where a token hides it. */
+export function textAt(object: ValueMap, field: string, key: string): string | undefined {
+  const entry = valueAt(object, field, key);
+  const content = field === 'binaryData' || (field === 'data' && object.kind === 'Secret') ? decoded(entry) : entry;
+  if (typeof content !== 'string' && (!(content instanceof Unknown) || content.whole)) return undefined;
   const parts = partsOf(content).map((part) => (typeof part === 'string' ? part : STAND_IN));
   return parts.join('').replace(/^\ufeff/, '');
 }
@@ -22,7 +26,11 @@ export function textOf(content: Value | undefined, isBase64: boolean): string | 
 export const VARIABLE = /[$%]\{[A-Za-z_]|\$\([A-Za-z_]|\$_*[A-Z][A-Z\d_]+|(__|[@%])[A-Z][A-Z\d_]+\1/;
 
 /** The actions of Go templates, Jinja and ERB. */
-const ACTION = /\{\{|\{%|<%|\[\[-? *[.$]/;
+export const ACTION = /\{\{|\{%|<%|\[\[-? *[.$]/;
+
+/** A whole value such as `<webhook-url>` or `SLACK_URL`, which a script may replace before the program starts. */
+export const PLACEHOLDER = /[:-] +["']?(<[^<>]+>|[A-Z]+(_[A-Z\d]+)+)["']?\s*$/;
+
 const QUOTED = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g;
 
 const isMarked = (text: string): boolean => ACTION.test(text) || VARIABLE.test(text);
@@ -36,5 +44,8 @@ export function isTemplate(text: string, line: number, ownActions?: RegExp): boo
   const failing = lines[line - 1] ?? '';
   if (ownActions) return isMarked(failing) && !ownActions.test(failing);
   // Quotes within an action end the string around it early.
-  return /\{\{[^}\n]*["']/.test(failing) || lines.some((each) => isMarked(each.replace(QUOTED, '')));
+  if (/\{\{[^}\n]*["']/.test(failing)) return true;
+  // An action may open a block anywhere. A variable breaks only its own line, or the one beside it.
+  const unquoted = lines.map((each) => each.replace(QUOTED, ''));
+  return unquoted.some((each, index) => ACTION.test(each) || (Math.abs(index + 1 - line) <= 1 && VARIABLE.test(each)));
 }

@@ -6,7 +6,8 @@ import { ALERTMANAGER_CONFIG } from './alertmanager/config';
 import { AWS_AUTH } from './aws-auth';
 import type { Program } from './check-config';
 import type { ConfigSchema } from './config-schema';
-import { PROMETHEUS_CONFIG, SCRAPE_CONFIG_FILE, SCRAPE_CONFIGS } from './prometheus/config';
+import { ALERTMANAGERS, PROMETHEUS_CONFIG, SCRAPE_CONFIG_FILE, SCRAPE_CONFIGS } from './prometheus/config';
+import { RELABEL_CONFIGS } from './prometheus/relabel';
 import { RULE_FILE } from './prometheus/rule-groups';
 import { invalidAlertmanagerConfig, invalidAwsAuth, invalidPrometheusConfig } from './rules';
 
@@ -43,6 +44,8 @@ const ROWS: readonly Row[] = [
   { program: PROMETHEUS, schema: PROMETHEUS_CONFIG, name: /prometheus\.ya?ml$/ },
   { program: PROMETHEUS, schema: SCRAPE_CONFIG_FILE, marks: [/\bscrape_configs["']?:/], sign: SIGN },
   { program: PROMETHEUS, schema: SCRAPE_CONFIGS, marks: [JOB, /_configs["']?:/], sign: SIGN },
+  { program: PROMETHEUS, schema: RELABEL_CONFIGS, name: /additional-alert-relabel-configs\.ya?ml$/ },
+  { program: PROMETHEUS, schema: ALERTMANAGERS, name: /additional-alertmanager-configs\.ya?ml$/ },
   {
     program: PROMETHEUS,
     schema: RULE_FILE,

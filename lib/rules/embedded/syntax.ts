@@ -71,6 +71,8 @@ export interface ParsedYaml {
   readonly problem?: SyntaxProblem;
   /** Keys that are written twice, which only strict programs refuse. */
   readonly repeats: readonly SyntaxProblem[];
+  /** It may well be valid, but has given no value. */
+  readonly isUnread: boolean;
 }
 
 function asProblem({ rule, source, message, fix }: DeferredFinding): SyntaxProblem {
@@ -85,6 +87,10 @@ export function readYaml(text: string, name: string): ParsedYaml {
   const problem = problems.find(
     ({ rule, message }) => rule === unrenderedTemplate || (rule === invalidYaml && !message.includes('JSON')),
   );
-  const repeats = problems.filter(({ rule, fix }) => rule === duplicateKey && !fix.includes('<<'));
-  return { document: documents[0], problem: problem && asProblem(problem), repeats: repeats.map(asProblem) };
+  const repeats = problems.filter(
+    ({ rule, message, fix }) => (rule === duplicateKey && !fix.includes('<<')) || message.startsWith('A second item'),
+  );
+  const [document] = documents;
+  const isUnread = !document && !problem && problems.length > 0;
+  return { document, problem: problem && asProblem(problem), repeats: repeats.map(asProblem), isUnread };
 }

@@ -8,6 +8,7 @@ import { isSafeResource, type ResourceInput } from '../safe-resource';
 import { isPartial, readRawManifest, readTypedResource } from './raw-manifest';
 import { RawReader } from './raw-reader';
 import { readRawRelease } from './raw-release';
+import { TypedReader } from './typed-reader';
 
 function readerFor(type: string): ((reader: RawReader) => ResourceInput) | undefined {
   if (type === 'kubernetes_manifest') return readRawManifest;
@@ -29,7 +30,8 @@ export function readAudited(constructs: readonly IConstruct[], stackReader: Stac
       ...settings.originIn(resource, written),
       warnOnly: !audit.failOnError,
     });
-    const reader = new RawReader(resource, { owner: resource }, originOf, scope, collector);
+    const Reader = read === readTypedResource ? TypedReader : RawReader;
+    const reader = new Reader(resource, { owner: resource }, originOf, scope, collector);
     const result = toInput(reader, read(reader), undefined, true);
     // As with an object that may not exist, another resource may declare the same one.
     return isPartial(resource.terraformResourceType)

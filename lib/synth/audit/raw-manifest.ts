@@ -1,3 +1,4 @@
+import { joinParts, partsOf, Unknown } from '../../core/unknown';
 import { isMap, type ValueMap } from '../../core/value';
 import { MAYBE_MORE, toManifest } from '../../providers/kubernetes/typed-manifest';
 import type { ResourceInput } from '../safe-resource';
@@ -22,14 +23,19 @@ export function readTypedResource(reader: RawReader): ResourceInput {
     reporter.unchecked([], `${type} creates no object of its own, so the checks of objects pass it over.`);
     return { attributes };
   }
-  for (const path of manifest.unmapped) reporter.unchecked(path, 'No one field of the object is known to hold this.');
+  for (const path of manifest.unmapped)
+    reporter.unchecked(path, 'The library does not know which field of the object this sets.');
 
   const object: ValueMap = { ...manifest.object };
   const { metadata, data = {} } = object;
   // Unlike a manifest, a typed resource has a default namespace and can have its name generated.
-  if (isMap(metadata) && typeof metadata.generateName === 'string') {
-    const { generateName, ...rest } = metadata;
-    object.metadata = { name: `${generateName}${resource.node.addr.slice(-5)}`, ...rest };
+  if (isMap(metadata)) {
+    const { generateName: prefix, ...rest } = metadata;
+    if (typeof prefix === 'string' || prefix instanceof Unknown) {
+      rest.name ??= joinParts([...partsOf(prefix), resource.node.addr.slice(-5)]);
+    }
+    if (type.startsWith('kubernetes_default_')) rest.name ??= 'default';
+    object.metadata = rest;
   }
   if (isPartial(type) && isMap(data)) object.data = { ...data, ...MAYBE_MORE };
   const { writtenPath } = manifest;

@@ -15,3 +15,8 @@ export function wrappedStructureOf(token: IResolvable): object | null | undefine
 export function functionCallOf(token: IResolvable | undefined): { name?: string; args?: unknown[] } {
   return (token ?? {}) as { name?: string; args?: unknown[] };
 }
+
+/** What a binding makes of `iterator.dynamic(…)` where the provider takes blocks. */
+export function isDynamicBlock(value: unknown): boolean {
+  return typeof value === 'object' && value !== null && 'toTerraformDynamicBlockJson' in value;
+}

@@ -83,6 +83,8 @@ const ALERTMANAGER = withClient(
   checkStaticTargets,
 );
 
+export const ALERTMANAGERS = sections(ALERTMANAGER);
+
 const RESERVED_HEADER =
   /^(authorization|host|content-(encoding|length|type)|user-agent|connection|keep-alive|(proxy|www)-authenticate|proxy-authorization|accept-encoding|x-prometheus-remote-(write|read)-version|x-amz-(date|security-token|content-sha256))$/i;
 
@@ -151,7 +153,7 @@ const OTLP = struct({
 export const PROMETHEUS_CONFIG = struct({
   global: GLOBAL,
   runtime: struct({ gogc: NUMBER }),
-  alerting: struct({ alert_relabel_configs: RELABEL_CONFIGS, alertmanagers: sections(ALERTMANAGER) }),
+  alerting: struct({ alert_relabel_configs: RELABEL_CONFIGS, alertmanagers: ALERTMANAGERS }),
   'rule_files scrape_config_files': FILES,
   scrape_configs: SCRAPE_CONFIGS,
   storage: STORAGE,

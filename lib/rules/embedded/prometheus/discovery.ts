@@ -20,7 +20,7 @@ import {
   textThat,
 } from '../config-schema';
 import { TLS, withClient, withLaxClient } from './http-client';
-import { DURATION, HTTP_URL, LABELS, URL } from './values';
+import { DURATION, HTTP_ADVICE, HTTP_URL, isHttpUrl, LABELS, URL } from './values';
 
 const ROLE = choice('pod service endpoints endpointslice node ingress');
 
@@ -76,6 +76,10 @@ const TARGET_FILE = textThat(
   (file) => /^[^*]*(\*[^/]*)?\.(json|ya?ml|JSON|YA?ML)$/.test(file),
 );
 
+const SERVER_URL = textThat('a URL with a scheme and a host', HTTP_ADVICE, (url) =>
+  isHttpUrl(url.replace(/^[a-z][a-z\d+.-]*:/i, 'http:')),
+);
+
 const REFRESHED: Fields = { refresh_interval: DURATION };
 const POLLED: Fields = { ...REFRESHED, port: NUMBER };
 const FILTERS = list(struct({ name: TEXT, values: TEXTS }));
@@ -126,12 +130,12 @@ const MECHANISMS: Readonly<Record<string, ConfigSchema>> = {
   digitalocean: withLaxClient({ ...POLLED, role: TEXT }),
   docker: withLaxClient({ ...DOCKER, host_networking_host: TEXT, match_first_network: FLAG }, needs('host')),
   dockerswarm: withLaxClient({ ...DOCKER, role: choice('tasks services nodes') }, needs('host role')),
-  eureka: withLaxClient({ ...REFRESHED, server: HTTP_URL }, needs('server')),
+  eureka: withLaxClient({ ...REFRESHED, server: SERVER_URL }, needs('server')),
   gce: struct({ ...POLLED, 'project zone filter tag_separator': TEXT }, needs('project zone')),
   hetzner: withLaxClient({ ...POLLED, role: choice('robot hcloud'), label_selector: TEXT }, needs('role')),
   ionos: withLaxClient({ ...POLLED, datacenter_id: TEXT }, needs('datacenter_id')),
   kuma: withLaxClient(
-    { 'refresh_interval fetch_timeout': DURATION, server: HTTP_URL, client_id: TEXT },
+    { 'refresh_interval fetch_timeout': DURATION, server: SERVER_URL, client_id: TEXT },
     needs('server'),
   ),
   linode: withLaxClient({ ...POLLED, 'tag_separator region': TEXT }),

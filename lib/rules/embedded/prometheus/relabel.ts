@@ -58,7 +58,6 @@ function relabelling(isOperator: boolean): ConfigSchema {
   const fields = {
     [spell('source_labels')]: LABEL_NAMES,
     [spell('action separator target_label replacement')]: TEXT,
-
     regex: REGEX,
     modulus: COUNT,
   };
