@@ -14,11 +14,13 @@ const beside = (sibling: string, value: Value): Default => {
  * those parts without these: a change to this table replaces the objects that write the field out.
  */
 const DEFAULTS: Readonly<Record<string, Default>> = {
+  allocationMode: 'ExactCount',
   apiGroup: 'rbac.authorization.k8s.io',
   apiVersion: (struct) => ('fieldPath' in struct || 'spec' in struct ? 'v1' : undefined),
   attachRequired: true,
   completionMode: 'NonIndexed',
   completions: 1,
+  count: beside('deviceClassName', 1),
   defaultMode: 420,
   divisor: '0',
   dnsPolicy: 'ClusterFirst',
