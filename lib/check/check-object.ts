@@ -106,7 +106,7 @@ export function checkObject(input: InputObject, reporter: Reporter, around: Obje
     context,
   };
   checkAgainstKind(subject);
-  checkEmbedded(subject);
+  if (!input.skipsEmbedded) checkEmbedded(subject);
   // What becomes of a secret inside a chart is the chart's affair.
   if (delivery === 'rendered') return subject;
   checkLeaves(subject);

@@ -42,6 +42,8 @@ export interface Origin {
 export interface InputObject {
   readonly object: ValueMap;
   readonly delivery: Delivery;
+  /** The configuration that it holds for other programs is not checked. */
+  readonly skipsEmbedded?: boolean;
   /** For a namespaced object that names none. */
   readonly defaultNamespace?: Value;
   /** In place of the input's, where that holds several objects. */

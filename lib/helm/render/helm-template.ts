@@ -41,7 +41,8 @@ function runHelm(args: readonly string[], input: string, limits: RenderLimits): 
   const inherited = Object.entries(process.env).filter(([name]) => !/^(?:HELM_|KUBE)/i.test(name));
   return spawnSync(program(), args, {
     input,
-    env: { ...Object.fromEntries(inherited), KUBECONFIG: os.devNull, HELM_NO_PLUGINS: '1' },
+    // Without GOGC, Helm spends a third of its time collecting garbage.
+    env: { GOGC: '400', ...Object.fromEntries(inherited), KUBECONFIG: os.devNull, HELM_NO_PLUGINS: '1' },
     encoding: 'utf8',
     timeout: limits.seconds * 1000,
     killSignal: 'SIGKILL',

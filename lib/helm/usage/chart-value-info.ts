@@ -1,3 +1,4 @@
+import { once } from '../../core/once';
 import type { Path } from '../../core/path';
 import { isMap, own, type Value } from '../../core/value';
 import type { Schema } from '../../schema/schema';
@@ -13,7 +14,8 @@ import { TemplateUsage } from './template-usage';
 interface Sources {
   /** A parent's come before a subchart's. */
   readonly defaults: readonly Value[];
-  readonly usages: readonly Usage[];
+  /** Reading a chart's templates is slow, and most values need only its defaults. */
+  readonly usages: () => readonly Usage[];
   readonly schemas: readonly ValuesSchema[];
 }
 
@@ -29,14 +31,14 @@ function withAlternatives(schemas: readonly ValuesSchema[]): ValuesSchema[] {
 function joined(all: readonly Sources[]): Sources {
   return {
     defaults: all.flatMap(({ defaults }) => defaults),
-    usages: all.flatMap(({ usages }) => usages),
+    usages: once(() => all.flatMap(({ usages }) => usages())),
     schemas: all.flatMap(({ schemas }) => schemas),
   };
 }
 
 function sourcesOf(chart: Chart, templates: TemplateUsage): Sources {
   const schemas = chart.schema === undefined || chart.schema instanceof ChartError ? [] : [chart.schema];
-  return { defaults: [chart.defaults], usages: [templates.usageIn(chart)], schemas: withAlternatives(schemas) };
+  return { defaults: [chart.defaults], usages: () => [templates.usageIn(chart)], schemas: withAlternatives(schemas) };
 }
 
 function below({ defaults, usages, schemas }: Sources, key: string | number): Sources {
@@ -45,7 +47,7 @@ function below({ defaults, usages, schemas }: Sources, key: string | number): So
     isItem ? (Array.isArray(value) ? value.slice(0, 1) : []) : [isMap(value) ? own(value, key) : undefined];
   return {
     defaults: defaults.flatMap(inner).filter((value) => value !== undefined),
-    usages: usages.flatMap(({ named, any }) =>
+    usages: () => usages().flatMap(({ named, any }) =>
       [isItem ? undefined : named.get(key), any].filter((usage) => usage !== undefined),
     ),
     schemas: withAlternatives(
@@ -68,14 +70,14 @@ export class ChartValueInfo {
     /** A subchart that the copy lacks may read it, so that nothing is certain. */
     readonly isInMissingSubchart: boolean,
     /** The Kubernetes types that it may have, where it is copied into a pod. */
-    readonly shapes: readonly Schema[],
+    readonly shapes: () => readonly Schema[],
     /** Where this is the top of a chart's values. */
     readonly chart?: Chart,
   ) {}
 
   static top(chart: Chart): ChartValueInfo {
     const templates = TemplateUsage.of(chart);
-    return new ChartValueInfo(templates, sourcesOf(chart, templates), undefined, false, [], chart);
+    return new ChartValueInfo(templates, sourcesOf(chart, templates), undefined, false, () => [], chart);
   }
 
   child(key: string | number): ChartValueInfo {
@@ -85,8 +87,10 @@ export class ChartValueInfo {
     const readers = sub ? [sub.chart] : chart && key === 'global' ? descendants(chart) : [];
     const added = readers.flatMap((reader) => (reader ? [sourcesOf(reader, templates)] : []));
     const sources = joined([inherited, ...(sub ? added : added.map((top) => below(top, key)))]);
-    const isCopied = this.shapes.length === 0 && sources.usages.some(({ uses }) => uses.has('copied'));
-    const shapes = isCopied ? shapesByCustom(String(key)) : shapesBelow(this.shapes, key);
+    const shapes = once(() => {
+      const isCopied = this.shapes().length === 0 && sources.usages().some(({ uses }) => uses.has('copied'));
+      return isCopied ? shapesByCustom(String(key)) : shapesBelow(this.shapes(), key);
+    });
     return new ChartValueInfo(
       templates,
       sources,
@@ -107,12 +111,16 @@ export class ChartValueInfo {
 
   /** The keys that templates read by name here. */
   get keysRead(): Set<string> {
-    return new Set(this.sources.usages.flatMap(({ named }) => [...named.keys()]));
+    return new Set(this.sources.usages().flatMap(({ named }) => [...named.keys()]));
   }
 
   /** The fields that Kubernetes has here. */
   get fields(): string[] {
-    return this.shapes.flatMap(({ properties = {} }) => Object.keys(properties));
+    return this.shapes().flatMap(({ properties = {} }) => Object.keys(properties));
+  }
+
+  knows(key: string): boolean {
+    return this.defaults.some((value) => isMap(value) && Object.hasOwn(value, key)) || this.keysKnown.has(key);
   }
 
   /** All of those, and the keys that defaults and schemas name. */
@@ -129,7 +137,7 @@ export class ChartValueInfo {
   /** Its entries are named by the user: templates loop over them, or the schema has a form for any key. */
   get takesAnyKey(): boolean {
     return (
-      this.sources.usages.some(({ any }) => any !== undefined) ||
+      this.sources.usages().some(({ any }) => any !== undefined) ||
       this.sources.schemas.some((schema) => schema.patternProperties ?? schema.additionalProperties?.types?.length)
     );
   }
@@ -142,7 +150,7 @@ export class ChartValueInfo {
   }
 
   is(...uses: Use[]): boolean {
-    return this.sources.usages.some((usage) => uses.some((use) => usage.uses.has(use)));
+    return this.sources.usages().some((usage) => uses.some((use) => usage.uses.has(use)));
   }
 
   /** Whether this holds for it or for something that it is in. */

@@ -12,10 +12,7 @@ const topContext = (usage: Usage, subcharts?: string[]): ReturnType<typeof conte
 
 /** What the templates of a chart and of its subcharts say about values. */
 export class TemplateUsage {
-  private readonly templates = new Map<Chart, Map<string, Template | undefined>>();
   private readonly usages = new Map<Chart, Usage>();
-  /** One namespace for the whole release, in which a parent's name wins. */
-  private readonly defines = new Map<string, readonly Action[]>();
 
   private static readonly made = new WeakMap<Chart, TemplateUsage>();
 
@@ -25,15 +22,19 @@ export class TemplateUsage {
     return templates;
   }
 
-  private constructor(private readonly top: Chart) {
-    for (const chart of withDescendants(top).reverse()) {
-      const texts = [...chart.texts].filter(([name]) => name !== 'values.yaml');
-      const parsed = new Map(texts.map(([name, text]) => [name, parseTemplate(text)]));
-      this.templates.set(chart, parsed);
-      for (const template of parsed.values())
-        template?.defines.forEach((actions, name) => this.defines.set(name, actions));
-    }
-  }
+  private constructor(private readonly top: Chart) {}
+
+  private readonly parsed = once(() => {
+    const parse = ({ texts }: Chart): Map<string, Template | undefined> =>
+      new Map([...texts].flatMap(([name, text]) => (name === 'values.yaml' ? [] : [[name, parseTemplate(text)]])));
+    return new Map(withDescendants(this.top).map((chart) => [chart, parse(chart)]));
+  });
+
+  /** One namespace for the whole release, in which a parent's name wins. */
+  private readonly defines = once((): ReadonlyMap<string, readonly Action[]> => {
+    const all = [...this.parsed().values()].reverse().flatMap((templates) => [...templates.values()]);
+    return new Map(all.flatMap((template) => [...(template?.defines ?? [])]));
+  });
 
   /** From the top of this chart's own values. */
   usageIn(chart: Chart): Usage {
@@ -52,7 +53,7 @@ export class TemplateUsage {
     const template = parseTemplate(text);
     if (template === undefined) return 'malformed';
     // The chart's own named templates are taken as sound.
-    const names = [...this.defines.keys(), ...template.defines.keys()];
+    const names = [...this.defines().keys(), ...template.defines.keys()];
     const tracer = new Tracer(topContext(new Usage()), new Map(names.map((name) => [name, []])));
     tracer.run(template.actions);
     return tracer.undefinedName;
@@ -77,9 +78,9 @@ export class TemplateUsage {
         usage,
         subchartsOf(chart).map(({ key }) => key),
       ),
-      this.defines,
+      this.defines(),
     );
-    const own = this.templates.get(chart) ?? new Map<string, Template | undefined>();
+    const own = this.parsed().get(chart) ?? new Map<string, Template | undefined>();
     for (const [name, template] of own) {
       if (template === undefined && name.startsWith('templates/')) mark([usage], 'lost');
       tracer.run(template?.actions ?? []);
@@ -91,7 +92,7 @@ export class TemplateUsage {
     // A value or a computed name may call the named templates that nothing else does.
     const libraries = chart.subcharts.filter(({ isLibrary }) => isLibrary);
     for (const owner of [chart, ...libraries]) {
-      for (const template of this.templates.get(owner)?.values() ?? []) {
+      for (const template of this.parsed().get(owner)?.values() ?? []) {
         for (const [name, actions] of template?.defines ?? []) if (!tracer.called.has(name)) tracer.run(actions);
       }
     }

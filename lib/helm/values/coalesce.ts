@@ -20,12 +20,13 @@ export interface Coalesced {
 /** Stands for a value that a token may or may not replace. */
 export const UNDECIDED = new Unknown([], 'any');
 
-function copy(value: Value): Value {
-  return Array.isArray(value) ? value.map(copy) : isMap(value) ? copyMap(value) : value;
-}
+/** Nothing changes a list, so it is shared. */
+const copy = (value: Value): Value => (isMap(value) ? copyMap(value) : value);
 
 function copyMap(map: ValueMap): ValueMap {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, copy(value)]));
+  const copied: ValueMap = {};
+  for (const key of Object.keys(map)) put(copied, key, copy(map[key] as Value));
+  return copied;
 }
 
 /** Gives `target` what it lacks. A null there deletes the default and itself, unless `keepsNulls` says otherwise. */

@@ -19,7 +19,7 @@ function takesText(info: ChartValueInfo, path: Path): boolean {
   const hasTextDefault =
     path.every((step) => typeof step === 'string') &&
     info.defaults.some((value) => typeof value === 'string' && value !== '');
-  return info.is('text') || info.schemaTypes.includes('string') || hasTextDefault;
+  return hasTextDefault || info.schemaTypes.includes('string') || info.is('text');
 }
 
 /** Whether the string may do no harm, although the default is something else. */
@@ -55,14 +55,15 @@ function suspectByUse(text: string, info: ChartValueInfo): Suspicion | undefined
 }
 
 export function suspectByChart(text: string, path: Path, info: ChartValueInfo): Suspicion | undefined {
-  if (info.is('switch') && !info.is('text') && booleanIn(text) !== undefined) {
+  if (booleanIn(text) !== undefined && info.is('switch') && !info.is('text')) {
     return { structure: 'boolean', severity: 'error', because: 'Helm switches a subchart only by a boolean' };
   }
-  if (takesText(info, path)) return undefined;
   const fallback = defaultAt(info, path);
+  const isPlainText = booleanIn(text) === undefined && !text.startsWith('[') && !suspectByLooks(text, path);
+  if ((fallback === '' && isPlainText) || takesText(info, path)) return undefined;
   // A key alone is too little to go by: only the fields below it are held to Kubernetes' types.
   const byShape = info.parent?.fields.includes(String(path.at(-1)))
-    ? STRUCTURES[info.shapes[0]?.type ?? '']
+    ? STRUCTURES[info.shapes()[0]?.type ?? '']
     : undefined;
   const structure = structureOf(fallback) ?? byShape;
   if (structure === undefined) {

@@ -66,12 +66,11 @@ export function checkKeys(
   values: SuppliedValues,
   effects?: Effects,
 ): UnknownKey[] {
-  const known = info.keysKnown;
   return Object.entries(map).flatMap(([key, value]): UnknownKey[] => {
-    if (known.has(key) || isUnknownKey(key) || SCRATCH_KEY.test(key) || values.readsItself(key)) return [];
+    if (info.knows(key) || isUnknownKey(key) || SCRATCH_KEY.test(key) || values.readsItself(key)) return [];
     const at = [...path, key];
     // With both spellings there, the second is hardly a typo.
-    const candidates = [...known].filter((meant) => isTypo(key, meant) && !Object.hasOwn(map, meant));
+    const candidates = [...info.keysKnown].filter((meant) => isTypo(key, meant) && !Object.hasOwn(map, meant));
     const verdicts = candidates.map((meant) => ({ meant, severity: certainty(key, meant, path, info) }));
     const found = verdicts.find(({ severity }) => severity === 'error') ?? verdicts.find(({ severity }) => severity);
     const aliases = info.chart?.dependencies?.filter(({ name }) => name === key).map((each) => each.key) ?? [];

@@ -57,6 +57,7 @@ export function checkRelease(release: CheckedRelease, checkObject: ObjectCheck):
       field.report(invalidChart, message, 'use another version of the provider, such as 3.1.1.');
     }
   }
+  return values.withErrorsFirst(() => {
   checkAgainstSchemas(resolved, values);
   const effects = Effects.of(renderer);
   const top = ChartValueInfo.top(chart);
@@ -65,6 +66,7 @@ export function checkRelease(release: CheckedRelease, checkObject: ObjectCheck):
   const checked = checkRendered(renderer, new RenderFindings(values, release.layers, reporter), checkObject);
   checkUnusedValues(unknownKeys, values, effects);
   return checked;
+});
 }
 
 /** The CRDs that a release installs. It reports nothing. */

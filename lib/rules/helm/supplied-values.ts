@@ -21,6 +21,7 @@ export class SuppliedValues {
   private readonly secrets = new Set<Value>();
   private readonly reported = new Set<string>();
   private readonly errors: Path[] = [];
+  private heldBack?: Map<string, () => void>;
 
   constructor(
     private readonly layers: readonly ValuesLayer[],
@@ -66,7 +67,19 @@ export class SuppliedValues {
     if (severity === 'error') this.errors.push(written);
     const value = valueAt(this.merged, ...written) ?? null;
     const unquoted = fix === PUT_IN_QUOTES && this.mayShow(value) ? value : undefined;
-    this.reporter.report(rule, written, message, fix, { severity, source: this.sourceOf(written), unquoted });
+    const send = (): void => this.reporter.report(rule, written, message, fix, { severity, source: this.sourceOf(written), unquoted });
+    this.heldBack?.delete(key('warning'));
+    if (severity === 'warning' && this.heldBack) this.heldBack.set(key('warning'), send);
+    else send();
+  }
+
+  /** Runs checks of which a later one may prove what an earlier one suspects: an error then replaces the warning. */
+  withErrorsFirst<T>(checks: () => T): T {
+    const heldBack = (this.heldBack = new Map<string, () => void>());
+    const result = checks();
+    this.heldBack = undefined;
+    for (const send of heldBack.values()) send();
+    return result;
   }
 
   /** Whether an error has been reported at this path, above it or below it. */

@@ -81,7 +81,8 @@ function isWorthRendering(unknown: UnknownKey, effects: Effects): boolean {
   if (info.isInMissingSubchart || value === null || unknown.meant !== undefined) return false;
   const isOpen = info.takesAnyKey || info.isWithin('copied', 'printed', 'lost');
   if (!isOpen || isPlainlyUnused(unknown)) return true;
-  return !effects.prints(key, value) && homesOf(unknown, 1).length > 0;
+  const isReadByName = info.keysRead.size > 0 && !info.takesAnyKey && !info.isWithin('copied', 'printed');
+  return !effects.prints(key, value) && (isReadByName || homesOf(unknown, 1).length > 0);
 }
 
 export function checkUnusedValues(unknowns: readonly UnknownKey[], values: SuppliedValues, effects?: Effects): void {

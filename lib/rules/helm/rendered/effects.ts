@@ -48,8 +48,8 @@ export class Effects {
 
   /** Whether the chart prints this key with this value, as it does with a block that it copies. */
   prints(key: string, value: Value): boolean {
-    const line = typeof value === 'object' ? `${key}:` : `${key}: ${String(value)}`;
-    return this.documents.some(({ text }) => text.includes(line));
+    const line = typeof value === 'object' ? `${key}:` : `${key}: ${String(value)}\n`;
+    return this.documents.some(({ text }) => text.includes(` ${line}`));
   }
 
   changesRender(path: Path): boolean {

@@ -11,8 +11,16 @@ import { checkRecordSize } from './record-size';
 import type { Renderer } from './renderer';
 import { Tracer } from './trace';
 
-/** Runs the rules for one object. `mayBeAbsent` is for what the install need not leave in the cluster. */
-export type ObjectCheck = (object: ValueMap, reporter: Reporter, mayBeAbsent: boolean) => CheckedObject;
+export interface RenderedObject {
+  readonly object: ValueMap;
+  /** The install need not leave it in the cluster. */
+  readonly mayBeAbsent: boolean;
+  /** The files or alerts in it are a stranger's alone, so that the user could mend no fault of theirs. */
+  readonly skipsEmbedded: boolean;
+}
+
+/** Runs the rules for one object. */
+export type ObjectCheck = (rendered: RenderedObject, reporter: Reporter) => CheckedObject;
 
 /** What a release installs, as far as synth can tell. */
 export interface CheckedChart {
@@ -63,7 +71,9 @@ export function checkRendered(renderer: Renderer, findings: RenderFindings, chec
     coverage: documents === undefined ? 'none' : isWhole ? 'complete' : 'partial',
     objects: found.map(({ object, from }) => {
       const mayBeAbsent = from.hooks.length > 0 || (doubt !== undefined && !from.inCrds);
-      return { ...checkObject(object, new RenderedObjectReporter(object, from, context), mayBeAbsent), rendered: from };
+      const skipsEmbedded = release.localChart === undefined && !context.tracer.reachesContent(object);
+      const reporter = new RenderedObjectReporter(object, from, context);
+      return { ...checkObject({ object, mayBeAbsent, skipsEmbedded }, reporter), rendered: from };
     }),
     renderer,
   };

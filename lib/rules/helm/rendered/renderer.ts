@@ -34,6 +34,8 @@ export type Render = TemplateResult | { readonly outcome: 'skipped'; readonly re
 /** How many renders one release may spend on leading findings back to values. */
 const MOST_TRIALS = 32;
 
+const resolvedLayers = new WeakMap<readonly ValuesLayer[], ResolvedValues>();
+
 /** Each secret becomes a token, so that Helm never sees it, and no message or object can hold it. */
 function withSecretsAsTokens(layer: ValuesLayer): ValueMap {
   return replaceSecrets(layer, (secret, path) => {
@@ -63,7 +65,6 @@ function withTokens(values: ValueMap, keeps: (token: Unknown, path: Path) => boo
 /** Renders one release, with its own values or with others to compare. */
 export class Renderer {
   readonly placeholders = new Placeholders();
-  readonly resolved: ResolvedValues;
   /** The user's values, with a token in place of each secret. */
   readonly written: ValueMap;
   /** What Helm is given: those, less the tokens that no word can stand for. */
@@ -79,14 +80,18 @@ export class Renderer {
     { hidesLikelySecrets = false } = {},
   ) {
     const { layers } = release;
-    this.resolved = resolveValues(
-      chart,
-      layers.map(({ values }) => values),
-    );
     this.written = mergeLayers(
       layers.map((layer) => (layer.sensitive || hidesLikelySecrets ? withSecretsAsTokens(layer) : layer.values)),
     );
     this.values = withTokens(this.written, (token, path) => this.isText(token, path));
+  }
+
+  /** A stack's check renders a release for its CRDs and again for its objects, with the same layers. */
+  get resolved(): ResolvedValues {
+    const { layers } = this.release;
+    const known = resolvedLayers.get(layers) ?? resolveValues(this.chart, layers.map(({ values }) => values));
+    resolvedLayers.set(layers, known);
+    return known;
   }
 
   /** The render with the release's own values. */

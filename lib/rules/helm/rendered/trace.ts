@@ -1,4 +1,5 @@
 /** Leads from a place in a rendered object to the user's value there, by comparing the two. It needs no render. */
+import { visitValues } from '../../../core/leaves';
 import { once } from '../../../core/once';
 import type { Path } from '../../../core/path';
 import { Unknown } from '../../../core/unknown';
@@ -50,10 +51,14 @@ function sharedKeys(a: Path, b: Path): number {
   return differs < 0 ? left.length : differs;
 }
 
+const decoded = (base64: string): string => Buffer.from(base64, 'base64').toString();
+
 /** A path may lead on into a file that the object holds as text. */
 export function renderedAt(object: ValueMap, path: Path): Value | undefined {
-  return path.reduce<Value | undefined>((value, step) => {
-    const inner = typeof value === 'string' ? parseYaml(value, '').documents[0]?.value : value;
+  const isEncoded = object.kind === 'Secret' && path[0] === 'data';
+  return path.reduce<Value | undefined>((value, step, depth) => {
+    const text = isEncoded && depth === 2 && typeof value === 'string' ? decoded(value) : value;
+    const inner = typeof text === 'string' ? parseYaml(text, '').documents[0]?.value : text;
     return valueAt(inner, step);
   }, object);
 }
@@ -62,6 +67,20 @@ export class Tracer {
   constructor(private readonly renderer: Renderer) {}
 
   private readonly nodes = once(() => nodesOf(this.renderer.used()).slice(1));
+
+  private readonly texts = once(
+    () => new Set(this.nodes().flatMap((node) => (isScalar(node.value) && !this.repeatsDefault(node) ? String(node.value).trim() : []))),
+  );
+
+  /** Whether a value of the user's may stand in the object's `spec`, or in one of its files. */
+  reachesContent({ kind, spec = null, data, stringData }: ValueMap): boolean {
+    const textsIn = (map: Value | undefined): string[] => (isMap(map) ? Object.values(map).map(String) : []);
+    const files = [...textsIn(stringData), ...textsIn(data).map((text) => (kind === 'Secret' ? decoded(text) : text))];
+    let isInSpec = false;
+    visitValues(spec, (leaf) => (isInSpec ||= this.texts().has(String(leaf).trim())));
+    const firstLines = files.length > 0 ? [...this.texts()].map((text) => text.split('\n')[0] ?? '') : [];
+    return isInSpec || firstLines.some((line) => files.some((file) => file.includes(line)));
+  }
 
   /** The user's value that stands at this path of the object, or that lacks the field which the path names. */
   trace(object: ValueMap, path: Path): Trace | undefined {

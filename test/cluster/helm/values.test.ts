@@ -1,0 +1,208 @@
+import { TerraformVariable } from 'cdktf';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { escapeTpl, inspect } from 'cdktf-safe-k8s';
+import { tool } from '../../../scripts/cluster/tools';
+import { chartArchive, chartFolder, localRelease, release, summaryOf } from '../../support/charts';
+import { findingsOf, folderWith, stackOf } from '../../support/stack';
+import { configMapWith, webChart } from '../../support/web-chart';
+
+const WEB = chartFolder(webChart());
+const web = (values: object, props = {}) => release({ chartCopy: WEB, values, ...props });
+const variable = (stack, name = 'v', sensitive = false) => new TerraformVariable(stack, name, { sensitive });
+
+describe('a fault in a rendered object', () => {
+  test.each([
+    [{ persistence: { enabled: true, size: '50GB' } }, 'persistence.size'],
+    [{ env: [{ name: 'A', value: 'a' }, { name: 'PORT', value: 8080 }] }, 'env[1].value'],
+    [{ env: [{ name: 'A', valueFrom: { secretKeyRef: { name: 'a' } } }] }, 'env[0].valueFrom.secretKeyRef.key'],
+    [{ replicas: 2, service: { port: 80990 } }, 'service.port'],
+    [{ nameOverride: 'my_app' }, 'nameOverride'],
+    [{ nodeSelector: ['spot=true'] }, 'nodeSelector'],
+    [{ resources: { memory: '4Gi' } }, 'resources.memory'],
+  ])('%j is one error at %s', (values, at) => {
+    expect(findingsOf(web(values))).toMatchObject([{ severity: 'error', path: at }]);
+  });
+
+  test('has the line of the value, and the object and its template beside it', () => {
+    const file = path.join(folderWith({ 'v.yaml': 'persistence:\n  enabled: true\n  size: 50GB\n' }), 'v.yaml');
+    const [finding] = findingsOf(release({ chartCopy: chartArchive(webChart()), valuesFiles: [file] }));
+    expect(finding.source).toMatchObject({ file: expect.stringMatching(/v\.yaml$/), line: 3 });
+    expect(finding.message).toMatch(/PersistentVolumeClaim shop, at spec.resources.requests.storage \(templates\/others.yaml\)/);
+  });
+
+  test.each([
+    ['budget', { maxUnavailable: 1 }, 'minAvailable'],
+    ['livenessProbe', { httpGet: { port: 'http' } }, 'tcpSocket'],
+  ])('of %s that merged with a default says which to set to null', (key, value, fallback) => {
+    expect(findingsOf(web({ [key]: value }))).toMatchObject([
+      { severity: 'error', fix: expect.stringContaining(`set values.${key}.${fallback} to null`) },
+    ]);
+    expect(summaryOf(web({ [key]: { ...value, [fallback]: null } }))).toEqual([]);
+  });
+
+  test("that is the chart's own and installs is a warning in a local chart, and nothing in another's", () => {
+    const chart = webChart('', { resources: { limts: {} } });
+    expect(summaryOf(localRelease(chart, {}))).toEqual(['warning unknown-field ']);
+    expect(summaryOf(release({ chartCopy: chartFolder(chart), values: chart.defaults }))).toEqual([]);
+  });
+
+  test.each(['ConfigMap', 'Secret'])('in a file of a %s leads to the value too', (kind) => {
+    const content = `toYaml .Values.alerts | ${kind === 'Secret' ? 'b64enc' : 'quote'}`;
+    const template = configMapWith(`rules.yml: {{ ${content} }}`).replace('ConfigMap', kind);
+    const alerts = { groups: [{ name: 'a', rules: [{ alert: 'Down', expr: 'sum(up == 0' }] }] };
+    const chartCopy = chartFolder({ template, defaults: { alerts: {} } });
+    expect(findingsOf(release({ chartCopy, values: { alerts } }))).toMatchObject([
+      { severity: 'error', path: 'alerts.groups[0].rules[0].expr' },
+    ]);
+  });
+});
+
+describe('a template that fails', () => {
+  const found = (line: string, values: object, defaults = {}) =>
+    findingsOf(localRelease({ template: configMapWith(line), defaults }, { values }));
+
+  test.each([
+    ['a: {{ required "Give the host." .Values.db.host }}', {}, { db: { host: '' } }, 'db.host'],
+    ['a: {{ .Values.db.host }}', { db: null }, { db: { host: 'a' } }, 'db'],
+    ['a: x{{ range .Values.hosts }}{{ .name }}{{ end }}', { b: 1, hosts: ['a'] }, { b: 0, hosts: [] }, 'hosts'],
+  ])('%s with %j', (line, values, defaults, at) => {
+    const message = expect.stringContaining('templates/main.yaml:5');
+    expect(found(line, values, defaults)).toMatchObject([{ rule: 'template-failed', severity: 'error', path: at, message }]);
+  });
+
+  test('whatever the values has the line of the template as its source', () => {
+    expect(found('a: {{ fail "No." }}', {})).toMatchObject([
+      { path: '', source: { file: expect.stringMatching(/templates\/main.yaml$/), line: 5 } },
+    ]);
+  });
+
+  test('on what it looks up in the cluster is only a warning', () => {
+    const line = 'a: {{ (lookup "v1" "Secret" "a" "b").data.key }}';
+    expect(found(line, {})).toMatchObject([{ rule: 'template-failed', severity: 'warning' }]);
+  });
+
+  test('for want of a CRD that the cluster may have is no finding', () => {
+    expect(found('a: x{{ if not (.Capabilities.APIVersions.Has "example.com/v1") }}{{ fail "No." }}{{ end }}', {})).toEqual([]);
+  });
+});
+
+describe('values that do nothing', () => {
+  test.each([
+    [{ size: '2Gi' }, 'size', 'move it to values.persistence.size.'],
+    [{ image: { replicas: 2 } }, 'image.replicas', 'move it to values.replicas.'],
+    [{ service: { headless: true } }, 'service.headless', expect.stringMatching(/^remove it/)],
+  ])('%j, in spite of a random password', (values, at, fix) => {
+    expect(findingsOf(web(values))).toMatchObject([{ rule: 'unknown-value', path: at, fix }]);
+  });
+
+  test('a key that only a computed name reads is none of them', () => {
+    const template = configMapWith('a: {{ index .Values (printf "%sUrl" "db") | quote }}');
+    expect(summaryOf(localRelease({ template, defaults: { dbUrls: [] } }, { values: { dbUrl: 'a' } }))).not.toContainEqual(
+      expect.stringMatching(/^error/),
+    );
+  });
+
+  test("'false' is right where the chart prints it bare, and wrong where it tests it", () => {
+    expect(summaryOf(web({ automountServiceAccountToken: 'false' }))).toEqual([]);
+    expect(summaryOf(web({ persistence: { enabled: 'false' } }))).toEqual(['error bool-as-string persistence.enabled']);
+  });
+});
+
+describe('braces for another program', () => {
+  const template = configMapWith(
+    'a: {{ if .Values.useTpl }}{{ tpl (toYaml .Values.rules) . | quote }}{{ else }}{{ toYaml .Values.rules | quote }}{{ end }}',
+  );
+  const chartCopy = chartFolder({ template, defaults: { useTpl: true, rules: [] } });
+  const rules = ['{{ $labels.job }}', 'plain', '{{ .Value }}'];
+
+  test('are all found at once, also those that would vanish', () => {
+    expect(summaryOf(release({ chartCopy, values: { rules } }))).toEqual([
+      'error template-in-value rules[0]',
+      'error template-in-value rules[2]',
+    ]);
+    expect(summaryOf(release({ chartCopy, values: { rules: rules.map(escapeTpl) } }))).toEqual([]);
+  });
+
+  test('are found in a secret, which Helm never gets', () => {
+    expect(summaryOf(release({ chartCopy, sensitiveValues: { rules } }))).toContain('error template-in-value rules[0]');
+  });
+
+  test('are right where the chart has tpl switched off', () => {
+    expect(summaryOf(release({ chartCopy, values: { useTpl: false, rules } }))).toEqual([]);
+  });
+});
+
+describe('tokens', () => {
+  test('cause no finding, wherever they stand', () => {
+    const input = (stack) => {
+      const { stringValue: text, numberValue: number, booleanValue: flag, listValue: list } = variable(stack);
+      web({
+        nameOverride: text,
+        replicas: number,
+        image: { tag: `v${text}` },
+        log: { level: text },
+        service: { port: number },
+        podAnnotations: { [text]: text },
+        persistence: { enabled: flag, size: text },
+        env: list,
+      }, { name: text })(stack);
+    };
+    expect(summaryOf(input)).toEqual([]);
+  });
+
+  test('hide no fault in a literal beside them', () => {
+    const input = (stack) => web({ env: variable(stack).listValue, service: { port: 80990 } })(stack);
+    expect(summaryOf(input)).toEqual(['error out-of-range service.port']);
+  });
+
+  test('are unchecked where a template fails on the word that stands for them', () => {
+    const template = '{{ if not (semverCompare ">=1" .Values.version) }}{{ fail "Too old." }}{{ end }}';
+    const input = (stack) =>
+      localRelease({ template, defaults: { version: '2.0.0' } }, { values: { version: variable(stack).stringValue } })(stack);
+    const { findings, unchecked } = inspect(stackOf(input));
+    expect(findings).toEqual([]);
+    expect(unchecked).toContainEqual(expect.objectContaining({ path: 'chart' }));
+  });
+});
+
+describe('what helm is given', () => {
+  /** Each run's arguments and standard input. */
+  function runsFor(input): string[] {
+    const folder = folderWith({ helm: `#!/bin/sh\necho "RUN $*" >> "$0.log"\ntee -a "$0.log" | '${tool('helm')}' "$@"\n` });
+    const helm = path.join(folder, 'helm');
+    fs.chmodSync(helm, 0o755);
+    const before = process.env.SAFE_K8S_HELM;
+    process.env.SAFE_K8S_HELM = helm;
+    try {
+      const stack = stackOf(input);
+      inspect(stack);
+      stack.toTerraform();
+    } finally {
+      process.env.SAFE_K8S_HELM = before;
+    }
+    return fs.readFileSync(`${helm}.log`, 'utf8').split(/^RUN /m).slice(1);
+  }
+
+  test('one render where every key is known, however often the stack is checked', () => {
+    const values = { replicas: 2, env: [{ name: 'A', value: 'a' }], resources: { limits: { cpu: 1 } }, podAnnotations: { a: 'b' } };
+    expect(runsFor(web(values))).toHaveLength(1);
+  });
+
+  test('no declared secret', () => {
+    const runs = runsFor(web({}, { sensitiveValues: { auth: { password: 'pear-tree' }, replicas: 77_000_077 } }));
+    expect(runs.join()).toMatch(/password/);
+    expect(runs.join()).not.toMatch(/pear|77000077/);
+  });
+
+  test('text as data', () => {
+    const template = '{{ if ne .Values.text "$(a) `b` --debug,c=\\"d\\"\\n" }}{{ fail "Changed." }}{{ end }}';
+    expect(summaryOf(localRelease({ template }, { values: { text: '$(a) `b` --debug,c="d"\n' } }))).toEqual([]);
+  });
+
+  test.each(['', ' | b64enc', ' | upper'])('a password that a template quotes%s is in no finding', (filter) => {
+    const template = `{{ fail (printf "Too weak: %s" (.Values.password${filter})) }}`;
+    const findings = findingsOf(localRelease({ template }, { values: { password: 'pear-tree' } }));
+    expect(findings).toMatchObject([{ rule: 'template-failed', message: expect.stringContaining('Too weak: <secret>') }]);
+  });
+});
