@@ -18,7 +18,8 @@ const flatName = (module: string): string => inLib(module).replaceAll('/', '.');
 
 /** The modules that some source loads by need, as absolute paths without an extension. */
 function lazyModules(): string[] {
-  const sources = fs.readdirSync(LIB, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'));
+  const files = fs.readdirSync(LIB, { recursive: true, encoding: 'utf8' });
+  const sources = files.filter((file) => file.endsWith('.ts') && !file.startsWith(`cli${path.sep}`));
   const modules = sources.flatMap((file) =>
     [...fs.readFileSync(path.join(LIB, file), 'utf8').matchAll(/\brequire\('(\.[^']*)'\)/g)].map(([, target = '']) =>
       path.resolve(LIB, path.dirname(file), target),
@@ -72,6 +73,8 @@ function bundleCommand(): Promise<unknown> {
     entryPoints: [path.join(LIB, 'cli/main.ts')],
     outfile: path.join(DIST, FOLDER, 'cli.js'),
     banner: { js: "#!/usr/bin/env node\n'use strict';" },
+    // It starts sooner, and it never shows a stack trace.
+    minify: true,
     plugins: [keepJson],
   });
 }

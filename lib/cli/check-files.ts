@@ -18,6 +18,7 @@ import { type Parsed, parseYaml, readManifestFiles } from '../yaml';
 import { CommandError } from './command-error';
 
 const STANDARD_INPUT = '-';
+const USAGE = 'Name files or folders of manifests, or no path at all to check the app.';
 
 /** In a project, the cluster that `pull --cluster` saved counts as it does for the app. */
 function settingsFor(kubernetes: number | undefined): Settings {
@@ -28,9 +29,16 @@ function settingsFor(kubernetes: number | undefined): Settings {
   return saved ? withSavedCluster(settings, saved, kubernetes) : settings;
 }
 
+function mistakeIn(given: string): string | undefined {
+  if (!fs.existsSync(given)) return 'does not exist';
+  if (fs.existsSync(path.join(given, 'cdktf.json'))) return 'is the folder of a project';
+  return /\.[cm]?[jt]s$/.test(given) && fs.statSync(given).isFile() ? 'is a program' : undefined;
+}
+
 async function readPath(given: string): Promise<Parsed> {
   if (given !== STANDARD_INPUT) {
-    if (!fs.existsSync(given)) throw new CommandError(`${given} does not exist.`);
+    const mistake = mistakeIn(given);
+    if (mistake) throw new CommandError(`${given} ${mistake}. ${USAGE}`);
     return readManifestFiles(path.resolve(given));
   }
   const parsed = parseYaml(await buffer(process.stdin), '<stdin>');
@@ -54,9 +62,12 @@ function inputsOf(
     );
   }
   const origin = { owner, locate, settings };
-  if (isMap(value)) return [{ origin, objects: [{ object: value, delivery: 'kubectl', defaultNamespace: 'default' }] }];
-  const message = `A Kubernetes object is a map, and this is ${kindOf(value)}.`;
-  collector.reporterFor(origin).report(notAnObject, [], message, 'write an object with apiVersion and kind.');
+  if (isMap(value) && ('apiVersion' in value || 'kind' in value)) {
+    return [{ origin, objects: [{ object: value, delivery: 'kubectl', defaultNamespace: 'default' }] }];
+  }
+  const message = `This is not a Kubernetes object: it ${isMap(value) ? 'has no apiVersion and no kind' : `is ${kindOf(value)}`}.`;
+  const fix = 'write an object with apiVersion and kind, or leave this file out of the paths.';
+  collector.reporterFor(origin).report(notAnObject, [], message, fix);
   return [];
 }
 

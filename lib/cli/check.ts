@@ -14,7 +14,6 @@ import { counted } from '../report/words';
 import { checkFiles } from './check-files';
 import { CommandError } from './command-error';
 import { print, shownPath } from './output';
-import { Project } from './project';
 import { VERSION } from './version';
 
 export const FORMATS = {
@@ -42,7 +41,7 @@ interface Checked extends Findings {
 }
 
 function checkApp(): Checked {
-  const project = Project.find();
+  const project = (require('./project') as typeof import('./project')).Project.find();
   const report = project.runApp();
   return { ...report, checked: counted(report.stacks, 'stack'), base: project.root, entry: project.configFile };
 }

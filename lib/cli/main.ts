@@ -1,14 +1,21 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { minorOf } from '../project/saved-cluster';
-import { adoptCommand, type AdoptOptions } from './adopt';
+import type { AdoptOptions } from './adopt';
 import { checkCommand, type CheckOptions, FORMATS } from './check';
 import { progress } from './output';
-import { pullCommand } from './pull';
-import { typesCommand } from './types';
+import type { PullOptions } from './pull';
 import { VERSION } from './version';
 
 const [FINDINGS, FAILURE] = [1, 2];
 const CONTEXT = ['--context <context>', 'the kubectl context that reaches the cluster'] as const;
+
+// A check of plain YAML is short, and loading the other commands would be a good part of it.
+const pull = () => require('./pull') as typeof import('./pull');
+const types = () => require('./types') as typeof import('./types');
+const adopt = () => require('./adopt') as typeof import('./adopt');
+
+// The yaml package reads a variable at each token, and the real environment is slow to read.
+process.env = { ...process.env };
 
 function parseVersion(text: string): number {
   if (Number.isNaN(minorOf(text))) throw new InvalidArgumentError('Give a version such as 1.31.');
@@ -38,9 +45,9 @@ program
   .description("download the app's remote charts, so that synth checks them")
   .option('--cluster [name]', 'also save the version, APIs and CRDs of each cluster, or of this one')
   .option(...CONTEXT)
-  .action(pullCommand);
+  .action((options: PullOptions) => pull().pullCommand(options));
 
-program.command('types').description("write TypeScript types for the app's CRDs and charts").action(typesCommand);
+program.command('types').description("write TypeScript types for the app's CRDs and charts").action(() => types().typesCommand());
 
 program
   .command('adopt')
@@ -49,7 +56,7 @@ program
   .option('--cluster <name>', "only this one of the app's clusters")
   .option(...CONTEXT)
   .action(async (options: AdoptOptions) => {
-    if (!(await adoptCommand(options))) process.exitCode = FINDINGS;
+    if (!(await adopt().adoptCommand(options))) process.exitCode = FINDINGS;
   });
 
 // The reader of a pipe, such as head, may stop early.

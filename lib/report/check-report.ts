@@ -69,10 +69,11 @@ export function describeFinding(finding: MergedFinding): string {
   return [finding.message, `Fix: ${finding.fix}`, place].filter(Boolean).join('\n');
 }
 
-export function summaryOf({ findings, acknowledged, checked }: CheckReport): string {
+export function summaryOf({ findings, acknowledged, checked, passed }: CheckReport): string {
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const warnings = findings.length - errors;
   const totals = [errors > 0 && counted(errors, 'error'), warnings > 0 && counted(warnings, 'warning')];
   const accepted = acknowledged.length > 0 ? `, and ${acknowledged.length} acknowledged` : '';
-  return `${totals.filter(Boolean).join(' and ') || 'No findings'} in ${checked}${accepted}.`;
+  const why = passed || errors > 0 ? '' : ` --strict fails on ${warnings > 0 ? 'warnings' : 'what was not checked'}.`;
+  return `${totals.filter(Boolean).join(' and ') || 'No findings'} in ${checked}${accepted}.${why}`;
 }

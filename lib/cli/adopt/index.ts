@@ -48,7 +48,7 @@ async function handOverFields(kubectl: Kubectl, live: LiveObject, fieldManager: 
 /** The records go first: what leads to them may be among the fields. */
 async function carryOut(kubectl: Kubectl, handovers: readonly Handover[]): Promise<void> {
   for (const record of new Set(handovers.flatMap(({ records }) => records))) {
-    await kubectl.run(['replace', '--filename=-', '--validate=false'], JSON.stringify(record.toSecret()));
+    await kubectl.run(['replace', '--filename=-', '--validate=false'], JSON.stringify(record.toStored()));
   }
   await inBatches(handovers, async ({ live, wanted: { fieldManager }, managers }) => {
     if (fieldManager !== undefined && managers.length > 0) await handOverFields(kubectl, live, fieldManager);
@@ -77,12 +77,12 @@ export async function adoptCommand({ yes, cluster, context }: AdoptOptions): Pro
       isComplete = false;
     }
     const handovers = await planHandovers(kubectl, use.adopted);
-    print(printable(`${handovers.length === 0 ? 'Nothing' : 'These are'} left to adopt in ${kubectl.description}.`));
+    print(printable(handovers.length === 0 ? `Nothing is left to adopt in ${kubectl.description}.` : `To adopt in ${kubectl.description}:`));
     if (handovers.length === 0) continue;
     for (const handover of handovers) print(`  ${printable(describeHandover(handover))}`);
     if (yes || (await isConfirmed(`Hand over ${counted(handovers.length, 'object')}?`))) {
       await carryOut(kubectl, handovers);
-      print(`Handed over ${counted(handovers.length, 'object')}.`);
+      print(`Handed over ${counted(handovers.length, 'object')}. Now plan and apply.`);
     } else {
       print('Nothing was changed.');
       isComplete = false;

@@ -3,7 +3,7 @@ import { describeObject, groupOf } from '../../kubernetes/identity';
 import type { AdoptedObject, ReleaseName } from '../../project/app-report';
 import { inBatches, type Kubectl } from '../kubectl';
 import { type ManagedFields, oldManagers } from './field-managers';
-import { CURRENT_RECORDS, type ObjectName, type RecordSecret, ReleaseRecord } from './release-record';
+import { CURRENT_RECORDS, type ObjectName, type StoredRecord, ReleaseRecord } from './release-record';
 
 export interface LiveObject extends ObjectName {
   readonly metadata: ObjectName['metadata'] & {
@@ -69,10 +69,10 @@ function namespacesOfRecords({ metadata }: LiveObject): string[] {
 export async function planHandovers(kubectl: Kubectl, adopted: readonly AdoptedObject[]): Promise<Handover[]> {
   const found = await findLive(kubectl, adopted);
   const namespaces = [...new Set(found.flatMap(({ live }) => namespacesOfRecords(live)))];
-  const secrets = await inBatches(namespaces, (namespace) =>
-    kubectl.objects<RecordSecret>(['secrets', `--namespace=${namespace}`, `--selector=${CURRENT_RECORDS}`]),
+  const stored = await inBatches(namespaces, (namespace) =>
+    kubectl.objects<StoredRecord>(['secrets,configmaps', `--namespace=${namespace}`, `--selector=${CURRENT_RECORDS}`]),
   );
-  const current = secrets.flat().map((secret) => new ReleaseRecord(secret));
+  const current = stored.flat().map((record) => new ReleaseRecord(record));
   return found.flatMap(({ live, wanted }) => {
     const { fieldManager, release } = wanted;
     const old = fieldManager === undefined ? [] : oldManagers(live.metadata.managedFields ?? [], fieldManager);

@@ -13,8 +13,9 @@ export interface ObjectName {
   readonly metadata: { readonly name: string; readonly namespace?: string };
 }
 
-/** A Secret of the type `helm.sh/release.v1`. */
-export interface RecordSecret {
+/** The Secret that holds a record, or with `HELM_DRIVER=configmap` the ConfigMap. */
+export interface StoredRecord {
+  readonly kind: string;
   readonly metadata: { readonly namespace: string; readonly labels: { readonly name: string } };
   readonly data: { readonly release: string };
 }
@@ -32,10 +33,11 @@ export class ReleaseRecord implements ReleaseName {
   private readonly json: string;
   private readonly documents: { readonly text: string; readonly objects: readonly Value[]; left: Value[] }[];
 
-  constructor(private readonly secret: RecordSecret) {
-    this.name = secret.metadata.labels.name;
-    this.namespace = secret.metadata.namespace;
-    this.json = gunzipSync(Buffer.from(atob(secret.data.release), 'base64')).toString();
+  constructor(private readonly stored: StoredRecord) {
+    this.name = stored.metadata.labels.name;
+    this.namespace = stored.metadata.namespace;
+    const packed = stored.kind === 'Secret' ? atob(stored.data.release) : stored.data.release;
+    this.json = gunzipSync(Buffer.from(packed, 'base64')).toString();
     const { manifest = '' } = JSON.parse(this.json) as { manifest?: string };
     this.documents = manifest.split(/^(?=---\s)/m).map((text) => {
       const values = parseYaml(text, this.name, 'helm').documents.map(({ value }) => value);
@@ -56,13 +58,14 @@ export class ReleaseRecord implements ReleaseName {
     return holding.length > 0;
   }
 
-  /** The Secret without the removed objects. */
-  toSecret(): RecordSecret {
+  /** What to store, without the removed objects. */
+  toStored(): StoredRecord {
     const manifest = this.documents.flatMap(({ text, objects, left }) =>
       left === objects ? text : left.map((object) => `---\n${writeYaml(object)}`),
     );
     // An edit in place keeps the rest to the digit, such as large numbers among the values.
     const json = applyEdits(this.json, modify(this.json, ['manifest'], manifest.join(''), {}));
-    return { ...this.secret, data: { ...this.secret.data, release: btoa(gzipSync(json).toString('base64')) } };
+    const [{ kind, data }, packed] = [this.stored, gzipSync(json).toString('base64')];
+    return { ...this.stored, data: { ...data, release: kind === 'Secret' ? btoa(packed) : packed } };
   }
 }

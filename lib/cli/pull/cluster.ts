@@ -96,7 +96,10 @@ export async function pullCluster({ name, kinds }: ClusterUse, kubectl: Kubectl,
     `Saved Kubernetes ${version}, ${counted(apis.size, 'API')} and ${counted(crds.length, 'CRD')} in ${shownPath(home)}.`,
   );
   const absent = [...used].filter(([, crd]) => crd === undefined).map(([kind]) => kind);
-  if (absent.length > 0) progress(`The cluster does not serve ${absent.join(', ')}.`);
+  if (absent.length > 0) {
+    progress(`The cluster does not serve ${absent.join(', ')}.`);
+    progress('Unless the app installs the CRD, install it and pull again, or give it to Checks.of(app).addCrds().');
+  }
 }
 
 export function dropUnusedClusters(clusters: readonly ClusterUse[], folder: ProjectFolder): void {

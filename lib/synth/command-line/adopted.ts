@@ -1,10 +1,17 @@
 import { objectsOf } from '../../check/objects-of';
-import { valueAt } from '../../core/value';
+import { type Value, valueAt } from '../../core/value';
 import type { AdoptedObject } from '../../project/app-report';
 import type { CheckedResource } from '../checked-resource';
 import { safeResourceOf } from '../safe-resource';
+import { withVariables } from './variables';
 
 const DEFAULT_FIELD_MANAGER = 'Terraform';
+
+/** The texts that are set, or undefined if one holds a token. A variable's default won't do: a tfvars file may set it. */
+function resolved<T extends Record<string, Value | undefined>>(texts: T): Record<keyof T, string> | undefined {
+  const entries = Object.entries(texts).flatMap(([key, text]) => (text === undefined ? [] : [[key, withVariables(text)]]));
+  return entries.every(([, text]) => text !== undefined) ? Object.fromEntries(entries) : undefined;
+}
 
 /** The objects that a resource takes over, with `undefined` for each that can't be told before Terraform runs. */
 export function adoptedBy(checked: CheckedResource): (AdoptedObject | undefined)[] {
@@ -12,14 +19,13 @@ export function adoptedBy(checked: CheckedResource): (AdoptedObject | undefined)
   if (!safeResourceOf(checked.resource).adopt && !('_imported' in checked.resource)) return [];
   const given = [valueAt(attributes, 'field_manager')].flat()[0];
   const fieldManager = type === 'kubernetes_manifest' ? (valueAt(given, 'name') ?? DEFAULT_FIELD_MANAGER) : undefined;
-  const release =
-    type === 'helm_release'
-      ? { name: valueAt(attributes, 'name'), namespace: valueAt(attributes, 'namespace') ?? 'default' }
-      : undefined;
+  const isRelease = type === 'helm_release';
+  const release = isRelease
+    ? resolved({ name: valueAt(attributes, 'name'), namespace: valueAt(attributes, 'namespace') ?? 'default' })
+    : undefined;
   const objects = objectsOf(checked).map(({ identity: { apiVersion, kind, name, namespace } }) => {
-    const texts = [apiVersion, kind, name, namespace ?? '', fieldManager ?? '', ...Object.values(release ?? {})];
-    const isLiteral = texts.every((text) => typeof text === 'string');
-    return isLiteral ? ({ apiVersion, kind, name, namespace, fieldManager, release } as AdoptedObject) : undefined;
+    const object = resolved({ apiVersion, kind, name, namespace, fieldManager });
+    return object?.name && (release || !isRelease) ? { ...object, release } : undefined;
   });
   return objects.length > 0 ? objects : [undefined];
 }

@@ -1,6 +1,11 @@
+import { TerraformVariable } from 'cdktf';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { SafeManifest, SafeManifestSet } from 'cdktf-safe-k8s';
 import { handedOver } from '../../../lib/cli/adopt/field-managers';
 import { ReleaseRecord } from '../../../lib/cli/adopt/release-record';
+import { checkStack } from '../../../lib/synth/check-stack';
+import { adoptedBy } from '../../../lib/synth/command-line/adopted';
+import { newStack } from '../../support/stack';
 
 test('the fields of kubectl and Helm are merged into those of Terraform, and other managers keep theirs', () => {
   const entry = (manager: string, fieldsV1 = {}, more = {}) => ({
@@ -45,9 +50,27 @@ test("an object leaves a release's record, from a List too, and the rest stays t
   const jsonWith = (text: string) =>
     `{"config":{"manifest":"mine","id":12345678901234567890},"manifest":${JSON.stringify(text)}}`;
   const release = btoa(gzipSync(jsonWith(manifest.join(''))).toString('base64'));
-  const record = new ReleaseRecord({ metadata: { namespace: 'shop', labels: { name: 'old' } }, data: { release } });
+  const record = new ReleaseRecord({ kind: 'Secret', metadata: { namespace: 'shop', labels: { name: 'old' } }, data: { release } });
 
   expect(['a', 'b', 'absent'].map((name) => record.remove(object(name, 'shop')))).toEqual([true, true, false]);
-  const json = gunzipSync(Buffer.from(atob(record.toSecret().data.release), 'base64')).toString();
+  const json = gunzipSync(Buffer.from(atob(record.toStored().data.release), 'base64')).toString();
   expect(json).toBe(jsonWith(`${manifest[1]}---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\n`));
+});
+
+test("a name from a variable counts only where the environment gives it, since a default may be another's object", () => {
+  const stack = newStack();
+  const namespace = new TerraformVariable(stack, 'adoptIn', { default: 'dev' }).stringValue;
+  const manifest = (name: string) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace } });
+  new SafeManifest(stack, 'a', { manifest: manifest('a'), adopt: true });
+  new SafeManifest(stack, 'b', { manifest: manifest('b') });
+  new SafeManifestSet(stack, 'c', { sources: [manifest('c')], adopt: true, viaHelm: { name: 'c', namespace, objects: 'all' } });
+  const adopted = () => checkStack(stack).resources.flatMap(adoptedBy);
+  expect(adopted()).toEqual([undefined, undefined]);
+
+  process.env.TF_VAR_adoptIn = 'prod';
+  const object = { apiVersion: 'v1', kind: 'ConfigMap', namespace: 'prod' };
+  expect(adopted()).toEqual([
+    { ...object, name: 'a', fieldManager: 'Terraform' },
+    { ...object, name: 'c', release: { name: 'c', namespace: 'prod' } },
+  ]);
 });

@@ -25,6 +25,10 @@ test('findings have their lines, in a List too', async () => {
   ]);
 });
 
+test('a file that is no manifest gets one finding', async () => {
+  expect(await summaryOf({ 'values.yaml': 'replicas: 2\n' })).toEqual(['not-an-object values.yaml:1']);
+});
+
 test('one object twice is an error in one folder, and not in the folders of two environments', async () => {
   expect(await summaryOf({ 'a.yaml': configMap('a'), 'b.yaml': configMap('a') })).toEqual([
     expect.stringMatching(/^duplicate-object b.yaml/),

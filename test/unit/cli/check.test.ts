@@ -44,6 +44,7 @@ describe('check with an app', () => {
       new SafeManifest(stack, 'gadget', { manifest: { apiVersion: 'example.com/v1', kind: 'Gadget', metadata: { name: 'a' } } });`);
     const [lenient, strict] = [await project.run(['check']), await project.run(['check', '--strict'])];
     expect([lenient.code, strict.code]).toEqual([0, 1]);
+    expect(strict.stdout).toContain('--strict fails on what was not checked.');
     expect(lenient.stdout).toMatch(
       /^Not checked: 1 chart .*redis 1.0.0.*Gadget.example.com.*\nNo findings in 1 stack.\n$/,
     );
@@ -75,6 +76,7 @@ describe('a failure to run gets a short answer', () => {
     [['check'], {}, /There is no cdktf.json/],
     [['types'], { 'cdktf.json': '{}' }, /has no "app"/],
     [['check', 'absent.yaml'], {}, /absent.yaml does not exist/],
+    [['check', '.'], { 'cdktf.json': '{}' }, /is the folder of a project.*no path/],
     [['check', '--format', 'xml'], {}, /text, json, sarif, github/],
   ])('%s with the files %j', async (args, files, answer) => {
     expectAnswer(await cli(args, { cwd: folderWith(files) }), answer);

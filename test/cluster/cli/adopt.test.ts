@@ -1,0 +1,104 @@
+import * as path from 'node:path';
+import * as library from 'cdktf-safe-k8s';
+import { run, succeeded } from '../../../scripts/cluster/run';
+import { tool } from '../../../scripts/cluster/tools';
+import type { Workspace } from '../../../scripts/cluster/workspace';
+import { chartFolder } from '../../support/charts';
+import { useCluster } from '../../support/cluster';
+import { TestProject } from '../../support/command-line';
+import { container, template, workload } from '../../support/workloads';
+
+const cluster = useCluster();
+let workspace: Workspace, project: TestProject;
+
+const metadata = (name: string) => ({ name, namespace: 'default' });
+const configMap = (name: string) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: metadata(name), data: { a: 'b' } });
+function deployment(name: string, image = 'web:1', names = ['KEPT', 'REMOVED']) {
+  const containers = [container({ image, env: names.map((each) => ({ name: each, value: 'on' })) })];
+  return { ...workload('Deployment', { template: template({ containers }, { app: 'shop' }) }), metadata: metadata(name) };
+}
+const chartOf = (...objects: object[]) => chartFolder({ template: objects.map((each) => JSON.stringify(each)).join('\n---\n') });
+const NEW_CHART = chartOf(configMap('moving'), configMap('other-driver'));
+
+// The early ones are handed over before Terraform has them, and the late ones after.
+const [EARLY, LATE] = [['kubectl-early', 'helm-early'], ['kubectl-late', 'helm-late']];
+
+/** Gives the same stack to the command and to Terraform. */
+function write(manifests: { metadata: { name: string } }[], withRelease = true) {
+  const constructs = [
+    ...manifests.map((manifest) => ['SafeManifest', manifest.metadata.name, { manifest, adopt: true }]),
+    ...(withRelease ? [['SafeHelmRelease', 'new', { name: 'new', chart: NEW_CHART, adopt: true, wait: false }]] : []),
+  ] as [string, string, object][];
+  const calls = constructs.map(([type, id, props]) => `new ${type}(stack, '${id}', ${JSON.stringify(props)});`);
+  project.write(`const stack = stackNamed('main');\n${calls.join('\n')}`);
+  return (stack) => constructs.forEach(([type, id, props]) => new library[type](stack, id, props));
+}
+
+async function liveObjects() {
+  const { stdout } = succeeded(await cluster.plane.kubectl(['get', 'deployments,configmaps', '--output=json']));
+  return JSON.parse(stdout).items.filter((item) => item.metadata.labels?.owner !== 'helm');
+}
+const contentOf = (objects) => objects.map(({ metadata: { resourceVersion: _, ...rest }, spec, data }) => [rest, spec, data]);
+const uidsOf = (objects) => Object.fromEntries(objects.map(({ metadata: { name, uid } }) => [name, uid]));
+const withConfigMapDriver = async (...args: string[]) =>
+  succeeded(await run(tool('helm'), args, { env: { ...cluster.plane.env, HELM_DRIVER: 'configmap' } }));
+
+let atStart;
+beforeAll(async () => {
+  const { plane } = cluster;
+  const items = ['kubectl-early', 'kubectl-late', 'not-ours'].map((name) => deployment(name));
+  succeeded(await plane.kubectl(['apply', '--filename=-'], JSON.stringify({ apiVersion: 'v1', kind: 'List', items })));
+  succeeded(await plane.kubectl(['rollout', 'restart', 'deployment/kubectl-late']));
+  succeeded(await plane.kubectl(['scale', 'deployment', 'kubectl-late', 'kubectl-early', '--replicas=3']));
+  succeeded(await plane.kubectl(['set', 'env', 'deployment', 'kubectl-late', 'kubectl-early', 'BY_HAND=1']));
+  const chart = chartOf(deployment('helm-early'), deployment('helm-late'), configMap('moving'), configMap('staying'));
+  succeeded(await plane.helm(['install', 'old', chart]));
+  await withConfigMapDriver('install', 'older', chartOf(configMap('other-driver')));
+  atStart = await liveObjects();
+  workspace = cluster.workspace();
+  project = new TestProject('', { ...plane.env, PATH: [path.dirname(tool('kubectl')), process.env.PATH].join(path.delimiter) });
+});
+
+test('it lists what it would hand over, and changes nothing without a yes', async () => {
+  write([...EARLY, 'absent'].map((name) => deployment(name)), false);
+  const { code, stdout } = await project.run(['adopt'], { input: 'n\n' });
+  expect([code, ...stdout.split('\n').slice(1)]).toEqual([
+    1,
+    '  Deployment default/kubectl-early: from kubectl, kubectl-client-side-apply, kubectl-set to Terraform',
+    '  Deployment default/helm-early: from helm, the release default/old to Terraform',
+    'Nothing was changed.',
+    '',
+  ]);
+  expect(await liveObjects()).toEqual(atStart);
+});
+
+test('after a yes, the objects differ only in their managers', async () => {
+  expect(succeeded(await project.run(['adopt'], { input: 'y\n' })).stdout).toContain('Handed over 2 objects.');
+  expect(contentOf(await liveObjects())).toEqual(contentOf(atStart));
+});
+
+test('it also works after an apply that failed for want of it, and a second run finds nothing', async () => {
+  workspace.synth(write([...EARLY, ...LATE].map((name) => deployment(name))));
+  // Terraform can't remove the env entry that kubectl still owns.
+  const { output } = await workspace.apply();
+  expect(output.match(/(?<=applying changes to\s\S+)[a-z-]+(?=,)/g)).toEqual(['kubectl-late']);
+  expect(succeeded(await project.run(['adopt', '--yes'])).stdout).toContain('Handed over 4 objects.');
+  expect(succeeded(await project.run(['adopt'])).stdout).toMatch(/^Nothing is left to adopt/);
+});
+
+test('an image edit and the removal of an env entry then apply, and the next plan is empty', async () => {
+  await workspace.deploy(write([...EARLY, ...LATE].map((name) => deployment(name, 'web:2', ['KEPT']))));
+  for (const name of [...EARLY, ...LATE]) {
+    const { spec } = await cluster.get('apps/v1', 'Deployment', name);
+    expect(spec.template.spec.containers).toMatchObject([{ image: 'web:2', env: [{ name: 'KEPT' }] }]);
+    // The manifests leave this field out, so it stays as it was.
+    expect(spec.replicas).toBe(name.startsWith('kubectl') ? 3 : 1);
+  }
+});
+
+test('uninstalling the old releases deletes only what stayed in them', async () => {
+  succeeded(await cluster.plane.helm(['uninstall', 'old']));
+  await withConfigMapDriver('uninstall', 'older');
+  const { staying: _, ...kept } = uidsOf(atStart);
+  expect(uidsOf(await liveObjects())).toEqual(kept);
+});
