@@ -230,7 +230,7 @@ export const DISCOVERY: Fields = {
 export const checkStaticTargets: Check = (section) => {
   if (!section.get('relabel_configs').isEmpty) return;
   for (const target of section.get('static_configs').items.flatMap((group) => group.get('targets').items)) {
-    if (target.isEmpty) refuse(target, 'This target is empty.', 'write host:port.');
+    if (target.isEmpty && section.has('job_name')) refuse(target, 'This target is empty.', 'write host:port.');
     if (!target.text?.includes('/')) continue;
     refuse(target, 'A target is a host and a port, not a URL.', 'write host:port, and set the scheme and path apart.');
   }

@@ -151,6 +151,9 @@ export function typeOf(node: Node, source: string): PromqlType | undefined {
       ) {
         fail(operand, 'A range follows only a selector.', 'move it there, or write a subquery, such as (…)[5m:].');
       }
+      if (node.name === 'MatrixSelector' && /^(Offset|StepInvariant)Expr$/.test(operand.name)) {
+        fail(operand, 'offset and @ come after the range.', 'write it as in up[5m] offset 1h.');
+      }
       expectType(operand, source, 'A range', 'vector');
       return 'range';
   }

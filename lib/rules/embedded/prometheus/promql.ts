@@ -16,7 +16,7 @@ const LONGEST = 100_000;
 
 const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|#.*/g;
 const CALL = /(?<![\w:])[a-zA-Z_]\w*(?=\s*\()/g;
-const KEYWORD = /^(by|without|on|ignoring|group_(left|right)|and|or|unless|bool|offset|atan2|fill(_left|_right)?)$/i;
+const KEYWORD = /^(by|without|on|ignoring|group_(left|right)|and|or|unless|bool|offset|atan2|fill(_left|_right)?|step|range|start|end)$/i;
 
 /** A stream selector and then a filter. Loki's rules stand in the same files and kinds. */
 const LOGQL = /\}\s*(\||![=~]\s*_)/;
@@ -50,7 +50,8 @@ function reportUnknownFunction(field: Field, name: string): void {
 /** `code` is the expression with its strings and comments blanked. */
 function checkExpression(field: Field, expression: string, code: string): void {
   checkBrackets(code);
-  // The grammar lists its functions, so one that it lacks is parsed as pi. It also lacks numbers such as "1.".
+  // The grammar lists its functions, so one that it lacks is parsed as pi. It also lacks numbers such as "1.",
+  // and a metric that is named offset.
   const parsed = expression.split('');
   const put = (at: number, text: string): unknown => parsed.splice(at, text.length, ...text);
   for (const { 0: name, index } of code.matchAll(CALL)) {
@@ -59,8 +60,10 @@ function checkExpression(field: Field, expression: string, code: string): void {
     const inRange = code.lastIndexOf('[', index) > code.lastIndexOf(']', index) || /offset/i.test(code);
     const isLacked = !isKnown || name === 'holt_winters' || (/^m(ax|in)_of$/.test(name) && !inRange);
     if (isLacked && name.length > 1) put(index, 'pi'.padEnd(name.length));
+    else if (KEYWORD.test(name)) put(index, name.toLowerCase());
   }
   for (const { index } of code.matchAll(/(?<=\b\d+)\.(?![\d.])/g)) put(index, '0');
+  for (const { index } of code.matchAll(/\boffset(?=\s*[{[])/gi)) put(index, '_');
 
   const tree = parser.parse(parsed.join(''));
   tree.iterate({

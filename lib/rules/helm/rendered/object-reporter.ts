@@ -7,11 +7,12 @@ import { builtinKind, builtinType } from '../../../schema/builtin';
 import { childSchema, type Schema } from '../../../schema/schema';
 import { apiNotServed, conflictingFields } from '../../builtin/rules';
 import type { RenderedFrom } from '../../checked-object';
+import { hasFault } from '../../embedded/recheck';
 import { dotted } from '../supplied-values';
 import { type Persistence, findCulprit } from './culprit';
 import type { RenderFindings } from './findings';
 import type { Render, Renderer } from './renderer';
-import { consequenceOf, judgesOneValue } from './strictness';
+import { consequenceOf, isAboutContent, judgesOneValue } from './strictness';
 import { nodesOf, renderedAt, type Tracer } from './trace';
 
 /** What the reporters of one release share. */
@@ -79,10 +80,12 @@ export class RenderedObjectReporter implements Reporter {
       if (
         !traced &&
         renderer.hasTokens &&
-        this.persistenceIn(renderer.trial(renderer.withoutTokens()), path) !== 'stays'
+        this.persistenceIn(renderer.trial(renderer.withoutTokens()), path, rule) !== 'stays'
       ) {
         return this.unchecked(path, `${rule.id} is not reported, since a token may decide it.`);
       }
+      at = this.culpritOf(path, rule, traced?.path);
+    } else if (isAboutContent(rule) && severity === 'error' && !traced?.isUnique) {
       at = this.culpritOf(path, rule, traced?.path);
     }
     if (consequence === 'dropped' && at !== undefined && this.servesElsewhere(path, at)) return;
@@ -111,20 +114,22 @@ export class RenderedObjectReporter implements Reporter {
   }
 
   /** Whether another render has the same at this path, in an object of this kind from this template. */
-  private persistenceIn(render: Render, path: Path): Persistence {
+  private persistenceIn(render: Render, path: Path, rule: RuleInfo): Persistence {
     if (render.outcome !== 'rendered') return 'hidden';
-    const { placeholders } = this.context.renderer;
+    const { placeholders, release } = this.context.renderer;
     const ours = fingerprint(nearestAt(this.object, path));
+    const hasSame = (other: ValueMap): boolean =>
+      isAboutContent(rule) ? hasFault(other, rule, path, release.target) : fingerprint(nearestAt(other, path)) === ours;
     const stays = renderedDocuments(render)
       .flatMap(({ file, objects }) => (file === this.from.file ? (objects() ?? []) : []))
       .map(({ object }) => placeholders.restore(object) as ValueMap)
-      .some((other) => other.kind === this.object.kind && fingerprint(nearestAt(other, path)) === ours);
+      .some((other) => other.kind === this.object.kind && hasSame(other));
     return stays ? 'stays' : 'gone';
   }
 
   private culpritOf(path: Path, rule: RuleInfo, likely: Path | undefined): Path | undefined {
     const { renderer, tracer } = this.context;
-    const culprit = findCulprit(renderer, (render) => this.persistenceIn(render, path));
+    const culprit = findCulprit(renderer, (render) => this.persistenceIn(render, path, rule));
     // A trace reaches into a list, and a render can only leave out the whole of it.
     if (culprit === undefined || culprit.every((key, index) => key === likely?.[index])) {
       // Of two fields that clash, the finding may be at the one that is the chart's default.

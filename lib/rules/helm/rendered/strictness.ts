@@ -5,6 +5,7 @@ import * as schema from '../../../schema/rules';
 import * as builtin from '../../builtin/rules';
 import * as crds from '../../crds/rules';
 import * as custom from '../../custom-resources/rules';
+import * as embedded from '../../embedded/rules';
 import * as wiring from '../../wiring/rules';
 
 export type Consequence =
@@ -43,7 +44,13 @@ const MAY_BE_EMPTY = /(?:^|\.)imagePullSecrets\[\d+\]\.name$/;
 const OF_ONE_VALUE = new Set([
   ...[schema.unknownField, schema.wrongType, schema.unsupportedValue, schema.invalidFormat, schema.outOfRange],
   ...[builtin.invalidName, builtin.invalidLabel, builtin.invalidDataKey, builtin.fileMode, builtin.invalidSchedule],
+  ...[embedded.invalidPromql, embedded.unknownConfigKey],
 ]);
+
+const ABOUT_CONTENT = new Set<RuleInfo>(Object.values(embedded));
+
+/** It judges what an object holds for another program. */
+export const isAboutContent = (rule: RuleInfo): boolean => ABOUT_CONTENT.has(rule);
 
 export const judgesOneValue = (rule: RuleInfo): boolean => OF_ONE_VALUE.has(rule);
 

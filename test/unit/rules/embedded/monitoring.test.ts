@@ -34,6 +34,7 @@ describe('prometheus.yml', () => {
     job({ scrape_interval: '${INTERVAL}', scrape_timeout: '5m' }),
     job({ scrape_interval: '<%= interval %>' }),
     job({ scrape_protocols: ['PrometheusProto'], fallback_scrape_protocol: 'PrometheusText0.0.4' }),
+    prometheus({ alerting: { alertmanagers: [{ static_configs: [{ targets: [null] }] }] } }),
     job({ eureka_sd_configs: [{ server: 'h2c://eureka' }] }),
     relabel({ action: 'Keep', source_labels: ['k8s.pod.name'], regex: true }),
     relabel({ regex: '(.*)', target_label: '${1}', replacement: '$1' }),
@@ -74,6 +75,7 @@ describe('PromQL', () => {
     'rtae(errors_total[5m])',
     'histogram_quantile(rate(a[5m]))',
     'sum(a)[5m]',
+    'rate(a offset 1h [5m])',
     '1 > 2',
     '{job=~".*"}',
   ])('%s is refused', (expr) => expect(verdicts(alerting({ expr }))).toEqual(['error expr']));
@@ -84,6 +86,7 @@ describe('PromQL', () => {
     '{"k8s.pod.cpu", job="a"} > 1e3',
     'a / on (b) group_left (c) d offset -5m',
     'max_over_time(rate(a[1m])[1h:] @ end())',
+    'rate(offset{a="b"}[5m] offset STEP())',
     'holt_winters(a[1h], 0.5, 0.5)',
     'label_replace(up, "a", "$1", "b", `(\\d+)`)',
   ])('%s passes', (expr) => expect(verdicts(alerting({ expr }))).toEqual([]));
