@@ -19,6 +19,8 @@ const RELEASES: Readonly<Record<ProviderName, readonly string[]>> = {
 const FAULTS = {
   /** For `kubernetes_manifest` alone, KUBE_CONFIG_PATH and its kin win over the provider block. */
   environmentBeatsProviderBlock: { provider: 'kubernetes', versions: '< 3.0.0' },
+  /** The Helm in these reads a chart's schema with gojsonschema, which knows no draft after 7. */
+  olderSchemaValidator: { provider: 'helm', versions: '< 3.1.2' },
   /** The Helm in this release, 3.18.5, fails on an HTTP `$ref` in a chart's schema. */
   httpSchemaRefFails: { provider: 'helm', versions: '= 3.1.2' },
 } as const;

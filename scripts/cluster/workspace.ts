@@ -5,7 +5,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import type { Json } from './api';
 import type { ControlPlane } from './control-plane';
-import { NEWER_PROVIDERS, newerProvidersPrefix } from './newer-providers';
+import { NEWER_PROVIDERS, newerProvidersPrefix, testsUseNewerProviders } from './newer-providers';
 import { run, type RunResult, succeeded } from './run';
 import { oldestTerraform, tool, toolsPrefix } from './tools';
 
@@ -57,7 +57,7 @@ export class Workspace {
     private readonly options: WorkspaceOptions = {},
   ) {
     this.directory = fs.mkdtempSync(path.join(plane.directory, 'workspace-'));
-    this.newerProviders = options.newerProviders ?? process.env.TEST_NEWER_PROVIDERS === '1';
+    this.newerProviders = options.newerProviders ?? testsUseNewerProviders;
     const prefixes = [toolsPrefix(), ...(this.newerProviders ? [newerProvidersPrefix()] : [])];
     this.env = { ...plane.env, ...offlineTerraformEnv(this.directory, prefixes) };
   }

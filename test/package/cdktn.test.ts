@@ -106,7 +106,7 @@ test('a stack with each kind of resource deploys on the providers of its binding
     ['ConfigMap', 'Secret'].map((kind) => cluster.get('v1', kind, 'web', 'shop')),
   );
   expect([scripts.data, login.data]).toEqual([{ 'start.sh': 'echo ${PORT}' }, { password: btoa('hunter2') }]);
-  expect((await echoed(cluster, 'echo')).json.d).toEqual({ list: ['a,b'] });
+  expect((await echoed(cluster, 'echo')).json.d.list).toEqual(['a,b']);
 });
 
 describe('with cdktf installed too', () => {

@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { once } from '../../core/once';
 import { isMap, own, type Value, type ValueMap } from '../../core/value';
 import { parseYaml } from '../../yaml';
 import { readQuickly } from '../../yaml/quick';
-import { compileSchema, type ValuesSchema } from '../schema/compile';
+import { compileSchema, type Validator, type ValuesSchema } from '../schema/compile';
 import { ChartError } from './chart-error';
 import { Allowance, type ChartFiles, listChartFolder, readChartArchive, unpackChart } from './chart-files';
 import { metadataFault, wordOf } from './metadata';
@@ -33,6 +34,8 @@ export interface Chart {
   readonly defaults: ValueMap;
   /** A fault in it shows only where the chart is enabled. */
   readonly schema?: ValuesSchema | ChartError;
+  /** The same, as Helm reads it from 3.18.5 on. */
+  readonly newerSchema: () => ValuesSchema | ChartError | undefined;
   /** Undefined and empty are not the same to Helm. */
   readonly dependencies?: readonly Dependency[];
   /** What charts/ holds, whether or not `dependencies` lists it. */
@@ -112,6 +115,8 @@ function toChart(files: ChartFiles, label: string, allowance: Allowance, depth: 
   for (const lock of ['Chart.lock', 'requirements.lock']) readMap(files, lock, label);
   const dependencies = own(metadata, 'dependencies');
   const schema = files.get('values.schema.json');
+  const schemaFor = (validator: Validator): Chart['schema'] =>
+    schema && compileSchema(textOf(schema), `${label}/values.schema.json`, validator);
   return {
     name: wordOf(metadata.name),
     version: wordOf(metadata.version),
@@ -120,7 +125,8 @@ function toChart(files: ChartFiles, label: string, allowance: Allowance, depth: 
     files,
     isLibrary: metadata.type === 'library',
     defaults: readMap(files, 'values.yaml', label),
-    schema: schema && compileSchema(textOf(schema), `${label}/values.schema.json`),
+    schema: schemaFor('gojsonschema'),
+    newerSchema: once(() => schemaFor('jsonschema')),
     dependencies: Array.isArray(dependencies) ? dependencies.filter(isMap).map(toDependency) : undefined,
     subcharts: readSubcharts(files, label, allowance, depth),
     texts: readTexts(files),

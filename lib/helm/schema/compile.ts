@@ -1,11 +1,12 @@
 /**
- * Reads values.schema.json as gojsonschema 1.2 does, which is the validator inside provider 3.1.1: drafts 4, 6 and 7,
- * and a blend of them for any other `$schema` or none.
+ * Reads values.schema.json as one of Helm's two validators does. gojsonschema 1.2 knows drafts 4, 6 and 7, and takes a
+ * blend of them for any other `$schema` or none. jsonschema 6, from Helm 3.18.5, also knows 2019 and 2020, its default.
  */
 import { LIMITS } from '../../core/limits';
 import { fingerprint, isMap, own, type Value, type ValueMap } from '../../core/value';
 import { compilePattern } from '../../schema/formats/pattern';
 import { ChartError } from '../chart/chart-error';
+import { type Format, formatOf } from './formats';
 import { referencesIn } from './references';
 
 const COUNTS = ['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'] as const;
@@ -23,7 +24,34 @@ const SINGLES = {
   then: 7,
   else: 7,
 };
-const BLEND = Infinity;
+/** It has the keywords of draft 7. */
+const BLEND = 7.5;
+
+export type Validator = 'gojsonschema' | 'jsonschema';
+
+function draftOf(document: Value, validator: Validator): number {
+  const declared = isMap(document) ? String(document.$schema) : '';
+  return validator === 'gojsonschema'
+    ? Number(/^http:\/\/json-schema\.org\/draft-0([467])\/schema#?$/.exec(declared)?.[1] ?? BLEND)
+    : Number(/^https?:\/\/json-schema\.org\/draft[-/](0[467]|2019)\b/.exec(declared)?.[1] ?? 2020);
+}
+
+/** These evaluate keys of the map that they stand in, which `unevaluatedProperties` then leaves alone. */
+const EVALUATING = ['additionalProperties', '$ref', '$dynamicRef', '$recursiveRef', 'if', 'dependencies', 'dependentSchemas', ...LISTS];
+
+/** Spells the keywords of 2019 and 2020 as draft 7 does, where it can say the same. */
+function asDraft7(node: ValueMap, draft: number): ValueMap {
+  const { prefixItems, items, unevaluatedProperties, dependentRequired, dependentSchemas } = node;
+  const dependencies = [node.dependencies, dependentRequired, dependentSchemas].filter(isMap);
+  const respelt = {
+    ...node,
+    ...(draft === 2020 && { items: prefixItems ?? items, additionalItems: prefixItems && items }),
+    ...(dependencies.length > 0 && { dependencies: Object.fromEntries(dependencies.flatMap(Object.entries)) }),
+    ...(!EVALUATING.some((keyword) => keyword in node) && { additionalProperties: unevaluatedProperties }),
+    ...(node.minContains === 0 && { contains: undefined }),
+  };
+  return Object.fromEntries(Object.entries(respelt).filter(([, value]) => value !== undefined)) as ValueMap;
+}
 
 export interface ValuesSchema
   extends
@@ -47,7 +75,7 @@ export interface ValuesSchema
   items?: ValuesSchema | ValuesSchema[];
   uniqueItems?: boolean;
   pattern?: string;
-  format?: string;
+  format?: Format;
   description?: string;
 }
 
@@ -72,9 +100,9 @@ class Compiler {
   constructor(
     private readonly document: Value,
     private readonly file: string,
+    private readonly validator: Validator,
   ) {
-    const declared = isMap(document) ? String(document.$schema) : '';
-    this.draft = Number(/^http:\/\/json-schema\.org\/draft-0([467])\/schema#?$/.exec(declared)?.[1] ?? BLEND);
+    this.draft = draftOf(document, validator);
     this.targetOf = referencesIn(document);
   }
 
@@ -101,7 +129,6 @@ class Compiler {
     return schema;
   }
 
-  /** Whatever stands beside a `$ref` is ignored. */
   private reference(node: ValueMap, at: string): ValuesSchema {
     const target = this.targetOf(node);
     if (target === undefined) throw this.fault(`${at}/$ref`, 'leads to nothing in that file');
@@ -111,7 +138,10 @@ class Compiler {
     return target === 'remote' ? { remote: true } : { allOf: [this.schema(target.node, String(node.$ref), 0)] };
   }
 
-  private keywords(node: ValueMap, at: string, depth: number): ValuesSchema {
+  private keywords(written: ValueMap, at: string, depth: number): ValuesSchema {
+    const isRecent = this.draft >= 2019;
+    if (this.draft === 2020 && isList(written.items ?? null)) throw this.fault(`${at}/items`, 'is a list, which needs a $schema of draft 7');
+    const node = isRecent ? asDraft7(written, this.draft) : written;
     const read = <T extends Value>(
       keyword: string,
       test: (value: Value) => value is T,
@@ -132,18 +162,22 @@ class Compiler {
     };
 
     children('definitions');
+    if (isRecent) children('$defs');
     const [title, description = title] = ['title', 'description'].map((keyword) => read(keyword, isText, 'a string'));
-    if (read('$ref', isText, 'a string') !== undefined) return { ...this.reference(node, at), description };
+    const referred = read('$ref', isText, 'a string') === undefined ? undefined : this.reference(written, at);
+    // Up to draft 7, whatever stands beside a `$ref` is ignored.
+    if (referred && !isRecent) return { ...referred, description };
 
     const types = node.type === undefined ? [] : [node.type].flat();
     if (!isNames(types) || types.some((type) => !TYPES.includes(type))) throw this.fault(`${at}/type`, 'is not a type');
-    const choices = [read('enum', isSet, 'a list of distinct values') ?? []];
+    const choices = [read('enum', isRecent ? isList : isSet, 'a list of distinct values') ?? []];
     if (node.const !== undefined && this.draft >= 6) choices.push([node.const]);
     const { items } = node;
     const schema: ValuesSchema = {
       description,
       types,
       choices: choices.filter((list) => list.length > 0),
+      never: isRecent && Array.isArray(node.enum) && node.enum.length === 0,
       properties: children('properties'),
       patternProperties: children('patternProperties'),
       dependencies: children('dependencies', (value) => (isList(value) ? { required: value } : value)),
@@ -156,13 +190,15 @@ class Compiler {
             : child(items, 'items'),
       uniqueItems: read('uniqueItems', isBoolean, 'a boolean'),
       pattern: read('pattern', isPattern, 'a pattern that Go can compile'),
-      format: read('format', isText, 'a string'),
+      // From 2019 on, a format only describes.
+      format: formatOf(read('format', isText, 'a string'), isRecent ? undefined : this.validator),
     };
     const badKey = [...(schema.patternProperties?.keys() ?? [])].find((key) => !isPattern(key));
     if (badKey !== undefined)
       throw this.fault(`${at}/patternProperties/${badKey}`, 'is not a pattern that Go can compile');
     for (const keyword of LISTS)
       schema[keyword] = read(keyword, isList, 'a list')?.map((item, index) => child(item, keyword, index));
+    if (referred) schema.allOf = [referred, ...(schema.allOf ?? [])];
     for (const [keyword, since] of Object.entries(SINGLES) as [keyof typeof SINGLES, number][]) {
       const value = node[keyword];
       if (value !== undefined && this.draft >= since) schema[keyword] = child(value, keyword);
@@ -181,7 +217,7 @@ class Compiler {
   }
 }
 
-/** Go's decoder stops after the first value. */
+/** gojsonschema stops after the first value. */
 function parseFirstJson(text: string): Value {
   try {
     return JSON.parse(text) as Value;
@@ -191,9 +227,10 @@ function parseFirstJson(text: string): Value {
   }
 }
 
-export function compileSchema(text: string, file: string): ValuesSchema | ChartError {
+export function compileSchema(text: string, file: string, validator: Validator): ValuesSchema | ChartError {
   try {
-    return new Compiler(parseFirstJson(text), file).run();
+    const document = validator === 'gojsonschema' ? parseFirstJson(text) : (JSON.parse(text) as Value);
+    return new Compiler(document, file, validator).run();
   } catch (error) {
     return error instanceof ChartError ? error : new ChartError(`${file} can't be read as JSON.`, 'correct it.');
   }

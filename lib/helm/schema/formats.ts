@@ -1,5 +1,7 @@
 import { isIPv4, isIPv6 } from 'node:net';
+import { own } from '../../core/value';
 import { compilePattern } from '../../schema/formats/pattern';
+import type { Validator } from './compile';
 
 type Test = (text: string) => boolean;
 
@@ -38,14 +40,15 @@ const isUri: Test = (text) => SCHEME.test(text) && isUriReference(text);
 const isPointer: Test = (text) => /^(?:\/|$)/.test(text) && !/~(?![01])/.test(text);
 /** Go takes names and comments around an address, so this refuses only what has no address in it. */
 const isEmail: Test = (text) => /[^\s@.<]@\s?[^\s@.>]/.test(text);
+const isHostname: Test = (text) => text.length < 256 && text.split('.').every((label) => HOST_LABEL.test(label));
 const isV6: Test = (text) => isIPv6(text) && !text.includes('%');
 
 /** The formats that gojsonschema knows. It passes any other. */
-export const FORMATS: Readonly<Record<string, Test>> = {
+const FORMATS: Readonly<Record<string, Test>> = {
   date: isDate,
   time: (text) => TIME.test(text),
   'date-time': (text) => isDate(text) || TIME.test(text) || isTimestamp(text),
-  hostname: (text) => text.length < 256 && text.split('.').every((label) => HOST_LABEL.test(label)),
+  hostname: isHostname,
   email: isEmail,
   'idn-email': isEmail,
   ipv4: (text) => isIPv4(text) || (isV6(text) && text.includes('.')),
@@ -60,3 +63,22 @@ export const FORMATS: Readonly<Record<string, Test>> = {
   'json-pointer': isPointer,
   'relative-json-pointer': (text) => /^(?:0|[1-9]\d*)(?!\d)/.test(text) && isPointer(text.replace(/^\d+(?:#$)?/, '')),
 };
+
+/** Where jsonschema differs. It is stricter than these tests in more formats. */
+const JSONSCHEMA_FORMATS: Readonly<Record<string, Test>> = {
+  ...FORMATS,
+  'date-time': (text) => isDate(text.slice(0, 10)) && /^t\d\d:\d\d:\d\d(\.\d+)?(z|[-+]\d\d:\d\d)$/i.test(text.slice(10)),
+  duration: (text) => /^P[\dYMWDTHS]+$/.test(text),
+  hostname: (text) => isHostname(text.replace(/\.$/, '')),
+};
+
+export interface Format {
+  readonly name: string;
+  readonly takes: (value: string | number | bigint) => boolean;
+}
+
+/** Undefined where the validator does not check it. gojsonschema refuses a number in each format that it knows. */
+export function formatOf(name = '', validator?: Validator): Format | undefined {
+  const test = validator && own(validator === 'gojsonschema' ? FORMATS : JSONSCHEMA_FORMATS, name);
+  return test && { name, takes: (value) => (typeof value === 'string' ? test(value) : validator === 'jsonschema') };
+}

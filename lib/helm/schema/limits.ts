@@ -1,8 +1,8 @@
 /** The keywords that look at one value and hold no other schema. */
-import { isMap, own, type Value } from '../../core/value';
+import { isMap, type Value } from '../../core/value';
 import { compilePattern } from '../../schema/formats/pattern';
 import type { ValuesSchema } from './compile';
-import { FORMATS } from './formats';
+import type { Format } from './formats';
 import type { SchemaProblem } from './violation';
 
 export function hasType(value: Value, type: string): boolean {
@@ -26,11 +26,8 @@ function isMultiple(number: number | bigint, step: number): boolean {
   return scaled(a, aPower) % scaled(b, bPower) === 0n;
 }
 
-function formatObjection(format: string | undefined, value: string | number | bigint): SchemaProblem | undefined {
-  const test = own(FORMATS, format ?? '');
-  // A number fails every format that the validator knows.
-  if (test === undefined || (typeof value === 'string' && test(value))) return undefined;
-  return { kind: 'format', wanted: `text in the format ${format}` };
+function formatObjection(format: Format | undefined, value: string | number | bigint): SchemaProblem | undefined {
+  return format?.takes(value) === false ? { kind: 'format', wanted: `text in the format ${format.name}` } : undefined;
 }
 
 /** For a count that tokens leave between two bounds. */

@@ -34,6 +34,7 @@ export function referencesIn(document: Value): (holder: ValueMap) => Target {
     const id = isMap(node) ? resolve(node.id ?? node.$id, outer) : undefined;
     const base = id ?? outer;
     if (id !== undefined && !byAddress.has(id)) byAddress.set(id, node);
+    if (isMap(node) && typeof node.$anchor === 'string') byAddress.set(`${base}#${node.$anchor}`, node);
     if (isMap(node) && node.$ref !== undefined) addresses.set(node, resolve(node.$ref, base));
     for (const child of Object.values(node)) if (typeof child === 'object') pending.push({ node: child, base });
   }

@@ -1,11 +1,14 @@
 import { PUT_IN_QUOTES } from '../../core/finding';
 import type { Path } from '../../core/path';
 import { nearest } from '../../core/suggest';
+import type { Target } from '../../core/target';
 import { fingerprint, kindOf, quote, type Value, valueAt } from '../../core/value';
+import type { Chart } from '../../helm/chart';
 import { ChartError } from '../../helm/chart/chart-error';
 import { validate } from '../../helm/schema/validate';
 import type { Violation } from '../../helm/schema/violation';
 import type { ResolvedValues } from '../../helm/values/resolve';
+import { providerHasFault } from '../../providers/versions';
 import {
   duplicateItem,
   invalidFormat,
@@ -104,8 +107,13 @@ function reportViolation(violation: Violation, values: SuppliedValues): void {
   }
 }
 
+/** A chart's schema as the stack's release of the provider reads it. */
+export function schemaOf(chart: Chart, target: Target): Chart['schema'] {
+  return chart.schema && (providerHasFault(target, 'olderSchemaValidator') ? chart.schema : chart.newerSchema());
+}
+
 /** Checks each installed chart's section against that chart's values.schema.json, as the provider does at apply. */
-export function checkAgainstSchemas({ charts, mismatches, values: all }: ResolvedValues, values: SuppliedValues): void {
+export function checkAgainstSchemas({ charts, mismatches, values: all }: ResolvedValues, values: SuppliedValues, target: Target): void {
   for (const path of mismatches) {
     const fix = 'write a map. To leave the subchart out, set its condition, such as enabled: false, inside that map.';
     values.report(
@@ -118,8 +126,9 @@ export function checkAgainstSchemas({ charts, mismatches, values: all }: Resolve
   for (const { chart, path, undecided } of charts) {
     for (const [key, why] of undecided) values.unchecked([...path, key], UNDECIDED[why]);
     const section = valueAt(all, ...path);
-    if (chart.schema === undefined || chart.schema instanceof ChartError || section === undefined) continue;
-    const { violations, doubts } = validate(chart.schema, section, path);
+    const schema = schemaOf(chart, target);
+    if (schema === undefined || schema instanceof ChartError || section === undefined) continue;
+    const { violations, doubts } = validate(schema, section, path);
     for (const violation of violations) reportViolation(violation, values);
     // Each token is listed as unchecked where it is read.
     for (const { path: at, reason } of doubts) if (reason !== 'token') values.unchecked(at, DOUBTS[reason]);

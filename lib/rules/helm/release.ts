@@ -6,7 +6,7 @@ import { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import { providerHasFault } from '../../providers/versions';
 import type { Crd } from '../../schema/crd';
 import { Field } from '../../schema/field';
-import { checkAgainstSchemas } from './against-schema';
+import { checkAgainstSchemas, schemaOf } from './against-schema';
 import { findChart, reportChartError } from './find-chart';
 import { checkProps } from './props';
 import { type CheckedChart, checkRendered, crdsRenderedBy, type ObjectCheck } from './rendered';
@@ -49,7 +49,7 @@ export function checkRelease(release: CheckedRelease, checkObject: ObjectCheck):
       "use another version of the chart, or name your cluster's version with Checks.of(app).targetKubernetes().";
     props.get('chart').report(invalidChart, message, fix);
   }
-  for (const { schema } of resolved.charts.map((installed) => installed.chart)) {
+  for (const schema of resolved.charts.map((installed) => schemaOf(installed.chart, target))) {
     const field = props.get(release.localChart ? 'chart' : 'chartCopy');
     if (schema instanceof ChartError) reportChartError(field, schema);
     else if (schema?.httpReference && providerHasFault(target, 'httpSchemaRefFails')) {
@@ -58,7 +58,7 @@ export function checkRelease(release: CheckedRelease, checkObject: ObjectCheck):
     }
   }
   return values.withErrorsFirst(() => {
-  checkAgainstSchemas(resolved, values);
+  checkAgainstSchemas(resolved, values, target);
   const effects = Effects.of(renderer);
   const top = ChartValueInfo.top(chart);
   const unknownKeys = checkAgainstTemplates(top, values, effects);

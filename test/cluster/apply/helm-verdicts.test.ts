@@ -3,8 +3,9 @@ import * as fs from 'node:fs';
 import * as http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import * as path from 'node:path';
+import { NEWER_PROVIDERS, testsUseNewerProviders } from '../../../scripts/cluster/newer-providers';
 import { succeeded } from '../../../scripts/cluster/run';
-import { CHART_VERDICTS, type ChartVerdicts, rowsOf } from '../../unit/rules/helm/chart-verdicts';
+import { CHART_VERDICTS, type ChartVerdicts, NEWER_CHART_VERDICTS, onHelmProvider, rowsOf } from '../../unit/rules/helm/chart-verdicts';
 import { chartArchive, chartFolder, localRelease, release, summaryOf } from '../../support/charts';
 import { useCluster } from '../../support/cluster';
 import { CORPUS, describeWithCorpus } from '../../support/corpus';
@@ -12,6 +13,7 @@ import { errorsOf } from '../../support/stack';
 
 const cluster = useCluster();
 let releases = 0;
+const onProvider = (input) => (testsUseNewerProviders ? onHelmProvider(NEWER_PROVIDERS.helm, input) : input);
 
 /** Applies raw releases, all at once, and compares which of them get installed with what synth says. */
 async function expectProviderToAgree(entries: readonly ChartVerdicts[]) {
@@ -31,10 +33,10 @@ async function expectProviderToAgree(entries: readonly ChartVerdicts[]) {
   const verdicts = (isTaken) => Object.fromEntries(rows.map((row) => [row.title, isTaken(row)]));
   const provider = verdicts(({ name }) => state.includes(`helm_release.${name}`));
   expect(verdicts(({ isTaken }) => isTaken)).toEqual(provider);
-  expect(verdicts(({ chart, values }) => errorsOf(localRelease(chart, { values })).length === 0)).toEqual(provider);
+  expect(verdicts(({ chart, values }) => errorsOf(onProvider(localRelease(chart, { values }))).length === 0)).toEqual(provider);
 }
 
-test('on small charts, the verdict is the provider’s', () => expectProviderToAgree(CHART_VERDICTS));
+test('on small charts, the verdict is the provider’s', () => expectProviderToAgree(testsUseNewerProviders ? NEWER_CHART_VERDICTS : CHART_VERDICTS));
 
 describeWithCorpus('on real schemas', () => {
   const real = (name: string) => {

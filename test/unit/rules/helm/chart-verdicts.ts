@@ -1,6 +1,6 @@
 import type { ChartParts } from '../../../support/charts';
 
-/** Values that the provider takes and values that it refuses. test/cluster/helm-verdicts.test.ts asks it. */
+/** Values that the provider takes and values that it refuses. test/cluster/apply/helm-verdicts.test.ts asks it. */
 export interface ChartVerdicts {
   readonly title: string;
   readonly chart: ChartParts;
@@ -79,6 +79,33 @@ const KEYWORDS = [
   forX('beside $ref', { $ref: '#/$defs/a~1b', maximum: 1 }, [2], ['2'], { $defs: { 'a/b': { type: 'number' } } }),
   forX('$ref to the top', { $ref: '#' }, [{ x: {} }], [{ x: 1 }], { type: 'object' }),
   forX('$ref by id', { $ref: '#port' }, [1], ['1'], { definitions: { a: { $id: '#port', type: 'integer' } } }),
+];
+
+/** The Helm provider 3.1.2 has another validator. These take the place of the entries with their titles, or are its own. */
+const NEWER_KEYWORDS = [
+  forX('an empty enum', { enum: [] }, [], [1]),
+  forX('a flag on a bound', { minimum: 1, exclusiveMinimum: true }, [], [2, 1]),
+  forX('a flag on a bound in draft 4', { minimum: 1, exclusiveMinimum: true }, [2], [1], DRAFT_4),
+  forX('formats by default', { format: 'ipv4' }, ['192.0.2'], []),
+  forX('ipv4', { format: 'ipv4' }, ['192.0.2.1', 7], ['192.0.2'], DRAFT_7),
+  forX('uri', { format: 'uri' }, ['https://a.example/x y', 'host:80'], ['', '/path', 'https://a b/'], DRAFT_7),
+  forX('email', { format: 'email' }, ['a@b.example'], ['nobody'], DRAFT_7),
+  forX('date-time', { format: 'date-time' }, ['2024-02-29t10:00:00z'], ['2024-02-29'], DRAFT_7),
+  forX('hostname', { format: 'hostname' }, ['A.example', 'a.example.'], ['a_b'], DRAFT_7),
+  forX('a format that the validator lacks', { format: 'duration' }, ['PT5M'], ['5m'], DRAFT_7),
+  forX('tuples', { items: [{ type: 'string' }], additionalItems: false }, [], [['a']]),
+  forX('tuples in draft 7', { items: [{ type: 'string' }], additionalItems: false }, [['a']], [['a', 'b']], DRAFT_7),
+  forX('prefixItems', { prefixItems: [{ type: 'string' }], items: { type: 'number' } }, [['a', 1]], [[1], ['a', 'b']]),
+  forX('newer keywords', { properties: { a: {} }, unevaluatedProperties: false }, [{ a: 1 }], [{ b: 1 }], DRAFT_2020),
+  forX('keys that allOf evaluates', { allOf: [{ properties: { a: {} } }], unevaluatedProperties: false }, [{ a: 1 }], []),
+  forX('dependentRequired', { dependentRequired: { a: ['b'] } }, [{ b: 1 }], [{ a: 1 }]),
+  forX('minContains', { contains: { const: 1 }, minContains: 0 }, [[0]], []),
+  forX('an enum that repeats', { enum: [1, 1] }, [1], [2]),
+  forX('beside $ref', { $ref: '#/$defs/a', maximum: 1 }, [1], [2, '1'], { $defs: { a: { type: 'number' } } }),
+  forX('beside $ref in draft 7', { $ref: '#/definitions/a', maximum: 1 }, [2], [], { ...DRAFT_7, definitions: { a: {} } }),
+  forX('$ref by id', { $ref: '#port' }, [1], ['1'], { $defs: { a: { $anchor: 'port', type: 'integer' } } }),
+  { title: 'text after the schema', chart: { schema: '{"required": ["x"]}}' }, refused: [{ x: 1 }] },
+  broken('a fault in an unused $defs', { $defs: { x: { type: 'int' } } }),
 ];
 
 const BROKEN_SCHEMAS = [
@@ -219,6 +246,16 @@ const MERGING: ChartVerdicts[] = [
 ];
 
 export const CHART_VERDICTS: readonly ChartVerdicts[] = [...KEYWORDS, ...BROKEN_SCHEMAS, ...MERGING];
+
+export const NEWER_CHART_VERDICTS: readonly ChartVerdicts[] = [
+  ...new Map([...CHART_VERDICTS, ...NEWER_KEYWORDS].map((entry) => [entry.title, entry])).values(),
+];
+
+/** An input for a stack that asks for this release of the Helm provider. */
+export const onHelmProvider = (version: string, input) => (stack) => {
+  stack.addOverride('terraform.required_providers.helm.version', version);
+  input(stack);
+};
 
 export const rowsOf = ({ title, taken = [], refused = [] }: Omit<ChartVerdicts, 'chart'>) =>
   [...taken, ...refused].map((values, index) => ({

@@ -1,6 +1,6 @@
 import { TerraformVariable } from 'cdktf';
 import { inspect } from 'cdktf-safe-k8s';
-import { CHART_VERDICTS, rowsOf } from './chart-verdicts';
+import { CHART_VERDICTS, NEWER_CHART_VERDICTS, onHelmProvider, rowsOf } from './chart-verdicts';
 import { localRelease } from '../../../support/charts';
 import { errorsOf, newStack } from '../../../support/stack';
 
@@ -8,6 +8,11 @@ const rows = CHART_VERDICTS.flatMap((entry) => rowsOf(entry).map((row) => ({ ...
 
 test.each(rows)('$title', ({ chart, values, isTaken }) => {
   expect(errorsOf(localRelease(chart, { values })).length === 0).toBe(isTaken);
+});
+
+test.each(NEWER_CHART_VERDICTS)('on the Helm provider 3.1.2, $title', (entry) => {
+  const isTaken = ({ values }) => errorsOf(onHelmProvider('3.1.2', localRelease(entry.chart, { values }))).length === 0;
+  expect(rowsOf(entry).map((row) => ({ ...row, isTaken: isTaken(row) }))).toEqual(rowsOf(entry));
 });
 
 /** Each way to put the token in place of one value or key. */
