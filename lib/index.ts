@@ -7,8 +7,8 @@ export {
 } from './constructs/helm/safe-helm-release';
 export { SafeManifest, type SafeManifestProps } from './constructs/manifest/safe-manifest';
 export { SafeManifestSet, type SafeManifestSetProps, type ViaHelm } from './constructs/manifest/safe-manifest-set';
-export { SafeSecret, type SafeSecretProps } from './constructs/secret/safe-secret';
-export { SecretVolume, type SecretVolumeSpec } from './constructs/volumes/secret-volume';
+export { SafeSecret, type SafeSecretProps, type WriteOnlyProps } from './constructs/secret/safe-secret';
+export { SecretVolume, type SecretVolumeProps, type SecretVolumeSpec } from './constructs/volumes/secret-volume';
 export type {
   ExistingVolumeProps,
   FileVolume,

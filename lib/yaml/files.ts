@@ -17,6 +17,11 @@ const about = (rule: RuleInfo, file: string, predicate: string, fix: string): Pa
   failed({ rule, message: `${shown(file)} ${predicate}.`, fix });
 
 function unreadable(file: string, error: unknown): Parsed {
+  if (/\n|: |\{"/.test(file)) {
+    // It may hold a secret, so it is not quoted.
+    const message = 'This is no path of a file. It looks like YAML or JSON text.';
+    return failed({ rule: unreadableSource, message, fix: "give the file's path, or a set's text as { yaml }." });
+  }
   const { code } = error as NodeJS.ErrnoException;
   if (code !== 'ENOENT' && code !== 'ENOTDIR') {
     return about(unreadableSource, file, `cannot be read (${code})`, 'check the path and its permissions.');

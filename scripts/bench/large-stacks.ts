@@ -1,7 +1,7 @@
 /** Stacks on which a careless algorithm is quadratic. At scale 1 each is about ten times as large as a real one gets. */
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { App, TerraformStack, TerraformVariable } from 'cdktf';
+import { App, type TerraformResource, TerraformStack, TerraformVariable } from 'cdktf';
 import {
   ConfigMapVolume,
   type KubeObject,
@@ -82,6 +82,14 @@ export const LARGE_STACKS: Readonly<Record<string, Fill>> = {
       sources: times(6000 * scale, (n) => configMap(`a${n}`, {})),
       viaHelm: { name: 'objects', objects: 'all' },
     }),
+  '3,000 objects that depend on 3,000': (stack, scale) => {
+    const set = (name: string, dependsOn?: TerraformResource[]): TerraformResource[] => {
+      const objects = times(3000 * scale, (n) => configMap(`a${n}`, { metadata: { name: `a${n}`, namespace: name } }));
+      const sources = [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }, ...objects];
+      return new SafeManifestSet(stack, name, { sources, dependsOn }).resources;
+    };
+    set('second', set('first'));
+  },
   '10,000 objects that select each other': (stack, scale) =>
     new SafeManifestSet(stack, 'set', { sources: selectingEachOther(10_000 * scale), namespace: 'default' }),
   '20,000 findings in one object': (stack, scale) =>

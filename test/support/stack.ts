@@ -1,6 +1,6 @@
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { App, TerraformStack, Testing } from 'cdktf';
+import { App, TerraformStack, TerraformVariable, Testing } from 'cdktf';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
@@ -29,6 +29,13 @@ export function newStack(app = newApp(), id = 'test') {
   new KubernetesProvider(stack, 'kubernetes');
   new HelmProvider(stack, 'helm');
   return stack;
+}
+
+/** cdktf 0.21 has no prop for this. */
+export function ephemeralVariable(stack: TerraformStack) {
+  const variable = new TerraformVariable(stack, 'ephemeral', { type: 'string' });
+  variable.addOverride('ephemeral', true);
+  return variable.stringValue;
 }
 
 /** An object or several, or a function that adds constructs to a stack. */

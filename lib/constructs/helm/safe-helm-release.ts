@@ -5,6 +5,7 @@ import type { OrIfGeneric } from '../../kubernetes/types/fit';
 import { OBJECTS_CHART, OBJECTS_RELEASE } from '../../providers/helm/objects-chart';
 import { TAKEOVER } from '../../providers/helm/takeover';
 import { CallSite } from '../../synth/call-site';
+import { withGroupedDependencies } from '../../synth/dependency-group';
 import { registerSafeResource } from '../../synth/emit/register';
 import { resolvePath } from '../../synth/read/sources';
 import { writeBesideStack } from '../../terraform/internals/stack-files';
@@ -107,7 +108,7 @@ export class SafeHelmRelease<Chart extends string = string> extends Release {
       adopt,
       crds,
       ...config
-    } = props;
+    } = withGroupedDependencies(scope, props);
     super(scope, id, adopt ? { ...config, ...TAKEOVER } : config);
     const read = (file: string): Parsed => yamlReader().readYamlFile(resolvePath(this, file));
     const inputs: ReleaseInputs = {

@@ -13,6 +13,7 @@ import { nearest } from '../../core/suggest';
 import type { KubeObject } from '../../kubernetes/types/kube-object';
 import { isBuiltinGroup } from '../../rules/builtin/kinds';
 import { CallSite } from '../../synth/call-site';
+import { withGroupedDependencies } from '../../synth/dependency-group';
 import type { ConstructOrigin } from '../../synth/construct-origin';
 import { loadSources, type ManifestSource, type SourcedObject, type TypedSources } from '../../synth/read/sources';
 import { copyContainers } from '../props/copy-containers';
@@ -124,7 +125,7 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
     super(scope, id);
     const { props, notes } = checkProps(given as SafeManifestSetProps, PROP_TYPES);
     deferFindings(this.origin, [...notes, ...unknownProps(props, PROP_TYPES)]);
-    this.props = props;
+    this.props = withGroupedDependencies(this, props);
     this.namer = new ObjectNamer(this, props.namespace);
     const { viaHelm } = props;
     const forHelm: Member[] = [];

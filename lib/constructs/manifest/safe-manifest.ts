@@ -2,6 +2,7 @@ import { Manifest, type ManifestConfig } from '@cdktf/provider-kubernetes/lib/ma
 import type { Construct } from 'constructs';
 import type { KubeObject, TypedObject } from '../../kubernetes/types/kube-object';
 import { CallSite } from '../../synth/call-site';
+import { withGroupedDependencies } from '../../synth/dependency-group';
 import { registerSafeResource } from '../../synth/emit/register';
 import { pauseCreationTraces } from '../../terraform/internals/creation-traces';
 import { internalPropsOf } from '../props/internal-props';
@@ -35,7 +36,7 @@ export class SafeManifest<const T = KubeObject> extends Manifest {
     const { props, notes } = checkProps(given, PROP_TYPES);
     const resumeTraces = pauseCreationTraces();
     try {
-      super(scope, id, props as ManifestConfig);
+      super(scope, id, withGroupedDependencies(scope, props) as ManifestConfig);
     } finally {
       resumeTraces();
     }

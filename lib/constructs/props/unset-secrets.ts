@@ -15,10 +15,17 @@ export function reportUndefinedSecrets(written: unknown, path: Path, reporter: R
       reportUndefinedSecrets(item, [...path, key], reporter, seen);
     } else if (typeof key === 'string') {
       const message =
-        'This secret is undefined, as when an environment variable is not set. The apply would remove it.';
+        'This secret has no value, as when an environment variable is not set. The apply would remove it.';
       reporter.report(undefinedSecret, [...path, key], message, 'give it a value, or leave the key out to remove it.');
     }
   }
+}
+
+/** For the `data` of a typed Secret, where the provider removes a key for a null too. */
+export function reportUnsetEntries(data: unknown, reporter: Reporter): void {
+  const nulls = isRecord(data) ? Object.keys(data).filter((key) => data[key] === null) : [];
+  const withoutNulls = { ...(data as object), ...Object.fromEntries(nulls.map((key) => [key, undefined])) };
+  reportUndefinedSecrets({ data: nulls.length > 0 ? withoutNulls : data }, [], reporter);
 }
 
 /** For any object: it passes over all but a Secret. */

@@ -1,14 +1,17 @@
 /** `kubernetes_secret_v1` and `kubernetes_config_map_v1`: text in `data`, and base64 in `binary_data`. */
 import type { InputObject } from '../../check/input';
+import { mapPaths } from '../../core/finding';
 import type { Path } from '../../core/path';
 import { withoutNulls } from '../../core/rewrite';
 import { Unknown } from '../../core/unknown';
 import { isMap, isRecord, type Value, type ValueMap } from '../../core/value';
 import { encodeTypedData, withRemovableData } from '../../providers/kubernetes/typed-data';
+import { WAS_NOT_WRITE_ONLY, withWriteOnlyData } from '../../providers/kubernetes/write-only-data';
 import { misusedToken } from '../../rules/props/rules';
+import { checkEphemeralData } from '../../rules/secrets/ephemeral';
 import type { ResourceReader } from '../../synth/read/resource-reader';
 import type { ResourceInput } from '../../synth/safe-resource';
-import { reportUndefinedData, reportUndefinedSecrets } from '../props/unset-secrets';
+import { reportUndefinedData, reportUnsetEntries } from '../props/unset-secrets';
 
 export interface DataInputs {
   readonly dataInput?: unknown;
@@ -55,7 +58,7 @@ function typedInput(
   attributes: ValueMap,
   object: Omit<InputObject, 'delivery'>,
   delivered = attributes,
-): ResourceInput {
+): ResourceInput & Required<Pick<ResourceInput, 'encode'>> {
   return {
     attributes,
     objects: [{ ...object, delivery: 'typed' }],
@@ -90,22 +93,19 @@ function mergeMetadata(written: ValueMap, attributes: ValueMap): ValueMap {
   };
 }
 
-/** `written` is the manifest that the resource was made from: what the resource has no attribute for is checked too. */
-export function readSecret(
-  reader: ResourceReader,
-  inputs: DataInputs,
-  written?: unknown,
-  namespace?: string,
-): ResourceInput {
+export interface SecretOptions {
+  /** The manifest that the resource was made from: what the resource has no attribute for is checked too. */
+  readonly written?: unknown;
+  readonly namespace?: string;
+  readonly writeOnly?: { readonly revision?: unknown };
+}
+
+export function readSecret(reader: ResourceReader, inputs: DataInputs, options: SecretOptions): ResourceInput {
+  const { written, namespace, writeOnly } = options;
   const attributes = readAttributes(reader, inputs);
   const { data: stringData, binary_data: data, type, immutable } = attributes;
   if (isRecord(written)) reportUndefinedData(written, reader.reporter);
-  else
-    reportUndefinedSecrets(
-      { data: inputs.dataInput ?? (isFilledByCluster(type) ? {} : undefined) },
-      [],
-      reader.reporter,
-    );
+  else reportUnsetEntries(inputs.dataInput ?? (isFilledByCluster(type) ? {} : undefined), reader.reporter);
   const read = reader.read(written);
   const rest = isMap(read) ? read : {};
   let metadata = objectMetadata(attributes.metadata);
@@ -123,5 +123,13 @@ export function readSecret(
   };
   const writtenPath = written === undefined ? underData : undefined;
   const delivered = written === undefined ? attributes : withRemovableData(attributes);
-  return typedInput(attributes, { object, defaultNamespace: reader.read(namespace), writtenPath }, delivered);
+  const input = typedInput(attributes, { object, defaultNamespace: reader.read(namespace), writtenPath }, delivered);
+  const revision = writeOnly && (reader.read(writeOnly.revision, ['writeOnlyRevision']) ?? null);
+  const reporter = writtenPath ? mapPaths(reader.reporter, writtenPath) : reader.reporter;
+  checkEphemeralData(withoutNulls({ data, stringData }), revision, reporter);
+  const encode: ResourceInput['encode'] = (checked) =>
+    revision === undefined
+      ? { ...input.encode(checked), postconditions: [WAS_NOT_WRITE_ONLY] }
+      : withWriteOnlyData(input.encode(checked), revision);
+  return { ...input, encode };
 }

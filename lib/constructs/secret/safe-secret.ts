@@ -1,22 +1,39 @@
 import { SecretV1, type SecretV1Config } from '@cdktf/provider-kubernetes/lib/secret-v1';
 import type { IResolvable, TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
+import { digest } from '../../core/digest';
+import { revisionOf } from '../../providers/kubernetes/write-only-data';
 import { CallSite } from '../../synth/call-site';
+import { withGroupedDependencies } from '../../synth/dependency-group';
 import { registerSafeResource } from '../../synth/emit/register';
 import { internalPropsOf } from '../props/internal-props';
-import {
-  deferFindings,
-  ANYTHING,
-  BOOLEAN,
-  checkProps,
-  DEPENDENCIES,
-  elsewhere,
-  type PropTypes,
-} from '../props/prop-types';
-import { isFilledByCluster, readSecret, splitBytes } from './read-typed-data';
+import { deferFindings, ANYTHING, BOOLEAN, checkProps, DEPENDENCIES, elsewhere, type PropTypes } from '../props/prop-types';
+import { volumeNameFor } from '../volumes/volume-name';
+import { watchData } from './current-data';
+import { isFilledByCluster, readSecret, type SecretOptions, splitBytes } from './read-typed-data';
+import { revisionToken } from './revision';
+
+/** The props with which a {@link SafeSecret} or a {@link SecretVolume} keeps its data out of the state. */
+export interface WriteOnlyProps {
+  /**
+   * Keeps the data out of Terraform's state, and lets it come from ephemeral variables. An edit still
+   * applies, but no plan shows what someone else has changed. Needs Terraform or OpenTofu 1.11.
+   *
+   * @defaultValue false
+   * @example true
+   */
+  readonly writeOnly?: boolean;
+  /**
+   * Change this to send the data again. Ephemeral data needs it, since Terraform can't tell when that has changed.
+   *
+   * @defaultValue none
+   * @example 2
+   */
+  readonly writeOnlyRevision?: string | number;
+}
 
 export interface SafeSecretProps
-  extends TerraformMetaArguments, Pick<SecretV1Config, 'waitForServiceAccountToken' | 'timeouts'> {
+  extends WriteOnlyProps, TerraformMetaArguments, Pick<SecretV1Config, 'waitForServiceAccountToken' | 'timeouts'> {
   readonly name: string;
   readonly namespace: string;
   /** Plain, not base64. Take secrets from sensitive variables: a literal lands in cdk.tf.json. */
@@ -42,27 +59,44 @@ const PROP_TYPES: PropTypes = {
   annotations: ANYTHING,
   stringData: IN_DATA,
   binaryData: IN_DATA,
+  dataWo: elsewhere('put it in data, and set writeOnly: true.'),
+  writeOnly: BOOLEAN,
+  writeOnlyRevision: { wanted: 'a number or a string', test: (value) => /^(number|string)$/.test(typeof value) },
   metadata: elsewhere('give name, namespace, labels and annotations as props.'),
 };
+const STORED_PROP_TYPES: PropTypes = { ...PROP_TYPES, writeOnlyRevision: elsewhere('set writeOnly: true as well.') };
 
 /** A `kubernetes_secret_v1`, the one resource that keeps a Secret's data out of plans. */
 export class SafeSecret extends SecretV1 {
+  private readonly writeOnly: SecretOptions['writeOnly'];
+
   constructor(scope: Construct, id: string, given: SafeSecretProps) {
-    const { props, notes } = checkProps(given, PROP_TYPES);
-    const { name, namespace, labels, annotations, data, ...config } = props;
+    const { props, notes } = checkProps(given, given?.writeOnly ? PROP_TYPES : STORED_PROP_TYPES);
+    const { name, namespace, labels, annotations, data, writeOnly, writeOnlyRevision, ...config } = props;
     // Empty data would have each plan remove the token.
     const unmanaged = isFilledByCluster(props.type) && Object.keys(data ?? {}).length === 0;
     super(scope, id, {
-      ...config,
+      ...withGroupedDependencies(scope, config),
       ...(!unmanaged && splitBytes(data)),
       metadata: { name, namespace, labels, annotations },
     });
     const { origin = { owner: this, callSite: new CallSite() }, secret, defaultNamespace } = internalPropsOf(props);
     deferFindings(origin, notes);
-    registerSafeResource(this, {
-      origin,
-      adopt: props.adopt,
-      read: (reader) => readSecret(reader, this, secret, defaultNamespace),
-    });
+    this.writeOnly = writeOnly ? { revision: writeOnlyRevision } : undefined;
+    const options = { written: secret, namespace: defaultNamespace, writeOnly: this.writeOnly };
+    registerSafeResource(this, { origin, adopt: props.adopt, read: (reader) => readSecret(reader, this, options) });
+  }
+
+  /**
+   * A random id that changes when the data does. Put it on the pod template, and a rotation rolls the pods.
+   * It is no checksum, against which a secret could be guessed.
+   */
+  get podAnnotations(): Record<string, string> {
+    const { writeOnly } = this;
+    const data = watchData(this);
+    const revision = revisionToken(this, (reader) =>
+      writeOnly ? revisionOf(data.read(reader), reader.read(writeOnly.revision) ?? null) : digest(data.read(reader)),
+    );
+    return { [`revision/${volumeNameFor(`${this.metadata.nameInput}-secret`, this.node.path)}`]: revision };
   }
 }

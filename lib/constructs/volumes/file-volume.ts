@@ -1,13 +1,13 @@
 import type { IResolvable, TerraformMetaArguments, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { assertArgument, assertOptions } from '../../core/arguments';
-import { digest, shortHash } from '../../core/digest';
+import { digest } from '../../core/digest';
 import { suggestOneOf } from '../../core/suggest';
 import type { Unknown } from '../../core/unknown';
 import { quote } from '../../core/value';
 import type { FileMode } from '../../kubernetes/formats/file-mode';
-import { DNS_LABEL } from '../../kubernetes/formats/names';
 import { CallSite } from '../../synth/call-site';
+import { withGroupedDependencies } from '../../synth/dependency-group';
 import type { ConstructOrigin } from '../../synth/construct-origin';
 import { mayHoldMarker } from '../../terraform/tokens/markers';
 import { ownToken } from '../../terraform/tokens/own-token';
@@ -25,10 +25,12 @@ import {
   TEXT,
   TEXTS,
 } from '../props/prop-types';
+import { watchData, type WatchedData } from '../secret/current-data';
 import { checksumOf } from './checksum';
-import { refuseOtherKeys, watchData } from './edited-data';
+import { refuseOtherKeys } from './edited-data';
 import { collectFiles, readMode, type StoredFile, type VolumeFile } from './files';
 import { refuse } from './refuse';
+import { volumeNameFor } from './volume-name';
 
 /** The props of a {@link ConfigMapVolume} or a {@link SecretVolume}. */
 export interface FileVolumeProps extends Pick<TerraformMetaArguments, 'provider' | 'dependsOn'> {
@@ -105,6 +107,9 @@ const PROP_TYPES: PropTypes = {
   stringData: IN_FILES,
 };
 
+const ONLY_FOR_SECRETS = elsewhere('use a SecretVolume: only a Secret can be write-only.');
+const CONFIG_MAP_PROP_TYPES: PropTypes = { ...PROP_TYPES, writeOnly: ONLY_FOR_SECRETS };
+
 const HAS_ITS_FILES = elsewhere('leave it out, or use the constructor to create the object.');
 const EXISTING_PROP_TYPES: PropTypes = {
   ...PROP_TYPES,
@@ -119,20 +124,6 @@ function checkHasSource(given: FileVolumeProps | undefined, origin: ConstructOri
   if (written[0] === undefined || written.some((name) => given?.[name] !== undefined)) return;
   const message = 'This is undefined, so an apply would remove every file from the volume.';
   refuse(origin, [written[0]], message, 'give it a value. For a volume with no files, write files: {}.');
-}
-
-const LONGEST_NAME_STEM = 54;
-
-/** A ConfigMap's name may have dots and 253 characters, or be a token. A volume's may not. */
-function volumeNameFor(name: string, constructPath: string): string {
-  if (DNS_LABEL.test(name)) return name;
-  const source = mayHoldMarker(name) ? constructPath : name;
-  const stem = source
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, '-')
-    .slice(0, LONGEST_NAME_STEM)
-    .replace(/^-|-$/g, '');
-  return `${stem || 'volume'}-${shortHash(source)}`;
 }
 
 /** Text that a typed resource, which escapes nothing, takes literally too. */
@@ -153,7 +144,7 @@ export abstract class FileVolume extends Construct {
   /** @internal The name of the ConfigMap or Secret. Whatever holds it is created after that. */
   protected readonly sourceName: string;
   private readonly files: readonly StoredFile[];
-  private readonly editedData?: ReturnType<typeof watchData>;
+  private readonly data?: WatchedData;
   private readonly defaultMode?: number;
 
   /** @internal */
@@ -168,10 +159,10 @@ export abstract class FileVolume extends Construct {
     const origin = { owner: this, callSite: new CallSite() };
     const { props, notes } = checkProps(
       given,
-      internalPropsOf(given ?? {}).existing ? EXISTING_PROP_TYPES : PROP_TYPES,
+      internalPropsOf(given ?? {}).existing ? EXISTING_PROP_TYPES : suffix === '' ? CONFIG_MAP_PROP_TYPES : PROP_TYPES,
     );
     deferFindings(origin, notes);
-    const { name, namespace, labels, annotations, immutable, adopt, provider, dependsOn } = props;
+    const { name, namespace, labels, annotations, immutable, adopt, provider, dependsOn } = withGroupedDependencies(this, props);
     this.volumeName = volumeNameFor(`${name}${suffix}`, this.node.path);
     this.defaultMode = readMode(props.defaultMode, ['defaultMode'], origin);
     this.files = collectFiles({ ...props, defaultMode: this.defaultMode, isSecret: suffix !== '' }, origin);
@@ -186,7 +177,7 @@ export abstract class FileVolume extends Construct {
       origin,
     );
     this.resource = resource;
-    this.editedData = watchData(resource);
+    this.data = watchData(resource);
     if (this.layout(Number).items) refuseOtherKeys(resource, new Set(Object.keys(data)));
     // The checks need the name itself, so within the stack it is that, and a dependency beside it.
     const reference = resource.metadata.name;
@@ -214,8 +205,8 @@ export abstract class FileVolume extends Construct {
 
   /** @internal A hash of what the ConfigMap or Secret holds at synth. */
   protected checksum(reader: TokenReader): string | Unknown {
-    const edited = this.editedData?.(reader);
-    return edited ? digest(edited) : checksumOf(this.files, (text) => reader.readText(text));
+    if (this.data?.isEdited()) return digest(this.data.read(reader));
+    return checksumOf(this.files, (text) => reader.readText(text));
   }
 
   /** @internal */

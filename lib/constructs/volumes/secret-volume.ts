@@ -1,9 +1,7 @@
-import { DataResource } from 'cdktf';
 import type { Construct } from 'constructs';
-import { derive } from '../../core/hcl';
-import { ownToken } from '../../terraform/tokens/own-token';
 import { withInternalProps } from '../props/internal-props';
-import { SafeSecret } from '../secret/safe-secret';
+import { revisionToken } from '../secret/revision';
+import { SafeSecret, type WriteOnlyProps } from '../secret/safe-secret';
 import {
   asExisting,
   type ExistingVolumeProps,
@@ -12,13 +10,14 @@ import {
   typedMode,
   type VolumeLayout,
 } from './file-volume';
-import { safeResourceOf } from '../../synth/safe-resource';
 
 /** An entry for a pod's volumes. */
 export interface SecretVolumeSpec<Mode> {
   readonly name: string;
   readonly secret: { readonly secretName: string } & VolumeLayout<Mode>;
 }
+
+export interface SecretVolumeProps extends FileVolumeProps, WriteOnlyProps {}
 
 /** A SafeSecret made of files, and all that a pod needs to mount it. */
 export class SecretVolume extends FileVolume {
@@ -37,25 +36,24 @@ export class SecretVolume extends FileVolume {
    */
   readonly podAnnotations: Record<string, string>;
 
-  constructor(scope: Construct, id: string, props: FileVolumeProps) {
+  constructor(scope: Construct, id: string, props: SecretVolumeProps) {
+    const { writeOnly, writeOnlyRevision } = props ?? {};
     // The suffix lets a pod mount a ConfigMap and a Secret of the same name.
     super(
       scope,
       id,
       props,
       '-secret',
-      (volume, stored, origin) => new SafeSecret(volume, 'Default', withInternalProps(stored, { origin })),
+      (volume, stored, origin) => new SafeSecret(volume, 'Default', withInternalProps({ ...stored, writeOnly, writeOnlyRevision }, { origin })),
     );
     this.volume = { name: this.volumeName, secret: { secretName: this.sourceName, ...this.layout(Number) } };
     this.typedVolume = { name: this.volumeName, secret: { secretName: this.sourceName, ...this.layout(typedMode) } };
     this.podAnnotations = {};
-    if (!this.resource) return;
-    const files = ownToken((reader) => {
-      const checksum = this.checksum(reader);
-      return derive(checksum, 'string', (hcl) => `sensitive(${hcl})`);
-    });
-    const revision = new DataResource(this, 'revision', { triggersReplace: { files }, dependsOn: [this.resource] });
-    safeResourceOf(this.resource).companions = [revision];
-    this.podAnnotations[`revision/${this.volumeName}`] = revision.id;
+    if (!(this.resource instanceof SafeSecret)) return;
+    // Write-only data may be ephemeral, and then has no checksum.
+    const [revision = ''] = writeOnly
+      ? Object.values(this.resource.podAnnotations)
+      : [revisionToken(this.resource, (reader) => this.checksum(reader))];
+    this.podAnnotations[`revision/${this.volumeName}`] = revision;
   }
 }

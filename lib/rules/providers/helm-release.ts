@@ -5,6 +5,7 @@ import { SET_ATTRIBUTES } from '../../providers/helm/release-values';
 import type { CheckedRelease } from '../helm';
 import { helmSetGrammar } from '../props/rules';
 import { literalsIn, reportLiteralSecrets } from '../secrets';
+import { checkEphemeral } from '../secrets/ephemeral';
 import { checkTransportLimits, HELM_TRANSPORT } from './transport-limits';
 
 export function checkReleaseValues({ layers, props, reporter }: CheckedRelease): void {
@@ -14,7 +15,9 @@ export function checkReleaseValues({ layers, props, reporter }: CheckedRelease):
       unchecked: (path, reason) => reporter.unchecked(path, reason),
     };
     checkTransportLimits(values, HELM_TRANSPORT, inLayer);
+    checkEphemeral(values, inLayer);
   }
+  checkEphemeral(props, reporter);
   const literals = layers.flatMap(({ values, sensitive, locate }) =>
     sensitive ? literalsIn(values, []).map((path) => ({ path, locate })) : [],
   );

@@ -1,9 +1,10 @@
 import type { Reporter, SourceLocation } from '../../core/finding';
 import type { Path } from '../../core/path';
-import { Unknown } from '../../core/unknown';
+import { isEphemeral, Unknown } from '../../core/unknown';
 import { isMap, unknownsIn, type Value } from '../../core/value';
 import { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
+import { reportEphemeral } from './ephemeral';
 import { literalSecret, secretFieldLeftOut, secretInManifest, sensitiveInManifest } from './rules';
 
 const DATA_FIELDS = ['data', 'stringData'];
@@ -58,9 +59,12 @@ export function reportSensitive(path: Path, consequence: string, reporter: Repor
   reporter.report(sensitiveInManifest, path, `This value is sensitive, and ${consequence}.`, fix);
 }
 
-/** Reports a sensitive token anywhere but in a Secret's data. */
+/** Reports a sensitive token anywhere but in a Secret's data, and an ephemeral one where nothing is write-only. */
 export function checkSensitive(leaf: Unknown, path: Path, { context, delivery }: CheckedObject): void {
-  if (!leaf.sensitive || (context.confidential && DATA_FIELDS.includes(String(path[0])))) return;
+  const isSecretData = context.confidential && DATA_FIELDS.includes(String(path[0]));
+  const mayBeWriteOnly = isSecretData && delivery === 'typed';
+  if (isEphemeral(leaf) && !mayBeWriteOnly) return reportEphemeral(path, context.reporter);
+  if (!leaf.sensitive || isSecretData) return;
   const consequence = delivery === 'manifest' ? 'plans would print it' : 'whoever may read this object would see it';
   reportSensitive(path, consequence, context.reporter);
 }

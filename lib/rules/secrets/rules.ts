@@ -36,3 +36,9 @@ export const secretInManifestExperiment: RuleInfo = {
   summary:
     'A secret in a Helm release whose provider has `experiments.manifest` on, which prints the objects in plans.',
 };
+
+export const ephemeralValue: RuleInfo = {
+  id: 'ephemeral-value',
+  severity: 'error',
+  summary: 'An ephemeral value outside the data of a write-only Secret, or there with no `writeOnlyRevision`.',
+};

@@ -32,10 +32,12 @@ export function remembered(address: string, value: Value, managed: Managed, cond
 }
 
 function watchPart(part: ImmutablePart, object: CheckedObject, managed: Managed, additions: Additions): void {
-  const { resource } = managed.checked;
+  const { resource, output } = managed.checked;
   // The edit that stops a StatefulSet from deleting its claims must be applied before any that replaces it.
   const address = addressBeside(managed.address, deletesClaims(object) ? 'claims' : part.name);
-  const value = digest(part.value);
+  // Write-only data may be ephemeral, and the provider doesn't see it change.
+  const revision = part.isContent ? output.attributes.data_wo_revision : undefined;
+  const value = revision ?? digest(part.value);
   if (managed.isProtected && !managed.mayGo) {
     const identity = additions.spell(managed.identity);
     const message =
@@ -44,8 +46,8 @@ function watchPart(part: ImmutablePart, object: CheckedObject, managed: Managed,
     additions.blocks.push(
       remembered(address, value, managed, [postcondition(`${APPLIED} == ${toHcl(value)}`, message)]),
     );
-  } else if (object.delivery === 'manifest') {
-    // The typed resources replace their objects themselves.
+  } else if (object.delivery === 'manifest' || revision !== undefined) {
+    // The other typed resources replace their objects themselves.
     if (!part.isContent && unknownsIn(part.value).some(mayTurnUnknown)) return;
     additions.blocks.push(remembered(address, value, managed, []));
     (additions.lifecycleOf(resource).replaceTriggeredBy ??= []).push(instanceAt(address, managed));

@@ -1,4 +1,4 @@
-import { TerraformResource } from 'cdktf';
+import { TerraformResource, type TerraformStack } from 'cdktf';
 import { scanExpression } from '../../core/hcl-scanner';
 import { unknownsIn } from '../../core/value';
 import { namespaceKeys, prerequisiteKeys, providedKey } from '../../kubernetes/ordering';
@@ -7,6 +7,7 @@ import { reversedDependency } from '../../rules/props/rules';
 import { overriddenMeta } from '../../terraform/internals/meta-arguments';
 import { resolveIn } from '../../terraform/tokens/references';
 import type { CheckedResource } from '../checked-resource';
+import { type DependencyGroup, isDependencyGroup } from '../dependency-group';
 import type { RawPrerequisite } from '../read/raw-prerequisites';
 import { constructsOf } from '../stack-tree';
 import { addressOf } from './resource-address';
@@ -18,29 +19,64 @@ const AWAITED_IN_CHARTS = /^(Namespace|CustomResourceDefinition)$/;
 /** What each safe resource must wait for, beside its `dependsOn` and its references. */
 export type Order = ReadonlyMap<TerraformResource, ReadonlySet<TerraformResource>>;
 
+type Awaited = TerraformResource | DependencyGroup;
+
 /** What the resources of a stack wait for, so that no order is added that would close a circle. */
 class Dependencies {
   private readonly safe: ReadonlyMap<TerraformResource, CheckedResource>;
-  private readonly written = new Map<TerraformResource, TerraformResource[]>();
-  private byAddress?: ReadonlyMap<string, TerraformResource>;
+  private readonly written = new Map<TerraformResource, Awaited[]>();
+  /** All that a group waits for, so that no group is walked once for each resource behind it. */
+  private readonly awaitedBy = new Map<DependencyGroup, Set<Awaited>>();
+  private byAddress?: ReadonlyMap<string, Awaited>;
 
   constructor(
     checked: readonly CheckedResource[],
-    private readonly order: Order,
+    private readonly order: Map<TerraformResource, Set<TerraformResource>>,
   ) {
     this.safe = new Map(checked.map((each) => [each.resource, each]));
   }
 
-  leadsTo(from: TerraformResource, to: TerraformResource, seen = new Set<TerraformResource>()): boolean {
+  add(waiting: TerraformResource, resource: TerraformResource): void {
+    this.order.set(waiting, (this.order.get(waiting) ?? new Set<TerraformResource>()).add(resource));
+    for (const awaited of this.awaitedBy.values()) if (awaited.has(waiting)) this.collect(resource, awaited);
+  }
+
+  leadsTo(from: Awaited, to: TerraformResource, seen = new Set<Awaited>()): boolean {
     if (from === to) return true;
     if (seen.has(from)) return false;
     seen.add(from);
-    const next = [...this.writtenFor(from), ...(this.order.get(from) ?? [])];
-    return next.some((resource) => this.leadsTo(resource, to, seen));
+    if (!isDependencyGroup(from)) return this.next(from).some((each) => this.leadsTo(each, to, seen));
+    const awaited = this.awaitedBy.get(from) ?? this.collect(from, new Set());
+    this.awaitedBy.set(from, awaited);
+    return awaited.has(to);
+  }
+
+  private collect(from: Awaited, found: Set<Awaited>): Set<Awaited> {
+    const open = [from];
+    for (const each of open) {
+      if (found.has(each)) continue;
+      found.add(each);
+      for (const next of this.next(each)) open.push(next);
+    }
+    return found;
+  }
+
+  private next(from: Awaited): readonly Awaited[] {
+    return isDependencyGroup(from) ? from.members : [...this.writtenFor(from), ...(this.order.get(from) ?? [])];
+  }
+
+  private at(address: string, stack: TerraformStack): Awaited | undefined {
+    this.byAddress ??= new Map(
+      constructsOf(stack).flatMap((each): [string, Awaited][] => {
+        if (isDependencyGroup(each)) return [[`local.${each.friendlyUniqueId}`, each]];
+        return TerraformResource.isTerraformResource(each) ? [[addressOf(each), each]] : [];
+      }),
+    );
+    return this.byAddress.get(address);
   }
 
   /** By `dependsOn`, or by a reference in a safe resource. */
-  private writtenFor(resource: TerraformResource): TerraformResource[] {
+  private writtenFor(resource: TerraformResource): Awaited[] {
     let found = this.written.get(resource);
     if (found === undefined) {
       const { cdktfStack: stack, dependsOn } = resource;
@@ -49,11 +85,7 @@ class Dependencies {
       const expressions = [...references.map(({ hcl }) => hcl), ...named.flat().map(String)];
       found = expressions
         .flatMap((hcl) => scanExpression(hcl).traversals)
-        .flatMap(({ steps }) => {
-          const address = steps.slice(0, 2).join('.');
-          const all = (): TerraformResource[] => constructsOf(stack).filter(TerraformResource.isTerraformResource);
-          return (this.byAddress ??= new Map(all().map((each) => [addressOf(each), each]))).get(address) ?? [];
-        });
+        .flatMap(({ steps }) => this.at(steps.slice(0, 2).join('.'), stack) ?? []);
       this.written.set(resource, found);
     }
     return found;
@@ -94,7 +126,7 @@ export function orderResources(checked: readonly CheckedResource[], raw: readonl
     for (const key of new Set([...keys, ...namespaceKeys(output.attributes.namespace)])) {
       for (const { resource, identity, construct } of prerequisites.get(`${input.cluster} ${key}`) ?? []) {
         if (!dependencies.leadsTo(resource, waiting)) {
-          order.set(waiting, (order.get(waiting) ?? new Set<TerraformResource>()).add(resource));
+          dependencies.add(waiting, resource);
         } else if (resource !== waiting && identity.kind === 'Namespace') {
           const message = `${construct} creates the namespace of this, and waits for this: a first apply would fail.`;
           reporter.report(reversedDependency, [], message, 'remove that dependsOn, or create the Namespace apart.');

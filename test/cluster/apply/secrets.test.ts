@@ -1,5 +1,5 @@
 import { Release } from '@cdktf/provider-helm/lib/release';
-import { TerraformOutput, TerraformVariable } from 'cdktf';
+import { DataResource, TerraformIterator, TerraformOutput, TerraformVariable } from 'cdktf';
 import { inspect, SafeHelmRelease, SafeManifest, SafeManifestSet, SafeSecret, SecretVolume } from 'cdktf-safe-k8s';
 import { render } from 'cdktf-safe-k8s/testing';
 import { createHash } from 'node:crypto';
@@ -10,7 +10,7 @@ import { ECHO_CHART, echoed, fromBase64 } from '../../support/cases';
 import { chartFolder } from '../../support/charts';
 import { useCluster } from '../../support/cluster';
 import { deployment, secret } from '../../support/objects';
-import { folderWith } from '../../support/stack';
+import { ephemeralVariable, folderWith } from '../../support/stack';
 
 const cluster = useCluster();
 
@@ -61,9 +61,25 @@ const releaseRoute = (props, pick, isLiteral = true) => ({
 /** Each route: what it adds to a stack, and how to read the secret back. */
 const ROUTES = {
   secret: {
-    add: (stack, name, { plain }, labels) =>
-      new SafeSecret(stack, name, { name, namespace: 'default', labels, data: { 'a.b': plain } }),
+    add(stack, name, { plain }, labels) {
+      const made = new SafeSecret(stack, name, { name, namespace: 'default', labels, data: { 'a.b': plain } });
+      const manifest = deployment(name, { envFrom: [{ secretRef: { name } }] }, {}, made.podAnnotations);
+      new SafeManifest(stack, `${name}-pods`, { manifest });
+    },
     read: (name) => dataOf(name, 'a.b'),
+  },
+  'write-only': {
+    add: (stack, name, { plain }, labels) =>
+      new SafeSecret(stack, name, { name, namespace: 'default', labels, writeOnly: true, data: { plain } }),
+    read: (name) => dataOf(name, 'plain'),
+  },
+  bytes: {
+    isLiteral: true,
+    add(stack, name, { literal }) {
+      const made = new SafeSecret(stack, name, { name, namespace: 'default', data: { bytes: Buffer.from(literal) } });
+      made.addOverride('data.override', literal);
+    },
+    read: (name) => Promise.all([dataOf(name, 'bytes'), dataOf(name, 'override')]),
   },
   volume: {
     add(stack, name, { plain }, labels) {
@@ -170,8 +186,10 @@ test.each(['json', 'hcl'])('on every route a secret arrives exactly and shows no
         awkward(isLiteral ? literalFor(word) : word),
       ]);
     }
-    const pods = await cluster.get('apps/v1', 'Deployment', `volume-${format}`);
-    revisions.push(JSON.stringify(pods.spec.template.metadata.annotations));
+    for (const route of ['secret', 'volume']) {
+      const pods = await cluster.get('apps/v1', 'Deployment', `${route}-${format}`);
+      revisions.push(JSON.stringify(pods.spec.template.metadata.annotations));
+    }
   }
   workspace.allowDeletion();
   const destroyed = succeeded(await workspace.destroy()).output;
@@ -185,7 +203,7 @@ test.each(['json', 'hcl'])('on every route a secret arrives exactly and shows no
   expect(output).toMatch(/commonLabels += \{[^}]*"edited"/);
   expect(tracesIn(output, [...WORDS, ...WORDS.map(literalFor)])).toEqual([]);
   expect(tracesIn(configuration, WORDS)).toEqual([]);
-  expect(revisions.map((revision) => revision === revisions[0])).toEqual([true, true, false]);
+  expect(revisions.map((revision) => revisions.indexOf(revision))).toEqual([0, 1, 0, 1, 4, 5]);
 });
 
 test('a chart that refuses a secret does not make the provider print it', async () => {
@@ -259,4 +277,65 @@ test("what is taken out of a set's Secret leaves the cluster, and what fills an 
   await workspace.deploy(step(1));
   const live = await Promise.all(Object.keys(EDITS).map((name) => cluster.get('v1', 'Secret', name)));
   expect(live.map(({ data }) => data)).toEqual([undefined, undefined, undefined, undefined, { key: 'YQ==' }]);
+});
+
+describe('write-only data', () => {
+  const stateOf = (workspace) => fs.readFileSync(path.join(workspace.directory, 'main.tfstate'), 'utf8');
+  const podRevision = async (name) =>
+    Object.values((await cluster.get('apps/v1', 'Deployment', name)).spec.template.metadata.annotations)[0];
+
+  beforeAll(() => jest.spyOn(console, 'warn').mockImplementation(() => undefined));
+
+  test.each([{}, { program: 'tofu', hcl: true }])('is edited, rolls pods and is in no state, with %j', async (options) => {
+    const workspace = cluster.workspace(options);
+    const nameOf = (id) => `${id}-${options.program ?? 'terraform'}`;
+    const revisions = [];
+    let output = '';
+    for (const [step, word] of WORDS.entries()) {
+      workspace.variables = { plain: awkward(word), ephemeral: awkward(word), unset: null };
+      const printed = await workspace.deploy((stack) => {
+        const [plain, unset] = ['plain', 'unset'].map(
+          (id) => new TerraformVariable(stack, id, { type: 'string', sensitive: true }).stringValue,
+        );
+        const props = (id) => ({ name: nameOf(id), namespace: 'default', writeOnly: true });
+        const computed = new DataResource(stack, 'source', { triggersReplace: { step } }).id;
+        const forEach = TerraformIterator.fromList([nameOf('each')]);
+        const first = step === 0 && { removed: 'a', bytes: Buffer.from(word) };
+        const files = { 'tls/key': ephemeralVariable(stack) };
+        const made = {
+          mixed: new SafeSecret(stack, 'mixed', { ...props('mixed'), data: { plain, unset, computed, ...first } }),
+          volume: new SecretVolume(stack, 'volume', { ...props('volume'), writeOnlyRevision: step, files }),
+          each: new SafeSecret(stack, 'each', { ...props('each'), forEach, name: forEach.value, data: { plain } }),
+        };
+        new SafeSecret(stack, 'frozen', { ...props('frozen'), immutable: true, data: { plain } });
+        for (const [id, { podAnnotations }] of Object.entries(made)) {
+          new SafeManifest(stack, `${id}-pods`, { manifest: deployment(nameOf(id), {}, {}, podAnnotations) });
+        }
+      });
+      output += printed + stateOf(workspace);
+      for (const id of ['mixed', 'each', 'frozen']) expect(await dataOf(nameOf(id), 'plain')).toBe(awkward(word));
+      const [mixed, volume] = await Promise.all(['mixed', 'volume'].map((id) => cluster.get('v1', 'Secret', nameOf(id))));
+      expect(Object.keys(mixed.data)).toEqual(step === 0 ? ['bytes', 'computed', 'plain', 'removed'] : ['computed', 'plain']);
+      expect(Object.values(volume.data)).toEqual([toBase64(awkward(word))]);
+      for (const id of ['mixed', 'volume', 'each']) revisions.push(await podRevision(nameOf(id)));
+    }
+    expect(new Set(revisions).size).toBe(6);
+    expect(tracesIn(output, WORDS)).toEqual([]);
+  });
+
+  test('is switched on or off only with -replace, since the provider would keep the old data or lose the new', async () => {
+    const workspace = cluster.workspace();
+    const program = (writeOnly) => (stack) => {
+      const props = { name: 'switched', namespace: 'default', writeOnly, data: { a: WORDS[0] } };
+      new SafeSecret(stack, 'switched', props).overrideLogicalId('switched');
+    };
+    await workspace.deploy(program(false));
+    for (const writeOnly of [true, false]) {
+      workspace.synth(program(writeOnly));
+      expect(await workspace.apply()).toMatchObject({ code: 1, output: expect.stringContaining('-replace') });
+      expect(await dataOf('switched', 'a')).toBe(WORDS[0]);
+      succeeded(await workspace.terraform(['apply', '-auto-approve', '-replace=kubernetes_secret_v1.switched']));
+      expect([await dataOf('switched', 'a'), stateOf(workspace).includes(WORDS[0])]).toEqual([WORDS[0], !writeOnly]);
+    }
+  });
 });

@@ -162,7 +162,8 @@ test('find gives the resource, or says why not', () => {
 describe('a Secret', () => {
   test('becomes a typed resource, where stringData wins over data', () => {
     const object = secret('s', { data: { a: 'YQ==\n', b: 'Yg==' }, stringData: { b: '${new}' }, type: '' });
-    expect(blockOf(resourcesOf(object), 'Secret')).toEqual({
+    const { lifecycle, ...attributes } = blockOf(resourcesOf(object), 'Secret');
+    expect(attributes).toEqual({
       metadata: { name: 's', namespace: 'default' },
       binary_data: { a: 'YQ==', b: btoa('${new}') },
       data: {},

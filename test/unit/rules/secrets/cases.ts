@@ -1,7 +1,9 @@
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { TerraformVariable } from 'cdktf';
+import { SafeSecret } from 'cdktf-safe-k8s';
 import { release } from '../../../support/charts';
 import type { RuleCase } from '../../../support/rule-case';
+import { ephemeralVariable } from '../../../support/stack';
 
 const password = (stack) => new TerraformVariable(stack, 'password', { type: 'string', sensitive: true }).stringValue;
 
@@ -10,7 +12,17 @@ const withExperiment = (manifest: boolean) => (stack) => {
   release({ provider, sensitiveValues: { login: password(stack) } })(stack);
 };
 
+const withEphemeral = (props) => (stack) =>
+  new SafeSecret(stack, 'a', { name: 'a', namespace: 'shop', data: { password: ephemeralVariable(stack) }, ...props });
+
 export const cases: RuleCase[] = [
+  {
+    title: 'an ephemeral variable in a Secret that is not write-only',
+    rule: 'ephemeral-value',
+    path: 'data.password',
+    refused: withEphemeral({}),
+    accepted: withEphemeral({ writeOnly: true, writeOnlyRevision: 1 }),
+  },
   {
     title: 'a password from an environment variable that is not set',
     rule: 'undefined-secret',

@@ -1,0 +1,43 @@
+import { inspect, SafeManifest, SafeSecret, SecretVolume } from 'cdktf-safe-k8s';
+import * as path from 'node:path';
+import { localRelease, release } from '../../../support/charts';
+import { secret } from '../../../support/objects';
+import { folderWith, stackOf } from '../../../support/stack';
+
+const WORD = 'quinceharbour';
+const named = { name: 'a', namespace: 'default' };
+const yamlWith = (value) => `apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData:\n  a: ${value}\n`;
+const fileWith = (text) => path.join(folderWith({ 'a.yaml': text }), 'a.yaml');
+const STRICT = { schema: { properties: { password: { enum: ['a'], pattern: '^a$' } } } };
+
+test.each(
+  Object.entries({
+    'data that is not base64': secret('a', { data: { a: `${WORD}!` } }),
+    'text for data': secret('a', { data: WORD }),
+    'a map for a value': secret('a', { stringData: { a: { b: WORD } } }),
+    'a misspelt field': secret('a', { stringdata: { a: WORD } }),
+    'a misspelt kind': secret('a', { kind: 'Secrets', stringData: { a: WORD } }),
+    'an open quote': { yaml: yamlWith(`"${WORD}`) },
+    'an alias': { yaml: yamlWith(`*${WORD}`) },
+    'braces': { yaml: yamlWith(`{${WORD}}`) },
+    'YAML as a path': { path: yamlWith(WORD) },
+    'long YAML as a path': { path: yamlWith(WORD.repeat(400)) },
+    'a SafeManifest': (stack) => new SafeManifest(stack, 'a', { manifest: secret('a', { stringData: { a: WORD } }) }),
+    "a registry's login": (stack) =>
+      new SafeSecret(stack, 'a', { ...named, type: 'kubernetes.io/dockerconfigjson', data: { '.dockerconfigjson': WORD } }),
+    'a misspelt prop of a file': (stack) => new SecretVolume(stack, 'a', { ...named, files: { a: { contents: WORD } } }),
+    "Alertmanager's file": (stack) =>
+      new SecretVolume(stack, 'a', { ...named, files: { 'alertmanager.yml': `route: {receiver: ${WORD}}` } }),
+    'text for sensitiveValues': release({ sensitiveValues: WORD }),
+    'setSensitive': release({ setSensitive: [{ name: 'a', value: WORD }] }),
+    'a broken values file': release({ sensitiveValuesFiles: [fileWith(`a: *${WORD}`)] }),
+    'values as a path': release({ sensitiveValuesFiles: [`a: ${WORD}`] }),
+    "a repository's login": release({ repository: `ftp://me:${WORD}@charts.example/index.yaml` }),
+    'a password against the schema': localRelease(STRICT, { values: { password: WORD } }),
+    'sensitiveValues against the schema': localRelease(STRICT, { sensitiveValues: { password: WORD } }),
+  }),
+)('the error for %s does not show the secret', (_, input) => {
+  const result = inspect(stackOf(input));
+  expect(result.findings.map(({ severity }) => severity)).toContain('error');
+  expect(JSON.stringify(result)).not.toContain(WORD);
+});
