@@ -1,0 +1,6 @@
+image:
+  repository: registry.example/queue-operator
+  tag: ''
+replicaCount: 1
+extraArgs: []
+resources: {}
