@@ -12,9 +12,13 @@ export function crdsOfChart({ release, origin: { settings } }: Input): Crd[] {
 /** Checks a release, and each object that its chart renders as any other. */
 export function checkChart(release: CheckedRelease, around: ObjectContext): CheckedChart | undefined {
   return helmChecks().checkRelease(release, ({ mayBeAbsent, ...rendered }, reporter) =>
-    checkObject({ ...rendered, delivery: 'rendered', defaultNamespace: release.props.namespace || 'default' }, reporter, {
-      ...around,
-      conditional: around.conditional || mayBeAbsent,
-    }),
+    checkObject(
+      { ...rendered, delivery: 'rendered', defaultNamespace: release.props.namespace || 'default' },
+      reporter,
+      {
+        ...around,
+        conditional: around.conditional || mayBeAbsent,
+      },
+    ),
   );
 }

@@ -47,7 +47,10 @@ program
   .option(...CONTEXT)
   .action((options: PullOptions) => pull().pullCommand(options));
 
-program.command('types').description("write TypeScript types for the app's CRDs and charts").action(() => types().typesCommand());
+program
+  .command('types')
+  .description("write TypeScript types for the app's CRDs and charts")
+  .action(() => types().typesCommand());
 
 program
   .command('adopt')

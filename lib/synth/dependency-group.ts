@@ -1,5 +1,12 @@
 /** With `dependsOn: set.resources` on another set, each resource of the one would name every resource of the other. */
-import { Fn, type ITerraformDependable, type TerraformElement, TerraformLocal, TerraformResource, TerraformStack } from 'cdktf';
+import {
+  Fn,
+  type ITerraformDependable,
+  type TerraformElement,
+  TerraformLocal,
+  TerraformResource,
+  TerraformStack,
+} from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { sharedSymbol } from '../core/shared-symbol';
 
@@ -16,7 +23,10 @@ export function isDependencyGroup(construct: IConstruct): construct is Dependenc
   return IS_GROUP in construct;
 }
 
-function groupOf(stack: TerraformStack & { [GROUPS]?: DependencyGroup[] }, members: TerraformResource[]): DependencyGroup {
+function groupOf(
+  stack: TerraformStack & { [GROUPS]?: DependencyGroup[] },
+  members: TerraformResource[],
+): DependencyGroup {
   const groups = (stack[GROUPS] ??= []);
   const existing = groups.findLast(
     (other) => other.members.length === members.length && other.members.every((each, index) => each === members[index]),

@@ -43,7 +43,10 @@ function stripped(configuration: Json, state: Json): [Json, Json] {
 
 /** The CPU time of this process's finished children, in seconds. Linux counts it in hundredths. */
 function childSeconds(): number {
-  const fields = fs.readFileSync('/proc/self/stat', 'utf8').replace(/^.*\) /, '').split(' ');
+  const fields = fs
+    .readFileSync('/proc/self/stat', 'utf8')
+    .replace(/^.*\) /, '')
+    .split(' ');
   return (Number(fields[13]) + Number(fields[14])) / 100;
 }
 
@@ -69,7 +72,9 @@ async function main(): Promise<void> {
       }
     }
     ['CPU', 'elapsed'].forEach((label, index) => {
-      const [base = 0, ours = 0] = [times.without, times.with].map((all) => median(all.map((each) => each[index] ?? 0)));
+      const [base = 0, ours = 0] = [times.without, times.with].map((all) =>
+        median(all.map((each) => each[index] ?? 0)),
+      );
       console.log(`${label}: ${base.toFixed(1)} s without, ${ours.toFixed(1)} s with, ${(ours / base).toFixed(2)}×`);
     });
   } finally {

@@ -11,7 +11,8 @@ export async function buildReleased(directory: string) {
   const folder = fs.mkdtempSync(path.join(directory, 'released-'));
   const archive = path.join(folder, 'sources.tar');
   const { code, output } = await run('git', ['archive', `--output=${archive}`, COMMIT], { cwd: ROOT });
-  if (code !== 0) throw new Error(`This needs commit ${COMMIT}. In a shallow clone, run "git fetch --unshallow".\n${output}`);
+  if (code !== 0)
+    throw new Error(`This needs commit ${COMMIT}. In a shallow clone, run "git fetch --unshallow".\n${output}`);
   succeeded(await run('tar', ['-xf', archive], { cwd: folder }));
   fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(folder, 'node_modules'));
   succeeded(await run(process.execPath, ['--import', 'tsx', 'scripts/build.ts', '--no-types'], { cwd: folder }));

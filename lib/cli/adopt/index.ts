@@ -77,7 +77,13 @@ export async function adoptCommand({ yes, cluster, context }: AdoptOptions): Pro
       isComplete = false;
     }
     const handovers = await planHandovers(kubectl, use.adopted);
-    print(printable(handovers.length === 0 ? `Nothing is left to adopt in ${kubectl.description}.` : `To adopt in ${kubectl.description}:`));
+    print(
+      printable(
+        handovers.length === 0
+          ? `Nothing is left to adopt in ${kubectl.description}.`
+          : `To adopt in ${kubectl.description}:`,
+      ),
+    );
     if (handovers.length === 0) continue;
     for (const handover of handovers) print(`  ${printable(describeHandover(handover))}`);
     if (yes || (await isConfirmed(`Hand over ${counted(handovers.length, 'object')}?`))) {

@@ -7,7 +7,15 @@ import { CallSite } from '../../synth/call-site';
 import { withGroupedDependencies } from '../../synth/dependency-group';
 import { registerSafeResource } from '../../synth/emit/register';
 import { internalPropsOf } from '../props/internal-props';
-import { deferFindings, ANYTHING, BOOLEAN, checkProps, DEPENDENCIES, elsewhere, type PropTypes } from '../props/prop-types';
+import {
+  deferFindings,
+  ANYTHING,
+  BOOLEAN,
+  checkProps,
+  DEPENDENCIES,
+  elsewhere,
+  type PropTypes,
+} from '../props/prop-types';
 import { volumeNameFor } from '../volumes/volume-name';
 import { watchData } from './current-data';
 import { isFilledByCluster, readSecret, type SecretOptions, splitBytes } from './read-typed-data';

@@ -162,7 +162,10 @@ export abstract class FileVolume extends Construct {
       internalPropsOf(given ?? {}).existing ? EXISTING_PROP_TYPES : suffix === '' ? CONFIG_MAP_PROP_TYPES : PROP_TYPES,
     );
     deferFindings(origin, notes);
-    const { name, namespace, labels, annotations, immutable, adopt, provider, dependsOn } = withGroupedDependencies(this, props);
+    const { name, namespace, labels, annotations, immutable, adopt, provider, dependsOn } = withGroupedDependencies(
+      this,
+      props,
+    );
     this.volumeName = volumeNameFor(`${name}${suffix}`, this.node.path);
     this.defaultMode = readMode(props.defaultMode, ['defaultMode'], origin);
     this.files = collectFiles({ ...props, defaultMode: this.defaultMode, isSecret: suffix !== '' }, origin);

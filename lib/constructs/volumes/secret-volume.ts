@@ -44,7 +44,8 @@ export class SecretVolume extends FileVolume {
       id,
       props,
       '-secret',
-      (volume, stored, origin) => new SafeSecret(volume, 'Default', withInternalProps({ ...stored, writeOnly, writeOnlyRevision }, { origin })),
+      (volume, stored, origin) =>
+        new SafeSecret(volume, 'Default', withInternalProps({ ...stored, writeOnly, writeOnlyRevision }, { origin })),
     );
     this.volume = { name: this.volumeName, secret: { secretName: this.sourceName, ...this.layout(Number) } };
     this.typedVolume = { name: this.volumeName, secret: { secretName: this.sourceName, ...this.layout(typedMode) } };

@@ -53,7 +53,8 @@ function outlinedCrd(text: string): ChartObject | undefined {
   const outline = isMap(object) && others.length === 0 ? readCrd(object) : undefined;
   if (!isMap(object) || outline === undefined) return undefined;
   // These name fields of the schema, which the outline lacks.
-  for (const version of [valueAt(object, 'spec', 'versions')].flat()) if (isMap(version)) delete version.selectableFields;
+  for (const version of [valueAt(object, 'spec', 'versions')].flat())
+    if (isMap(version)) delete version.selectableFields;
   const whole = once(() => read(text)?.find(isMap) ?? object);
   const versions = outline.versions.map((version, index) => {
     const schema = once(() => readCrd(whole())?.versions[index]?.schema);

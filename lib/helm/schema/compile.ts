@@ -37,7 +37,16 @@ function draftOf(document: Value, validator: Validator): number {
 }
 
 /** These evaluate keys of the map that they stand in, which `unevaluatedProperties` then leaves alone. */
-const EVALUATING = ['additionalProperties', '$ref', '$dynamicRef', '$recursiveRef', 'if', 'dependencies', 'dependentSchemas', ...LISTS];
+const EVALUATING = [
+  'additionalProperties',
+  '$ref',
+  '$dynamicRef',
+  '$recursiveRef',
+  'if',
+  'dependencies',
+  'dependentSchemas',
+  ...LISTS,
+];
 
 /** Spells the keywords of 2019 and 2020 as draft 7 does, where it can say the same. */
 function asDraft7(node: ValueMap, draft: number): ValueMap {
@@ -140,7 +149,8 @@ class Compiler {
 
   private keywords(written: ValueMap, at: string, depth: number): ValuesSchema {
     const isRecent = this.draft >= 2019;
-    if (this.draft === 2020 && isList(written.items ?? null)) throw this.fault(`${at}/items`, 'is a list, which needs a $schema of draft 7');
+    if (this.draft === 2020 && isList(written.items ?? null))
+      throw this.fault(`${at}/items`, 'is a list, which needs a $schema of draft 7');
     const node = isRecent ? asDraft7(written, this.draft) : written;
     const read = <T extends Value>(
       keyword: string,

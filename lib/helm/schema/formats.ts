@@ -67,7 +67,8 @@ const FORMATS: Readonly<Record<string, Test>> = {
 /** Where jsonschema differs. It is stricter than these tests in more formats. */
 const JSONSCHEMA_FORMATS: Readonly<Record<string, Test>> = {
   ...FORMATS,
-  'date-time': (text) => isDate(text.slice(0, 10)) && /^t\d\d:\d\d:\d\d(\.\d+)?(z|[-+]\d\d:\d\d)$/i.test(text.slice(10)),
+  'date-time': (text) =>
+    isDate(text.slice(0, 10)) && /^t\d\d:\d\d:\d\d(\.\d+)?(z|[-+]\d\d:\d\d)$/i.test(text.slice(10)),
   duration: (text) => /^P[\dYMWDTHS]+$/.test(text),
   hostname: (text) => isHostname(text.replace(/\.$/, '')),
 };

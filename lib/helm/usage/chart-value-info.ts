@@ -47,9 +47,10 @@ function below({ defaults, usages, schemas }: Sources, key: string | number): So
     isItem ? (Array.isArray(value) ? value.slice(0, 1) : []) : [isMap(value) ? own(value, key) : undefined];
   return {
     defaults: defaults.flatMap(inner).filter((value) => value !== undefined),
-    usages: () => usages().flatMap(({ named, any }) =>
-      [isItem ? undefined : named.get(key), any].filter((usage) => usage !== undefined),
-    ),
+    usages: () =>
+      usages().flatMap(({ named, any }) =>
+        [isItem ? undefined : named.get(key), any].filter((usage) => usage !== undefined),
+      ),
     schemas: withAlternatives(
       schemas.flatMap((schema) => (isItem ? (schemaForItem(schema, key) ?? []) : schemasForKey(schema, key))),
     ),

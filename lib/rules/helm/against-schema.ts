@@ -113,7 +113,11 @@ export function schemaOf(chart: Chart, target: Target): Chart['schema'] {
 }
 
 /** Checks each installed chart's section against that chart's values.schema.json, as the provider does at apply. */
-export function checkAgainstSchemas({ charts, mismatches, values: all }: ResolvedValues, values: SuppliedValues, target: Target): void {
+export function checkAgainstSchemas(
+  { charts, mismatches, values: all }: ResolvedValues,
+  values: SuppliedValues,
+  target: Target,
+): void {
   for (const path of mismatches) {
     const fix = 'write a map. To leave the subchart out, set its condition, such as enabled: false, inside that map.';
     values.report(

@@ -58,15 +58,15 @@ export function checkRelease(release: CheckedRelease, checkObject: ObjectCheck):
     }
   }
   return values.withErrorsFirst(() => {
-  checkAgainstSchemas(resolved, values, target);
-  const effects = Effects.of(renderer);
-  const top = ChartValueInfo.top(chart);
-  const unknownKeys = checkAgainstTemplates(top, values, effects);
-  checkTemplated(top, values, renderer);
-  const checked = checkRendered(renderer, new RenderFindings(values, release.layers, reporter), checkObject);
-  checkUnusedValues(unknownKeys, values, effects);
-  return checked;
-});
+    checkAgainstSchemas(resolved, values, target);
+    const effects = Effects.of(renderer);
+    const top = ChartValueInfo.top(chart);
+    const unknownKeys = checkAgainstTemplates(top, values, effects);
+    checkTemplated(top, values, renderer);
+    const checked = checkRendered(renderer, new RenderFindings(values, release.layers, reporter), checkObject);
+    checkUnusedValues(unknownKeys, values, effects);
+    return checked;
+  });
 }
 
 /** The CRDs that a release installs. It reports nothing. */

@@ -67,7 +67,8 @@ export class SuppliedValues {
     if (severity === 'error') this.errors.push(written);
     const value = valueAt(this.merged, ...written) ?? null;
     const unquoted = fix === PUT_IN_QUOTES && this.mayShow(value) ? value : undefined;
-    const send = (): void => this.reporter.report(rule, written, message, fix, { severity, source: this.sourceOf(written), unquoted });
+    const send = (): void =>
+      this.reporter.report(rule, written, message, fix, { severity, source: this.sourceOf(written), unquoted });
     this.heldBack?.delete(key('warning'));
     if (severity === 'warning' && this.heldBack) this.heldBack.set(key('warning'), send);
     else send();

@@ -9,7 +9,9 @@ const DEFAULT_FIELD_MANAGER = 'Terraform';
 
 /** The texts that are set, or undefined if one holds a token. A variable's default won't do: a tfvars file may set it. */
 function resolved<T extends Record<string, Value | undefined>>(texts: T): Record<keyof T, string> | undefined {
-  const entries = Object.entries(texts).flatMap(([key, text]) => (text === undefined ? [] : [[key, withVariables(text)]]));
+  const entries = Object.entries(texts).flatMap(([key, text]) =>
+    text === undefined ? [] : [[key, withVariables(text)]],
+  );
   return entries.every(([, text]) => text !== undefined) ? Object.fromEntries(entries) : undefined;
 }
 

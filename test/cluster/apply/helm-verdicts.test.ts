@@ -5,7 +5,13 @@ import type { AddressInfo } from 'node:net';
 import * as path from 'node:path';
 import { NEWER_PROVIDERS, testsUseNewerProviders } from '../../../scripts/cluster/newer-providers';
 import { succeeded } from '../../../scripts/cluster/run';
-import { CHART_VERDICTS, type ChartVerdicts, NEWER_CHART_VERDICTS, onHelmProvider, rowsOf } from '../../unit/rules/helm/chart-verdicts';
+import {
+  CHART_VERDICTS,
+  type ChartVerdicts,
+  NEWER_CHART_VERDICTS,
+  onHelmProvider,
+  rowsOf,
+} from '../../unit/rules/helm/chart-verdicts';
 import { chartArchive, chartFolder, localRelease, release, summaryOf } from '../../support/charts';
 import { useCluster } from '../../support/cluster';
 import { CORPUS, describeWithCorpus } from '../../support/corpus';
@@ -33,10 +39,13 @@ async function expectProviderToAgree(entries: readonly ChartVerdicts[]) {
   const verdicts = (isTaken) => Object.fromEntries(rows.map((row) => [row.title, isTaken(row)]));
   const provider = verdicts(({ name }) => state.includes(`helm_release.${name}`));
   expect(verdicts(({ isTaken }) => isTaken)).toEqual(provider);
-  expect(verdicts(({ chart, values }) => errorsOf(onProvider(localRelease(chart, { values }))).length === 0)).toEqual(provider);
+  expect(verdicts(({ chart, values }) => errorsOf(onProvider(localRelease(chart, { values }))).length === 0)).toEqual(
+    provider,
+  );
 }
 
-test('on small charts, the verdict is the provider’s', () => expectProviderToAgree(testsUseNewerProviders ? NEWER_CHART_VERDICTS : CHART_VERDICTS));
+test('on small charts, the verdict is the provider’s', () =>
+  expectProviderToAgree(testsUseNewerProviders ? NEWER_CHART_VERDICTS : CHART_VERDICTS));
 
 describeWithCorpus('on real schemas', () => {
   const real = (name: string) => {

@@ -10,7 +10,8 @@ test('the platform example goes from an empty cluster to empty plans', async () 
   const workspace = cluster.workspace();
   const app = new App({ outdir: path.join(workspace.directory, 'out') });
   const stacks = addPlatform(app);
-  for (const stack of stacks) new LocalBackend(stack, { path: path.join(workspace.directory, `${stack.node.id}.tfstate`) });
+  for (const stack of stacks)
+    new LocalBackend(stack, { path: path.join(workspace.directory, `${stack.node.id}.tfstate`) });
   app.synth();
 
   workspace.variables = { database_password: 'correct-horse' };

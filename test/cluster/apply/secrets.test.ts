@@ -286,42 +286,49 @@ describe('write-only data', () => {
 
   beforeAll(() => jest.spyOn(console, 'warn').mockImplementation(() => undefined));
 
-  test.each([{}, { program: 'tofu', hcl: true }])('is edited, rolls pods and is in no state, with %j', async (options) => {
-    const workspace = cluster.workspace(options);
-    const nameOf = (id) => `${id}-${options.program ?? 'terraform'}`;
-    const revisions = [];
-    let output = '';
-    for (const [step, word] of WORDS.entries()) {
-      workspace.variables = { plain: awkward(word), ephemeral: awkward(word), unset: null };
-      const printed = await workspace.deploy((stack) => {
-        const [plain, unset] = ['plain', 'unset'].map(
-          (id) => new TerraformVariable(stack, id, { type: 'string', sensitive: true }).stringValue,
+  test.each([{}, { program: 'tofu', hcl: true }])(
+    'is edited, rolls pods and is in no state, with %j',
+    async (options) => {
+      const workspace = cluster.workspace(options);
+      const nameOf = (id) => `${id}-${options.program ?? 'terraform'}`;
+      const revisions = [];
+      let output = '';
+      for (const [step, word] of WORDS.entries()) {
+        workspace.variables = { plain: awkward(word), ephemeral: awkward(word), unset: null };
+        const printed = await workspace.deploy((stack) => {
+          const [plain, unset] = ['plain', 'unset'].map(
+            (id) => new TerraformVariable(stack, id, { type: 'string', sensitive: true }).stringValue,
+          );
+          const props = (id) => ({ name: nameOf(id), namespace: 'default', writeOnly: true });
+          const computed = new DataResource(stack, 'source', { triggersReplace: { step } }).id;
+          const forEach = TerraformIterator.fromList([nameOf('each')]);
+          const first = step === 0 && { removed: 'a', bytes: Buffer.from(word) };
+          const files = { 'tls/key': ephemeralVariable(stack) };
+          const made = {
+            mixed: new SafeSecret(stack, 'mixed', { ...props('mixed'), data: { plain, unset, computed, ...first } }),
+            volume: new SecretVolume(stack, 'volume', { ...props('volume'), writeOnlyRevision: step, files }),
+            each: new SafeSecret(stack, 'each', { ...props('each'), forEach, name: forEach.value, data: { plain } }),
+          };
+          new SafeSecret(stack, 'frozen', { ...props('frozen'), immutable: true, data: { plain } });
+          for (const [id, { podAnnotations }] of Object.entries(made)) {
+            new SafeManifest(stack, `${id}-pods`, { manifest: deployment(nameOf(id), {}, {}, podAnnotations) });
+          }
+        });
+        output += printed + stateOf(workspace);
+        for (const id of ['mixed', 'each', 'frozen']) expect(await dataOf(nameOf(id), 'plain')).toBe(awkward(word));
+        const [mixed, volume] = await Promise.all(
+          ['mixed', 'volume'].map((id) => cluster.get('v1', 'Secret', nameOf(id))),
         );
-        const props = (id) => ({ name: nameOf(id), namespace: 'default', writeOnly: true });
-        const computed = new DataResource(stack, 'source', { triggersReplace: { step } }).id;
-        const forEach = TerraformIterator.fromList([nameOf('each')]);
-        const first = step === 0 && { removed: 'a', bytes: Buffer.from(word) };
-        const files = { 'tls/key': ephemeralVariable(stack) };
-        const made = {
-          mixed: new SafeSecret(stack, 'mixed', { ...props('mixed'), data: { plain, unset, computed, ...first } }),
-          volume: new SecretVolume(stack, 'volume', { ...props('volume'), writeOnlyRevision: step, files }),
-          each: new SafeSecret(stack, 'each', { ...props('each'), forEach, name: forEach.value, data: { plain } }),
-        };
-        new SafeSecret(stack, 'frozen', { ...props('frozen'), immutable: true, data: { plain } });
-        for (const [id, { podAnnotations }] of Object.entries(made)) {
-          new SafeManifest(stack, `${id}-pods`, { manifest: deployment(nameOf(id), {}, {}, podAnnotations) });
-        }
-      });
-      output += printed + stateOf(workspace);
-      for (const id of ['mixed', 'each', 'frozen']) expect(await dataOf(nameOf(id), 'plain')).toBe(awkward(word));
-      const [mixed, volume] = await Promise.all(['mixed', 'volume'].map((id) => cluster.get('v1', 'Secret', nameOf(id))));
-      expect(Object.keys(mixed.data)).toEqual(step === 0 ? ['bytes', 'computed', 'plain', 'removed'] : ['computed', 'plain']);
-      expect(Object.values(volume.data)).toEqual([toBase64(awkward(word))]);
-      for (const id of ['mixed', 'volume', 'each']) revisions.push(await podRevision(nameOf(id)));
-    }
-    expect(new Set(revisions).size).toBe(6);
-    expect(tracesIn(output, WORDS)).toEqual([]);
-  });
+        expect(Object.keys(mixed.data)).toEqual(
+          step === 0 ? ['bytes', 'computed', 'plain', 'removed'] : ['computed', 'plain'],
+        );
+        expect(Object.values(volume.data)).toEqual([toBase64(awkward(word))]);
+        for (const id of ['mixed', 'volume', 'each']) revisions.push(await podRevision(nameOf(id)));
+      }
+      expect(new Set(revisions).size).toBe(6);
+      expect(tracesIn(output, WORDS)).toEqual([]);
+    },
+  );
 
   test('is switched on or off only with -replace, since the provider would keep the old data or lose the new', async () => {
     const workspace = cluster.workspace();

@@ -64,11 +64,14 @@ test.each([
   const output = await workspace.deploy((stack) => {
     const first = new SafeManifest(stack, 'first', { manifest: configMap(`first-${name}`) });
     const chain = [first];
-    while (chain.length < 20) chain.push(new DataResource(stack, `link${chain.length}`, { dependsOn: chain.slice(-1) }));
+    while (chain.length < 20)
+      chain.push(new DataResource(stack, `link${chain.length}`, { dependsOn: chain.slice(-1) }));
     new SafeManifestSet(stack, 'set', { sources: [configMap(`last-${name}`)], dependsOn: chain });
   });
   // In HCL, cdktf's own quotes in depends_on get a warning.
   if (!hcl) expect(output).not.toContain('Warning');
   expect(output).toMatch(/link19: Creation complete[^]*kubernetes_manifest\S*: Creating/);
-  expect(succeeded(await workspace.destroy()).output).toMatch(/kubernetes_manifest\S*: Destruction complete[^]*link19: Destroying/);
+  expect(succeeded(await workspace.destroy()).output).toMatch(
+    /kubernetes_manifest\S*: Destruction complete[^]*link19: Destroying/,
+  );
 });

@@ -24,7 +24,9 @@ const program =
     new lib.SafeSecret(module, 'login', { ...named('login'), data: { user: 'shop' } });
     const [volumes, annotations] = [[files.volume, keys.volume], { ...files.podAnnotations, ...keys.podAnnotations }];
     const mounting = { volumeMounts: volumes.map(({ name }) => ({ name, mountPath: `/${name}` })) };
-    const web = new lib.SafeManifest(module, 'web', { manifest: deployment('web', mounting, { volumes }, annotations) });
+    const web = new lib.SafeManifest(module, 'web', {
+      manifest: deployment('web', mounting, { volumes }, annotations),
+    });
     const migrate = job('migrate', { ...mounting, image, resources: { limits: { cpu: 0.5 } } });
     Object.assign(migrate.spec.template, { metadata: { annotations } });
     Object.assign(migrate.spec.template.spec, { volumes });
@@ -44,7 +46,12 @@ const program =
       ],
     });
     const viaHelm = { name: 'all', objects: 'all' };
-    const sources = [namespace('other'), crd('Plum'), custom('Plum', 'first'), secret('by-helm', { stringData: { a: 'b' } })];
+    const sources = [
+      namespace('other'),
+      crd('Plum'),
+      custom('Plum', 'first'),
+      secret('by-helm', { stringData: { a: 'b' } }),
+    ];
     new lib.SafeManifestSet(module, 'all', { namespace: 'default', viaHelm, sources });
     for (const name of ['store', 'kettle-1']) {
       new lib.SafeHelmRelease(module, name, { name, chart: programChart(name), wait: false });

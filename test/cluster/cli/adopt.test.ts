@@ -12,16 +12,28 @@ const cluster = useCluster();
 let workspace: Workspace, project: TestProject;
 
 const metadata = (name: string) => ({ name, namespace: 'default' });
-const configMap = (name: string) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: metadata(name), data: { a: 'b' } });
+const configMap = (name: string) => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: metadata(name),
+  data: { a: 'b' },
+});
 function deployment(name: string, image = 'web:1', names = ['KEPT', 'REMOVED']) {
   const containers = [container({ image, env: names.map((each) => ({ name: each, value: 'on' })) })];
-  return { ...workload('Deployment', { template: template({ containers }, { app: 'shop' }) }), metadata: metadata(name) };
+  return {
+    ...workload('Deployment', { template: template({ containers }, { app: 'shop' }) }),
+    metadata: metadata(name),
+  };
 }
-const chartOf = (...objects: object[]) => chartFolder({ template: objects.map((each) => JSON.stringify(each)).join('\n---\n') });
+const chartOf = (...objects: object[]) =>
+  chartFolder({ template: objects.map((each) => JSON.stringify(each)).join('\n---\n') });
 const NEW_CHART = chartOf(configMap('moving'), configMap('other-driver'));
 
 // The early ones are handed over before Terraform has them, and the late ones after.
-const [EARLY, LATE] = [['kubectl-early', 'helm-early'], ['kubectl-late', 'helm-late']];
+const [EARLY, LATE] = [
+  ['kubectl-early', 'helm-early'],
+  ['kubectl-late', 'helm-late'],
+];
 
 /** Gives the same stack to the command and to Terraform. */
 function write(manifests: { metadata: { name: string } }[], withRelease = true) {
@@ -38,7 +50,8 @@ async function liveObjects() {
   const { stdout } = succeeded(await cluster.plane.kubectl(['get', 'deployments,configmaps', '--output=json']));
   return JSON.parse(stdout).items.filter((item) => item.metadata.labels?.owner !== 'helm');
 }
-const contentOf = (objects) => objects.map(({ metadata: { resourceVersion: _, ...rest }, spec, data }) => [rest, spec, data]);
+const contentOf = (objects) =>
+  objects.map(({ metadata: { resourceVersion: _, ...rest }, spec, data }) => [rest, spec, data]);
 const uidsOf = (objects) => Object.fromEntries(objects.map(({ metadata: { name, uid } }) => [name, uid]));
 const withConfigMapDriver = async (...args: string[]) =>
   succeeded(await run(tool('helm'), args, { env: { ...cluster.plane.env, HELM_DRIVER: 'configmap' } }));
@@ -56,11 +69,17 @@ beforeAll(async () => {
   await withConfigMapDriver('install', 'older', chartOf(configMap('other-driver')));
   atStart = await liveObjects();
   workspace = cluster.workspace();
-  project = new TestProject('', { ...plane.env, PATH: [path.dirname(tool('kubectl')), process.env.PATH].join(path.delimiter) });
+  project = new TestProject('', {
+    ...plane.env,
+    PATH: [path.dirname(tool('kubectl')), process.env.PATH].join(path.delimiter),
+  });
 });
 
 test('it lists what it would hand over, and changes nothing without a yes', async () => {
-  write([...EARLY, 'absent'].map((name) => deployment(name)), false);
+  write(
+    [...EARLY, 'absent'].map((name) => deployment(name)),
+    false,
+  );
   const { code, stdout } = await project.run(['adopt'], { input: 'n\n' });
   expect([code, ...stdout.split('\n').slice(1)]).toEqual([
     1,

@@ -62,7 +62,11 @@ const FAILS: Row[] = [
   ['an open class in .helmignore', { files: { '.helmignore': '[a-]\n' } }],
   ['a negation in .helmignore', { files: { '.helmignore': '!keep\n' } }],
   ['900 kB of noise', { files: { 'data.bin': noise(900_000) } }],
-  ['800 kB of noise in a value', { template: configMapWith('a: {{ .Values.a }}') }, { a: noise(600_000).toString('base64') }],
+  [
+    '800 kB of noise in a value',
+    { template: configMapWith('a: {{ .Values.a }}') },
+    { a: noise(600_000).toString('base64') },
+  ],
 ];
 
 let releases = 0;
@@ -71,13 +75,19 @@ describe.each([
   ['installs', INSTALLS, true],
   ['refuses', FAILS, false],
 ])('synth agrees where Helm %s', (_, rows, isTaken) => {
-  test.each(rows.map(([title, parts, values = {}]) => ({ title, parts, values })))('$title', async ({ parts, values }) => {
-    const [name, chart] = [`r${releases++}`, chartFolder(parts)];
-    const file = path.join(folderWith({ 'values.json': JSON.stringify(values) }), 'values.json');
-    const { code, output } = await cluster.plane.helm(['install', name, chart, '--values', file]);
-    const errors = errorsOf((stack) => new SafeHelmRelease(stack, 'release', { name, chart, values }));
-    expect({ helm: code === 0, synth: errors.length === 0, output, errors }).toMatchObject({ helm: isTaken, synth: isTaken });
-  });
+  test.each(rows.map(([title, parts, values = {}]) => ({ title, parts, values })))(
+    '$title',
+    async ({ parts, values }) => {
+      const [name, chart] = [`r${releases++}`, chartFolder(parts)];
+      const file = path.join(folderWith({ 'values.json': JSON.stringify(values) }), 'values.json');
+      const { code, output } = await cluster.plane.helm(['install', name, chart, '--values', file]);
+      const errors = errorsOf((stack) => new SafeHelmRelease(stack, 'release', { name, chart, values }));
+      expect({ helm: code === 0, synth: errors.length === 0, output, errors }).toMatchObject({
+        helm: isTaken,
+        synth: isTaken,
+      });
+    },
+  );
 });
 
 test("a viaHelm set waits for the release that brings its objects' CRD", async () => {

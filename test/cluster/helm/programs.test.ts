@@ -19,7 +19,9 @@ test('each program expects something that is tested here', () => {
 test.each(expecting('refused', 'warned'))('$file is $expect', ({ build, expect: outcome, at }) => {
   const findings = findingsOf((stack) => build(stack, lib));
   const ofSeverity = findings.filter(({ severity }) => severity === (outcome === 'refused' ? 'error' : 'warning'));
-  expect(ofSeverity.map(({ path, message, fix }) => `${path}: ${message} ${fix}`)).toContainEqual(expect.stringContaining(at));
+  expect(ofSeverity.map(({ path, message, fix }) => `${path}: ${message} ${fix}`)).toContainEqual(
+    expect.stringContaining(at),
+  );
   if (outcome === 'warned') expect(findings).toEqual(ofSeverity);
 });
 

@@ -26,7 +26,9 @@ describe.each([
 
   test('makes a manifest of its kind in the same stack an error', () => {
     const findings = findingsOf((stack) => [localRelease(parts, {})(stack), addGadget(stack, 1)]);
-    expect(findings).toMatchObject([{ rule: 'crd-in-same-stack', severity: 'error', fix: expect.stringContaining('viaHelm') }]);
+    expect(findings).toMatchObject([
+      { rule: 'crd-in-same-stack', severity: 'error', fix: expect.stringContaining('viaHelm') },
+    ]);
   });
 
   test('checks a manifest in another stack', () => {
@@ -57,7 +59,11 @@ describe('two owners of one object', () => {
   const install = (stack, name: string) => release({ name, chartCopy: chart })(stack);
 
   test('a chart and a manifest', () => {
-    const manifest = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings', namespace: 'default' } } as const;
+    const manifest = {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: 'settings', namespace: 'default' },
+    } as const;
     expect(findingsOf((stack) => [install(stack, 'a'), new SafeManifest(stack, 'mine', { manifest })])).toMatchObject([
       { rule: 'duplicate-object', construct: 'test/mine', message: expect.stringContaining('templates/main.yaml') },
     ]);
@@ -77,7 +83,10 @@ describe('render with charts', () => {
     'key: {{ .Values.apiToken | b64enc | quote }}',
   );
   const snapshot = (parts: ChartParts, options: object, props = (_stack): object => ({})) =>
-    render(stackOf((stack) => localRelease(parts, props(stack))(stack)), options);
+    render(
+      stackOf((stack) => localRelease(parts, props(stack))(stack)),
+      options,
+    );
 
   test('shows the objects, with no secret and nothing random', () => {
     const text = snapshot(webChart(template), { charts: true }, (stack) => ({

@@ -14,7 +14,15 @@ const variable = (stack, name = 'v', sensitive = false) => new TerraformVariable
 describe('a fault in a rendered object', () => {
   test.each([
     [{ persistence: { enabled: true, size: '50GB' } }, 'persistence.size'],
-    [{ env: [{ name: 'A', value: 'a' }, { name: 'PORT', value: 8080 }] }, 'env[1].value'],
+    [
+      {
+        env: [
+          { name: 'A', value: 'a' },
+          { name: 'PORT', value: 8080 },
+        ],
+      },
+      'env[1].value',
+    ],
     [{ env: [{ name: 'A', valueFrom: { secretKeyRef: { name: 'a' } } }] }, 'env[0].valueFrom.secretKeyRef.key'],
     [{ replicas: 2, service: { port: 80990 } }, 'service.port'],
     [{ nameOverride: 'my_app' }, 'nameOverride'],
@@ -28,7 +36,9 @@ describe('a fault in a rendered object', () => {
     const file = path.join(folderWith({ 'v.yaml': 'persistence:\n  enabled: true\n  size: 50GB\n' }), 'v.yaml');
     const [finding] = findingsOf(release({ chartCopy: chartArchive(webChart()), valuesFiles: [file] }));
     expect(finding.source).toMatchObject({ file: expect.stringMatching(/v\.yaml$/), line: 3 });
-    expect(finding.message).toMatch(/PersistentVolumeClaim shop, at spec.resources.requests.storage \(templates\/others.yaml\)/);
+    expect(finding.message).toMatch(
+      /PersistentVolumeClaim shop, at spec.resources.requests.storage \(templates\/others.yaml\)/,
+    );
   });
 
   test.each([
@@ -68,7 +78,9 @@ describe('a template that fails', () => {
     ['a: x{{ range .Values.hosts }}{{ .name }}{{ end }}', { b: 1, hosts: ['a'] }, { b: 0, hosts: [] }, 'hosts'],
   ])('%s with %j', (line, values, defaults, at) => {
     const message = expect.stringContaining('templates/main.yaml:5');
-    expect(found(line, values, defaults)).toMatchObject([{ rule: 'template-failed', severity: 'error', path: at, message }]);
+    expect(found(line, values, defaults)).toMatchObject([
+      { rule: 'template-failed', severity: 'error', path: at, message },
+    ]);
   });
 
   test('whatever the values has the line of the template as its source', () => {
@@ -83,7 +95,9 @@ describe('a template that fails', () => {
   });
 
   test('for want of a CRD that the cluster may have is no finding', () => {
-    expect(found('a: x{{ if not (.Capabilities.APIVersions.Has "example.com/v1") }}{{ fail "No." }}{{ end }}', {})).toEqual([]);
+    expect(
+      found('a: x{{ if not (.Capabilities.APIVersions.Has "example.com/v1") }}{{ fail "No." }}{{ end }}', {}),
+    ).toEqual([]);
   });
 });
 
@@ -98,9 +112,9 @@ describe('values that do nothing', () => {
 
   test('a key that only a computed name reads is none of them', () => {
     const template = configMapWith('a: {{ index .Values (printf "%sUrl" "db") | quote }}');
-    expect(summaryOf(localRelease({ template, defaults: { dbUrls: [] } }, { values: { dbUrl: 'a' } }))).not.toContainEqual(
-      expect.stringMatching(/^error/),
-    );
+    expect(
+      summaryOf(localRelease({ template, defaults: { dbUrls: [] } }, { values: { dbUrl: 'a' } })),
+    ).not.toContainEqual(expect.stringMatching(/^error/));
   });
 
   test("'false' is right where the chart prints it bare, and wrong where it tests it", () => {
@@ -137,16 +151,19 @@ describe('tokens', () => {
   test('cause no finding, wherever they stand', () => {
     const input = (stack) => {
       const { stringValue: text, numberValue: number, booleanValue: flag, listValue: list } = variable(stack);
-      web({
-        nameOverride: text,
-        replicas: number,
-        image: { tag: `v${text}` },
-        log: { level: text },
-        service: { port: number },
-        podAnnotations: { [text]: text },
-        persistence: { enabled: flag, size: text },
-        env: list,
-      }, { name: text })(stack);
+      web(
+        {
+          nameOverride: text,
+          replicas: number,
+          image: { tag: `v${text}` },
+          log: { level: text },
+          service: { port: number },
+          podAnnotations: { [text]: text },
+          persistence: { enabled: flag, size: text },
+          env: list,
+        },
+        { name: text },
+      )(stack);
     };
     expect(summaryOf(input)).toEqual([]);
   });
@@ -159,7 +176,10 @@ describe('tokens', () => {
   test('are unchecked where a template fails on the word that stands for them', () => {
     const template = '{{ if not (semverCompare ">=1" .Values.version) }}{{ fail "Too old." }}{{ end }}';
     const input = (stack) =>
-      localRelease({ template, defaults: { version: '2.0.0' } }, { values: { version: variable(stack).stringValue } })(stack);
+      localRelease(
+        { template, defaults: { version: '2.0.0' } },
+        { values: { version: variable(stack).stringValue } },
+      )(stack);
     const { findings, unchecked } = inspect(stackOf(input));
     expect(findings).toEqual([]);
     expect(unchecked).toContainEqual(expect.objectContaining({ path: 'chart' }));
@@ -169,7 +189,9 @@ describe('tokens', () => {
 describe('what helm is given', () => {
   /** Each run's arguments and standard input. */
   function runsFor(input): string[] {
-    const folder = folderWith({ helm: `#!/bin/sh\necho "RUN $*" >> "$0.log"\ntee -a "$0.log" | '${tool('helm')}' "$@"\n` });
+    const folder = folderWith({
+      helm: `#!/bin/sh\necho "RUN $*" >> "$0.log"\ntee -a "$0.log" | '${tool('helm')}' "$@"\n`,
+    });
     const helm = path.join(folder, 'helm');
     fs.chmodSync(helm, 0o755);
     const before = process.env.SAFE_K8S_HELM;
@@ -185,7 +207,12 @@ describe('what helm is given', () => {
   }
 
   test('one render where every key is known, however often the stack is checked', () => {
-    const values = { replicas: 2, env: [{ name: 'A', value: 'a' }], resources: { limits: { cpu: 1 } }, podAnnotations: { a: 'b' } };
+    const values = {
+      replicas: 2,
+      env: [{ name: 'A', value: 'a' }],
+      resources: { limits: { cpu: 1 } },
+      podAnnotations: { a: 'b' },
+    };
     expect(runsFor(web(values))).toHaveLength(1);
   });
 
@@ -203,6 +230,8 @@ describe('what helm is given', () => {
   test.each(['', ' | b64enc', ' | upper'])('a password that a template quotes%s is in no finding', (filter) => {
     const template = `{{ fail (printf "Too weak: %s" (.Values.password${filter})) }}`;
     const findings = findingsOf(localRelease({ template }, { values: { password: 'pear-tree' } }));
-    expect(findings).toMatchObject([{ rule: 'template-failed', message: expect.stringContaining('Too weak: <secret>') }]);
+    expect(findings).toMatchObject([
+      { rule: 'template-failed', message: expect.stringContaining('Too weak: <secret>') },
+    ]);
   });
 });

@@ -96,7 +96,11 @@ test('writing out the defaults that the server fills in replaces nothing', async
     // These are made for the one object, and are no defaults.
     const written =
       object.kind === 'Job'
-        ? edited(edited(stored, 'spec.selector', object.spec.selector), 'spec.template.metadata', object.spec.template.metadata)
+        ? edited(
+            edited(stored, 'spec.selector', object.spec.selector),
+            'spec.template.metadata',
+            object.spec.template.metadata,
+          )
         : stored;
     const [before, after] = [object, written].map((each) => [...partsOf(each).values()].join().split(','));
     if (isReplaced(object, written)) replaced.push(`${object.kind}: ${after.filter((text) => !before.includes(text))}`);

@@ -50,7 +50,11 @@ test("an object leaves a release's record, from a List too, and the rest stays t
   const jsonWith = (text: string) =>
     `{"config":{"manifest":"mine","id":12345678901234567890},"manifest":${JSON.stringify(text)}}`;
   const release = btoa(gzipSync(jsonWith(manifest.join(''))).toString('base64'));
-  const record = new ReleaseRecord({ kind: 'Secret', metadata: { namespace: 'shop', labels: { name: 'old' } }, data: { release } });
+  const record = new ReleaseRecord({
+    kind: 'Secret',
+    metadata: { namespace: 'shop', labels: { name: 'old' } },
+    data: { release },
+  });
 
   expect(['a', 'b', 'absent'].map((name) => record.remove(object(name, 'shop')))).toEqual([true, true, false]);
   const json = gunzipSync(Buffer.from(atob(record.toStored().data.release), 'base64')).toString();
@@ -63,7 +67,11 @@ test("a name from a variable counts only where the environment gives it, since a
   const manifest = (name: string) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace } });
   new SafeManifest(stack, 'a', { manifest: manifest('a'), adopt: true });
   new SafeManifest(stack, 'b', { manifest: manifest('b') });
-  new SafeManifestSet(stack, 'c', { sources: [manifest('c')], adopt: true, viaHelm: { name: 'c', namespace, objects: 'all' } });
+  new SafeManifestSet(stack, 'c', {
+    sources: [manifest('c')],
+    adopt: true,
+    viaHelm: { name: 'c', namespace, objects: 'all' },
+  });
   const adopted = () => checkStack(stack).resources.flatMap(adoptedBy);
   expect(adopted()).toEqual([undefined, undefined]);
 

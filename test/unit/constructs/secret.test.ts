@@ -77,7 +77,11 @@ describe('an ephemeral value', () => {
     ['a Secret', (stack, a) => safeSecret({ data: { a } })(stack), 'data.a'],
     ['a Secret with no revision', (stack, a) => safeSecret({ writeOnly: true, data: { a } })(stack), 'data.a'],
     ['a label', (stack, a) => safeSecret({ ...writeOnly, data: {}, labels: { a } })(stack), 'metadata.labels.a'],
-    ['a revision', (stack, a) => safeSecret({ ...writeOnly, data: {}, writeOnlyRevision: a })(stack), 'writeOnlyRevision'],
+    [
+      'a revision',
+      (stack, a) => safeSecret({ ...writeOnly, data: {}, writeOnlyRevision: a })(stack),
+      'writeOnlyRevision',
+    ],
     ['a volume', (stack, a) => new SecretVolume(stack, 'a', { ...named, files: { a } }), 'data.a'],
     ["a set's Secret", set, 'stringData.a'],
     ['viaHelm', (stack, a) => set(stack, a, { viaHelm }), 'data.a'],

@@ -7,7 +7,15 @@ import { readTemplateError } from '../../../lib/helm/render/template-error';
 import { localRelease } from '../../support/charts';
 import { findingsOf, folderWith, stackOf } from '../../support/stack';
 
-const REQUEST = { location: '/chart', name: 'a', namespace: 'b', kubeVersion: '1.34.0', apiVersions: [], values: '{}', set: [] };
+const REQUEST = {
+  location: '/chart',
+  name: 'a',
+  namespace: 'b',
+  kubeVersion: '1.34.0',
+  apiVersions: [],
+  values: '{}',
+  set: [],
+};
 
 /** Puts a shell script in the place of helm. */
 function useHelm(script: string) {
@@ -34,13 +42,17 @@ test.each([
 test("helm gets neither the user's cluster nor their settings, and fetches no schema", () => {
   process.env.HELM_DEBUG = 'true';
   useHelm('echo "$KUBECONFIG [$HELM_DEBUG] $*"');
-  expect(helmTemplate(REQUEST)).toMatchObject({ output: expect.stringMatching(/^\/dev\/null \[\] .*--skip-schema-validation/) });
+  expect(helmTemplate(REQUEST)).toMatchObject({
+    output: expect.stringMatching(/^\/dev\/null \[\] .*--skip-schema-validation/),
+  });
 });
 
 test('without helm, one warning names all releases, and a snapshot of charts throws', () => {
   process.env.SAFE_K8S_HELM = path.join(folderWith(), 'helm');
   const input = (stack) => ['a', 'b'].map((name) => localRelease({}, { name })(new Construct(stack, name)));
-  expect(findingsOf(input)).toMatchObject([{ rule: 'helm-missing', severity: 'warning', message: expect.stringMatching(/: a, b\.$/) }]);
+  expect(findingsOf(input)).toMatchObject([
+    { rule: 'helm-missing', severity: 'warning', message: expect.stringMatching(/: a, b\.$/) },
+  ]);
   expect(() => render(stackOf(input), { charts: true })).toThrow('install Helm');
 });
 
@@ -48,5 +60,9 @@ test.each([
   ['3', 'template: shop/templates/a.yaml:5:12: executing "shop/templates/a.yaml" at <.Values.db.host>: nil pointer'],
   ['4', 'shop/templates/a.yaml:5:12\n  executing "shop/templates/a.yaml" at <.Values.db.host>:\n    nil pointer'],
 ])('an error of Helm %s', (_, error) => {
-  expect(readTemplateError(error)).toEqual({ calls: [{ file: 'templates/a.yaml', line: 5 }], expression: '.Values.db.host', cause: 'nil pointer' });
+  expect(readTemplateError(error)).toEqual({
+    calls: [{ file: 'templates/a.yaml', line: 5 }],
+    expression: '.Values.db.host',
+    cause: 'nil pointer',
+  });
 });

@@ -16,7 +16,8 @@ const LONGEST = 100_000;
 
 const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|#.*/g;
 const CALL = /(?<![\w:])[a-zA-Z_]\w*(?=\s*\()/g;
-const KEYWORD = /^(by|without|on|ignoring|group_(left|right)|and|or|unless|bool|offset|atan2|fill(_left|_right)?|step|range|start|end)$/i;
+const KEYWORD =
+  /^(by|without|on|ignoring|group_(left|right)|and|or|unless|bool|offset|atan2|fill(_left|_right)?|step|range|start|end)$/i;
 
 /** A stream selector and then a filter. Loki's rules stand in the same files and kinds. */
 const LOGQL = /\}\s*(\||![=~]\s*_)/;

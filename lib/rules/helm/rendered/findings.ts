@@ -37,7 +37,11 @@ export class RenderFindings {
   private readonly spellings = once(() =>
     secretsIn(this.layers.filter(({ sensitive }) => !sensitive))
       .flatMap(({ value }) => (typeof value === 'object' ? [] : [String(value)]))
-      .flatMap((secret) => [secret, Buffer.from(secret).toString('base64'), ...secret.split('\n').map((line) => line.trim())])
+      .flatMap((secret) => [
+        secret,
+        Buffer.from(secret).toString('base64'),
+        ...secret.split('\n').map((line) => line.trim()),
+      ])
       .flatMap((text) => [text, JSON.stringify(text).slice(1, -1), quote(text).slice(1, -1)])
       .filter((text) => text.length >= SHORTEST_SECRET)
       .sort((a, b) => b.length - a.length),

@@ -89,7 +89,12 @@ export class Renderer {
   /** A stack's check renders a release for its CRDs and again for its objects, with the same layers. */
   get resolved(): ResolvedValues {
     const { layers } = this.release;
-    const known = resolvedLayers.get(layers) ?? resolveValues(this.chart, layers.map(({ values }) => values));
+    const known =
+      resolvedLayers.get(layers) ??
+      resolveValues(
+        this.chart,
+        layers.map(({ values }) => values),
+      );
     resolvedLayers.set(layers, known);
     return known;
   }

@@ -69,7 +69,12 @@ export class Tracer {
   private readonly nodes = once(() => nodesOf(this.renderer.used()).slice(1));
 
   private readonly texts = once(
-    () => new Set(this.nodes().flatMap((node) => (isScalar(node.value) && !this.repeatsDefault(node) ? String(node.value).trim() : []))),
+    () =>
+      new Set(
+        this.nodes().flatMap((node) =>
+          isScalar(node.value) && !this.repeatsDefault(node) ? String(node.value).trim() : [],
+        ),
+      ),
   );
 
   /** Whether a value of the user's may stand in the object's `spec`, or in one of its files. */

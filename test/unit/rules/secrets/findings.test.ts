@@ -19,17 +19,22 @@ test.each(
     'a misspelt kind': secret('a', { kind: 'Secrets', stringData: { a: WORD } }),
     'an open quote': { yaml: yamlWith(`"${WORD}`) },
     'an alias': { yaml: yamlWith(`*${WORD}`) },
-    'braces': { yaml: yamlWith(`{${WORD}}`) },
+    braces: { yaml: yamlWith(`{${WORD}}`) },
     'YAML as a path': { path: yamlWith(WORD) },
     'long YAML as a path': { path: yamlWith(WORD.repeat(400)) },
     'a SafeManifest': (stack) => new SafeManifest(stack, 'a', { manifest: secret('a', { stringData: { a: WORD } }) }),
     "a registry's login": (stack) =>
-      new SafeSecret(stack, 'a', { ...named, type: 'kubernetes.io/dockerconfigjson', data: { '.dockerconfigjson': WORD } }),
-    'a misspelt prop of a file': (stack) => new SecretVolume(stack, 'a', { ...named, files: { a: { contents: WORD } } }),
+      new SafeSecret(stack, 'a', {
+        ...named,
+        type: 'kubernetes.io/dockerconfigjson',
+        data: { '.dockerconfigjson': WORD },
+      }),
+    'a misspelt prop of a file': (stack) =>
+      new SecretVolume(stack, 'a', { ...named, files: { a: { contents: WORD } } }),
     "Alertmanager's file": (stack) =>
       new SecretVolume(stack, 'a', { ...named, files: { 'alertmanager.yml': `route: {receiver: ${WORD}}` } }),
     'text for sensitiveValues': release({ sensitiveValues: WORD }),
-    'setSensitive': release({ setSensitive: [{ name: 'a', value: WORD }] }),
+    setSensitive: release({ setSensitive: [{ name: 'a', value: WORD }] }),
     'a broken values file': release({ sensitiveValuesFiles: [fileWith(`a: *${WORD}`)] }),
     'values as a path': release({ sensitiveValuesFiles: [`a: ${WORD}`] }),
     "a repository's login": release({ repository: `ftp://me:${WORD}@charts.example/index.yaml` }),
