@@ -4,6 +4,7 @@ import type { Finding } from '../../lib/core/finding';
 import type { Target } from '../../lib/core/target';
 import type { ValueMap } from '../../lib/core/value';
 import { DEFAULT_TARGET } from '../../lib/providers/versions';
+import * as embedded from '../../lib/rules/embedded/rules';
 import * as wiring from '../../lib/rules/wiring/rules';
 import { readCrd } from '../../lib/schema/crd';
 
@@ -16,6 +17,8 @@ export interface LibraryOptions {
 const WIRING_RULES = new Set(Object.values(wiring).map(({ id }) => id));
 
 /** These rules find what the API server takes and what then can't work, so its verdict says nothing about them. */
+const BEYOND_THE_SERVER = new Set([...WIRING_RULES, ...Object.values(embedded).map(({ id }) => id)]);
+
 export const isWiringRule = (id: string): boolean => WIRING_RULES.has(id);
 
 const targetOf = (release: string): Target => ({ ...DEFAULT_TARGET, kubernetes: Number(release.split('.')[1]) });
@@ -30,7 +33,7 @@ export function errorsOf(object: ValueMap, delivery: 'kubectl' | 'manifest', opt
     objects: [{ object, delivery, defaultNamespace: 'default' }],
     resource: delivery === 'manifest' ? resource : undefined,
   };
-  return check([input]).findings.filter((finding) => finding.severity === 'error' && !isWiringRule(finding.rule));
+  return check([input]).findings.filter(({ severity, rule }) => severity === 'error' && !BEYOND_THE_SERVER.has(rule));
 }
 
 /** What the rules on how objects fit together find in objects that are applied as one. Each is named by its position. */

@@ -43,6 +43,8 @@ export function releaseValues(given: readonly EncodedLayer[], exactFrom: number)
 export const RELEASE_DEFAULTS: ValueMap = {
   // The provider would take it from HELM_NAMESPACE.
   namespace: 'default',
+  // The provider leaves a failed install out of the state, and Helm would then refuse its name to the retry.
+  replace: true,
   // Without this, Helm keeps the old values when the last one is removed.
   reset_values: true,
   // With this, the provider keeps the values out of `metadata`, which later plans print.

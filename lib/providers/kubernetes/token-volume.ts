@@ -32,5 +32,7 @@ export function lacksTokenVolume({ spec }: ValueMap): boolean {
 /** For a Pod that lacks it. */
 export function withTokenVolume(pod: ValueMap): ValueMap {
   const spec = pod.spec as ValueMap;
-  return { ...pod, spec: { ...spec, volumes: [...(spec.volumes as Value[]), TOKEN_VOLUME] } };
+  // The server refuses a token's volume in a Pod with no account, which it is where that admission plugin is off.
+  const account = spec.serviceAccountName ? {} : { serviceAccountName: 'default', serviceAccount: 'default' };
+  return { ...pod, spec: { ...spec, ...account, volumes: [...(spec.volumes as Value[]), TOKEN_VOLUME] } };
 }

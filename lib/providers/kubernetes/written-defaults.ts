@@ -24,6 +24,7 @@ const DEFAULTS: Readonly<Record<string, Default>> = {
   defaultMode: 420,
   divisor: '0',
   dnsPolicy: 'ClusterFirst',
+  emptyDir: beside('name', {}),
   enableServiceLinks: true,
   expirationSeconds: 3600,
   failureThreshold: 3,
@@ -65,6 +66,10 @@ const FREE_KEYS =
 export function withoutDefaults(value: Value): Value {
   if (Array.isArray(value)) return rewriteItems(value, withoutDefaults);
   if (!isMap(value)) return value;
+  // The server copies the old name of this field to the new one.
+  if (value.serviceAccount !== undefined && value.serviceAccountName === undefined && 'containers' in value) {
+    return withoutDefaults({ ...value, serviceAccountName: value.serviceAccount });
+  }
   return rewriteEntries(value, (written, key) => {
     const item = FREE_KEYS.test(key) ? written : withoutDefaults(written);
     const given = own(DEFAULTS, key);

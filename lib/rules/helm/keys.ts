@@ -76,7 +76,8 @@ export function checkKeys(
     const aliases = info.chart?.dependencies?.filter(({ name }) => name === key).map((each) => each.key) ?? [];
     if (found !== undefined) {
       // The chart passes the key on, so the rules for its objects have the first word.
-      if (effects?.changesRender(at)) return [{ key, value, path, info, meant: found.meant }];
+      const isPassedOn = effects?.changesRender(at) && !(info.chart && effects.showsAnyKeyIn(path));
+      if (isPassedOn) return [{ key, value, path, info, meant: found.meant }];
       reportTypo(values, at, found.meant, found.severity);
     } else if (aliases.length > 0) {
       const message = `The subchart ${key} has an alias, so Helm ignores what is under its own name.`;

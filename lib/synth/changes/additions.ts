@@ -13,7 +13,7 @@ export class Additions {
   readonly blocks: Block[] = [];
   readonly chains: Chain[] = [];
   readonly lifecycles = new Map<TerraformResource, Lifecycle>();
-  /** The addresses of the protected resources that are not at their object's address. */
+  /** The addresses of the resources that hold a protected object. */
   readonly marked = new Set<string>();
   private readonly claimed = new Set<string>();
   private readonly providers: readonly TerraformProvider[];

@@ -45,7 +45,8 @@ export function addAdoption(managed: Managed, { blocks }: Additions): void {
   const [lookup, alias] = [lookupOf(managed), checked.input.resource?.providerAlias];
   const lookups = repetition ? lookup : `[${lookup}]`;
   const key = { count: '[tonumber(each.key)]', for_each: '[each.key]', once: '' }[repetition?.argument ?? 'once'];
-  const metadata = '{name = found.objects[0].metadata.name, namespace = try(found.objects[0].metadata.namespace, "")}';
+  // The objects that it finds have no metadata where their CRD declares none.
+  const metadata = '{name = trimprefix(found.field_selector, "metadata.name="), namespace = found.namespace}';
   blocks.push(
     {
       type: 'data',

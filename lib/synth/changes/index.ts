@@ -42,8 +42,8 @@ export class Changes {
     };
     const managed = resources.map((checked) => toManaged(checked, additions));
     for (const each of managed) {
-      this.addFormerAddresses(each);
       protect(each, protections, additions);
+      this.addFormerAddresses(each);
       watchReplacement(each, additions);
       holdUnknownNames(each, additions);
       addAdoption(each, additions);
@@ -95,6 +95,7 @@ export class Changes {
     const former = this.additions.claim(...byIdentity);
     const chain = addressOf(resource) === address ? [...former, address] : [addressOf(resource), ...former, address];
     this.additions.chains.push(chain);
+    if (this.additions.marked.has(address)) this.additions.chains.push(chain.map(markerOf));
     for (const companion of safeResourceOf(resource).companions ?? []) {
       const beside = (each: string): string =>
         each === addressOf(resource) ? addressOf(companion) : addressBeside(each, companion.node.id);
@@ -112,14 +113,17 @@ export class Changes {
   }
 
   private movesWith(written: readonly Move[]): Block[] {
+    const { marked, addresses } = this.additions;
     const users = written.flatMap(({ from, to }) => {
       const between = this.movedAway.get(from);
-      const isWhole = /^\w+\.[\w-]+$/.test(from);
-      return [
-        ...(between ? [{ from, to: between }] : []),
-        { from: between ?? from, to },
-        ...(isWhole && this.additions.marked.has(to) ? [{ from: markerOf(from), to: markerOf(to) }] : []),
-      ];
+      const steps = between
+        ? [
+            { from, to: between },
+            { from: between, to },
+          ]
+        : [{ from, to }];
+      const isMarked = /^\w+\.[\w-]+$/.test(from) && marked.has(addresses.renames.get(to) ?? to);
+      return isMarked ? steps.flatMap((step) => [step, { from: markerOf(step.from), to: markerOf(step.to) }]) : steps;
     });
     return joinMoves(this.additions.chains, users).map(movedBlock);
   }

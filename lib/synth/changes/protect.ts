@@ -6,7 +6,6 @@ import type { CheckedObject } from '../../rules/checked-object';
 import { holdsData } from '../../rules/data-loss/holds-data';
 import { expression } from '../../terraform/encode/blocks';
 import type { CheckedResource } from '../checked-resource';
-import { addressOf } from '../emit/resource-address';
 import { safeResourceOf } from '../safe-resource';
 import type { Additions } from './additions';
 import { addressBeside, identityOf } from './addresses';
@@ -42,13 +41,15 @@ export function toManaged(checked: CheckedResource, additions: Additions): Manag
   };
 }
 
-/** A renamed construct moves a resource that is not at its object's address. The id of this marker changes with it. */
+/**
+ * A protected object's key stays the same when only its resource's address changes, as when a construct with a token
+ * in its name is renamed. The id of this marker changes then, unless a `moved` block carries it along.
+ */
 export const markerOf = (address: string): string => addressBeside(address, 'address');
 
-function markerId({ address, checked }: Managed, additions: Additions): readonly Part[] {
-  if (address !== addressOf(checked.resource)) return [];
-  if (!additions.marked.has(address)) additions.blocks.push(resourceAt(markerOf(address), {}));
-  additions.marked.add(address);
+function markerId({ address }: Managed, { blocks, marked }: Additions): readonly Part[] {
+  if (!marked.has(address)) blocks.push(resourceAt(markerOf(address), {}));
+  marked.add(address);
   return expression(`${markerOf(address)}.id`).parts;
 }
 

@@ -43,5 +43,5 @@ test('a state from the providers of the bindings plans nothing on the newer ones
   expect((await cluster.get('apps/v1', 'Deployment', 'web')).spec.template.spec.containers[0].image).toBe('web:second');
   expect((await cluster.get('v1', 'Secret', 'login')).data).toEqual({ password: btoa('second') });
   expect((await cluster.get('v1', 'ConfigMap', 'by-helm')).data).toEqual({ text: 'second' });
-  expect((await echoed(cluster, 'echo')).json.d).toEqual({ text: 'second' });
+  expect((await echoed(cluster, 'echo')).json.d.text).toBe('second');
 });

@@ -1,6 +1,14 @@
 import { Release } from '@cdktf/provider-helm/lib/release';
 import { DataResource, TerraformIterator, TerraformOutput, TerraformVariable } from 'cdktf';
-import { inspect, SafeHelmRelease, SafeManifest, SafeManifestSet, SafeSecret, SecretVolume } from 'cdktf-safe-k8s';
+import {
+  Checks,
+  inspect,
+  SafeHelmRelease,
+  SafeManifest,
+  SafeManifestSet,
+  SafeSecret,
+  SecretVolume,
+} from 'cdktf-safe-k8s';
 import { render } from 'cdktf-safe-k8s/testing';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
@@ -212,6 +220,7 @@ test('a chart that refuses a secret does not make the provider print it', async 
   workspace.synth((stack) => {
     const plain = new TerraformVariable(stack, 'plain', { type: 'string', sensitive: true }).stringValue;
     const given = { values: { tpl: { broken: '{{ fail "refused" }}' } }, sensitiveValues: { d: { plain } } };
+    Checks.of(stack).acknowledge({ rule: 'template-failed', reason: 'The apply must meet the failure.' });
     new SafeHelmRelease(stack, 'failing', { name: 'failing', chart: ECHO_CHART, ...given });
   });
   const { code, output } = await workspace.apply();

@@ -64,7 +64,7 @@ const program =
     new lib.SafeManifest(stack, 'claims', { manifest: claim(forEach.value), forEach });
     new lib.SafeManifest(stack, 'jobs', { manifest: job(forEach.value), forEach });
     const reader = workspace.addStack(stack.node.root, 'reader');
-    new TerraformOutput(reader, 'web', { value: web.object.lookup('kind') });
+    new TerraformOutput(reader, 'web', { value: web.getStringAttribute('object.kind') });
   };
 
 /** The uid, spec and data of every object that the program makes. */

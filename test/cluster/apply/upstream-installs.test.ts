@@ -29,8 +29,8 @@ describeWithCorpus('from an empty cluster, in one apply', () => {
       const props = { sources: [{ path: folder }], viaHelm };
       await cluster.workspace().deploy((stack) => new SafeManifestSet(stack, name, props));
       const diff = ['diff', '--server-side', '--force-conflicts', '--recursive', '--filename', folder];
-      const { stdout, stderr } = await cluster.plane.kubectl(diff);
-      expect(stderr).not.toMatch(/error/i);
+      const { stdout, code } = await cluster.plane.kubectl(diff);
+      expect(code).toBeLessThan(2);
       const changes = stdout.split('\n').filter((line) => /^[-+] /.test(line) && !line.includes('generation:'));
       expect(changes).toEqual(Array(name === 'ingress-nginx' ? 2 : 0).fill('+  ttlSecondsAfterFinished: 0'));
     });

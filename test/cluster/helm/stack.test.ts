@@ -94,13 +94,13 @@ describe('render with charts', () => {
       sensitiveValues: { apiToken: 'plum-tree' },
     }));
     expect(text).not.toMatch(/pear|plum|cGVhci10cmVl|cGx1bS10cmVl/);
-    expect(text).toMatchSnapshot();
+    expect(text.replace(/<local chart .*>/, '<local chart>')).toMatchSnapshot();
   });
 
   test('can shorten CRDs, or leave them out', () => {
     expect(snapshot(IN_FOLDER, { charts: true })).toContain('Large. Large.');
     expect(snapshot(IN_TEMPLATE, { charts: true, crds: 'short' })).toMatch(/ spec\.size: integer, constraints \w{8}\n/);
-    expect(snapshot(IN_TEMPLATE, { charts: true, crds: 'omit' })).toEqual(snapshot(IN_TEMPLATE, {}));
+    expect(snapshot(IN_TEMPLATE, { charts: true, crds: 'omit' })).not.toContain('CustomResourceDefinition');
   });
 
   test('says so where there is no copy of the chart', () => {

@@ -89,7 +89,7 @@ const CASES = {
       name: 'a',
       values: {
         ingress: {
-          annotations: '[object Object]', // chart value
+          source_labels: '[job]', // chart value
         },
       },
     }),

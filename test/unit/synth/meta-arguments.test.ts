@@ -1,5 +1,5 @@
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { SafeManifest, SafeManifestSet } from 'cdktf-safe-k8s';
+import { Checks, SafeManifest, SafeManifestSet } from 'cdktf-safe-k8s';
 import { configMap, namespace } from '../../support/objects';
 import { errorsOf, outputOf, resourcesOf } from '../../support/stack';
 
@@ -44,6 +44,7 @@ test('an object waits for each resource that may create its Namespace', () => {
 
 test('no order is added that would close a circle', () => {
   const resources = resourcesOf((stack) => {
+    Checks.of(stack).acknowledge({ rule: 'reversed-dependency', reason: 'The Namespace exists.' });
     const between = manifest(stack, 'between', configMap('b'), { dependsOn: [manifest(stack, 'a', inShop)] });
     new SafeManifestSet(stack, 'set', { sources: [namespace('shop')], dependsOn: [between] });
   });

@@ -56,6 +56,12 @@ export class Effects {
     return this.rendersAlike(changedAt(this.renderer.values, [path])) === false;
   }
 
+  /** Whether a key that no template can know changes the render too, as where a chart takes a checksum of its values. */
+  showsAnyKeyIn(path: Path): boolean {
+    const added = (map: Value): Value => ({ ...(map as ValueMap), unheardOfKey: 'other' });
+    return this.rendersAlike(changedAt(this.renderer.values, [path], added)) === false;
+  }
+
   /** Those of the paths at which neither another value nor none changes anything, and those at which one does. */
   sort(paths: readonly Path[]): { inert: Path[]; effective: Path[] } {
     if (paths.length === 0) return { inert: [], effective: [] };

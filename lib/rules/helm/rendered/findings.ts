@@ -31,7 +31,7 @@ export class RenderFindings {
 
   /** Helm never gets a declared secret. It does get a value that only looks like one, and its errors quote values. */
   withoutSecrets(text: string): string {
-    return this.spellings().reduce((rest, secret) => rest.replaceAll(secret, '<secret>'), text);
+    return this.spellings().reduce((rest, secret) => rest.replace(secret, '<secret>'), text);
   }
 
   private readonly spellings = once(() =>
@@ -44,6 +44,7 @@ export class RenderFindings {
       ])
       .flatMap((text) => [text, JSON.stringify(text).slice(1, -1), quote(text).slice(1, -1)])
       .filter((text) => text.length >= SHORTEST_SECRET)
-      .sort((a, b) => b.length - a.length),
+      .sort((a, b) => b.length - a.length)
+      .map((text) => new RegExp(text.replace(/[^\w\s]/g, '\\$&'), 'gi')),
   );
 }

@@ -15,6 +15,9 @@ const SHOP: ChartParts = {
 
 const shop = (values: object) => localRelease(SHOP, { values });
 
+const alerting = (summary: string) =>
+  localRelease({ defaults: { summary: '' }, template: '# {{ tpl .Values.summary . }}' }, { values: { summary } });
+
 const withFile = (text: string) => (stack) =>
   release({ valuesFiles: [`${folderWith({ 'values.yaml': text })}/values.yaml`] })(stack);
 
@@ -70,8 +73,8 @@ export const cases: RuleCase[] = [
     title: "Prometheus's template in a value that the chart renders",
     rule: 'template-in-value',
     path: 'summary',
-    refused: shop({ summary: '{{ $labels.job }} is down' }),
-    accepted: shop({ summary: escapeTpl('{{ $labels.job }} is down') }),
+    refused: alerting('{{ $labels.job }} is down'),
+    accepted: alerting(escapeTpl('{{ $labels.job }} is down')),
     helm: 'real',
   },
   {

@@ -1,0 +1,106 @@
+import { Checks, SafeManifestSet } from 'cdktf-safe-k8s';
+import { succeeded } from '../../../scripts/cluster/run';
+import { claim, job, stopped, uidsOf, withVariable } from '../../support/changes';
+import { useCluster } from '../../support/cluster';
+import { edited } from '../../support/fixtures';
+import { configMap, deployment, namespace } from '../../support/objects';
+
+const cluster = useCluster({ controllers: true });
+
+const set =
+  (sources, settings = (_checks: Checks): unknown => undefined) =>
+  (stack) => {
+    settings(Checks.of(stack));
+    new SafeManifestSet(stack, 'set', { sources });
+  };
+
+const statefulSet = (name, storage, whenDeleted = 'Retain') => {
+  const { spec, ...rest } = deployment(name);
+  const volumeClaimTemplates = [
+    { metadata: { name: 'data' }, spec: { ...claim('').spec, resources: { requests: { storage } } } },
+  ];
+  const persistentVolumeClaimRetentionPolicy = { whenDeleted };
+  return {
+    ...rest,
+    kind: 'StatefulSet',
+    spec: { ...spec, volumeClaimTemplates, persistentVolumeClaimRetentionPolicy },
+  };
+};
+
+test.each([
+  ['tofu', { program: 'tofu' }],
+  ['hcl', { hcl: true }],
+  ['oldest', { program: 'oldest terraform' }],
+] as const)('a claim is protected, and can be let go, with %s', async (name, options) => {
+  const [data, key, plain] = [claim(name), configMap(`${name}-key`), configMap(name)];
+  const protecting = (checks) => checks.protect({ kind: 'ConfigMap', name: key.metadata.name });
+  const workspace = cluster.workspace(options);
+  await workspace.deploy(set([data, key, plain], protecting));
+
+  const described = `PersistentVolumeClaim default/${name}`;
+  expect(await stopped(workspace, set([key, plain], protecting))).toContain(`${described} needs allowDeletion`);
+  expect(await stopped(workspace, set([data, plain], protecting))).toContain(`${name}-key needs allowDeletion`);
+  const shared = edited(data, 'spec.accessModes', ['ReadWriteMany']);
+  expect(await stopped(workspace, set([shared, key, plain], protecting))).toContain(`${described} is protected`);
+
+  await withVariable('SAFE_K8S_ALLOW_DELETION', `PersistentVolumeClaim/default/${name}`, () =>
+    workspace.deploy(set([key], protecting)),
+  );
+  expect(Object.values(await uidsOf(cluster, [data, key, plain]))).toEqual([
+    'gone',
+    expect.stringContaining('-'),
+    'gone',
+  ]);
+});
+
+test('a failed first apply can be retried with other objects', async () => {
+  const workspace = cluster.workspace();
+  const all = { viaHelm: { name: 'retried', objects: 'all' } } as const;
+  const program = (place, name) => (stack) => {
+    set([claim(name, { namespace: place })])(stack);
+    new SafeManifestSet(stack, 'by-helm', { sources: [claim(`${name}-by-helm`, { namespace: place })], ...all });
+  };
+  workspace.synth(program('absent', 'typo'));
+  expect((await workspace.apply()).output).toContain('"absent" not found');
+  await workspace.deploy(program('default', 'retried'));
+  expect(Object.values(await uidsOf(cluster, [claim('retried'), claim('retried-by-helm')]))).not.toContain('gone');
+});
+
+test('an edit to an immutable field replaces the object, and writing out a default does not', async () => {
+  const rbac = 'rbac.authorization.k8s.io';
+  const objects = (word, defaults = {}) => [
+    { ...deployment(word), metadata: deployment('web').metadata },
+    statefulSet('db', word === 'old' ? '1Gi' : '2Gi'),
+    {
+      apiVersion: `${rbac}/v1`,
+      kind: 'ClusterRoleBinding',
+      metadata: { name: 'web' },
+      roleRef: { kind: 'ClusterRole', name: word },
+    },
+    {
+      apiVersion: 'storage.k8s.io/v1',
+      kind: 'StorageClass',
+      metadata: { name: 'disk' },
+      provisioner: 'a.example/b',
+      parameters: { word },
+    },
+    job('once', defaults),
+  ];
+  const workspace = cluster.workspace();
+  await workspace.deploy(set(objects('old')));
+  const before = await uidsOf(cluster, objects('old'));
+  await workspace.deploy(set(objects('new', { terminationMessagePolicy: 'File', imagePullPolicy: 'IfNotPresent' })));
+  const after = await uidsOf(cluster, objects('new'));
+  expect(Object.keys(after).filter((key) => after[key] === before[key] || after[key] === 'gone')).toEqual(['Job once']);
+  expect(after['Job once']).toBe(before['Job once']);
+});
+
+test('a StatefulSet that deletes its claims is replaced only after it has been told to retain them', async () => {
+  const workspace = cluster.workspace();
+  const program = (...given) => set([namespace('kept'), statefulSet('queue', ...(given as [string]))]);
+  await workspace.deploy(program('1Gi', 'Delete'));
+  expect(await stopped(workspace, program('2Gi', 'Delete'))).toContain('StatefulSet default/queue is protected');
+  await workspace.deploy(program('1Gi', 'Retain'));
+  workspace.synth(program('2Gi', 'Retain'));
+  expect(succeeded(await workspace.apply()).output).toContain('will be replaced');
+});
