@@ -10,9 +10,9 @@ const [FINDINGS, FAILURE] = [1, 2];
 const CONTEXT = ['--context <context>', 'the kubectl context that reaches the cluster'] as const;
 
 // A check of plain YAML is short, and loading the other commands would be a good part of it.
-const pull = () => require('./pull') as typeof import('./pull');
-const types = () => require('./types') as typeof import('./types');
-const adopt = () => require('./adopt') as typeof import('./adopt');
+const pull = (): typeof import('./pull') => require('./pull');
+const types = (): typeof import('./types') => require('./types');
+const adopt = (): typeof import('./adopt') => require('./adopt');
 
 // The yaml package reads a variable at each token, and the real environment is slow to read.
 process.env = { ...process.env };

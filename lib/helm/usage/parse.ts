@@ -53,6 +53,7 @@ function* tokenise(text: string): Generator<string[], undefined> {
       if (spaced === undefined || token === undefined) throw new Malformed();
       at += spaced.length;
       if (token === '}}' || token === '-}}') break;
+      if (/^[$.]/.test(token) && /[("`]/.test(text[at] ?? '')) throw new Malformed();
       tokens.push(token);
     }
     yield tokens.reverse();
@@ -70,6 +71,7 @@ function parseTerm(token: string, rest: string[], depth: number): Term {
   if (/^[-+]?\.?\d/.test(token)) return { kind: 'literal', value: Number(token) };
   if (/^(?:true|false|nil)$/.test(token)) return { kind: 'literal', value: undefined };
   const [first = '', ...names] = token.split('.');
+  if (token !== '.' && names.includes('')) throw new Malformed();
   if (/^[.$]/.test(token)) return { kind: 'field', from: first || '.', names: names.filter((name) => name !== '') };
   if (/^[\p{L}_]/u.test(token)) return { kind: 'function', name: first };
   throw new Malformed();
@@ -103,7 +105,10 @@ class Parser {
       if (tokens === undefined || keyword === 'else' || keyword === 'end') return [actions, tokens];
       if (/^(?:if|with|range)$/.test(keyword)) actions.push(this.branch(tokens, depth + 1));
       else if (/^(?:define|block|template)$/.test(keyword)) actions.push(...this.named(tokens, depth + 1));
-      else if (!/^(?:break|continue)$/.test(keyword)) actions.push(print(parsePipeline(tokens, depth)));
+      else if (!/^(?:break|continue)$/.test(keyword)) {
+        actions.push(print(parsePipeline(tokens, depth)));
+        if (tokens.length > 0) throw new Malformed();
+      }
     }
   }
 

@@ -33,6 +33,6 @@ export function lacksTokenVolume({ spec }: ValueMap): boolean {
 export function withTokenVolume(pod: ValueMap): ValueMap {
   const spec = pod.spec as ValueMap;
   // The server refuses a token's volume in a Pod with no account, which it is where that admission plugin is off.
-  const account = spec.serviceAccountName ? {} : { serviceAccountName: 'default', serviceAccount: 'default' };
+  const account: ValueMap = spec.serviceAccountName ? {} : { serviceAccountName: 'default', serviceAccount: 'default' };
   return { ...pod, spec: { ...spec, ...account, volumes: [...(spec.volumes as Value[]), TOKEN_VOLUME] } };
 }

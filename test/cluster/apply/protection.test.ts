@@ -7,12 +7,10 @@ import { configMap, deployment, namespace } from '../../support/objects';
 
 const cluster = useCluster({ controllers: true });
 
-const set =
-  (sources, settings = (_checks: Checks): unknown => undefined) =>
-  (stack) => {
-    settings(Checks.of(stack));
-    new SafeManifestSet(stack, 'set', { sources });
-  };
+const set = (sources, settings?) => (stack) => {
+  settings?.(Checks.of(stack));
+  new SafeManifestSet(stack, 'set', { sources });
+};
 
 const statefulSet = (name, storage, whenDeleted = 'Retain') => {
   const { spec, ...rest } = deployment(name);

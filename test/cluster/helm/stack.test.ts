@@ -82,9 +82,9 @@ describe('render with charts', () => {
     'login: admin:{{ .Values.auth.password }}',
     'key: {{ .Values.apiToken | b64enc | quote }}',
   );
-  const snapshot = (parts: ChartParts, options: object, props = (_stack): object => ({})) =>
+  const snapshot = (parts: ChartParts, options: object, props?) =>
     render(
-      stackOf((stack) => localRelease(parts, props(stack))(stack)),
+      stackOf((stack) => localRelease(parts, props?.(stack))(stack)),
       options,
     );
 

@@ -138,3 +138,11 @@ test.each([
 ])("the operator's %s is checked without its CRD: %j", (kind, spec, key) => {
   expect(verdicts(monitoring(kind, spec))).toEqual([`error ${key}`]);
 });
+
+test.each(['{{ $labels. }}', '{{ $labels..pod }}', '{{ $value ) }}', '{{ $value(1) }}'])(
+  'the alert template %s is an error',
+  (summary) => {
+    const groups = [{ name: 'a', rules: [{ alert: 'A', expr: 'up', annotations: { summary } }] }];
+    expect(verdicts(monitoring('PrometheusRule', { groups }))).toEqual(['error summary']);
+  },
+);
