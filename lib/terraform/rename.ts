@@ -2,6 +2,7 @@
  * Gives resources other addresses in a stack's finished output. cdktf copies an address into each token as the token
  * is made, before an Aspect has had its say, and users write addresses by hand. Here all of them are found.
  */
+import { isInert } from '../core/inert';
 import { isRecord } from '../core/value';
 
 /** From the address that cdktf gives a resource to the one that Terraform gets. */
@@ -43,7 +44,7 @@ const isTemplate = (text: string): boolean => text.includes('{');
 /** It changes the value in place, which is much faster than a copy of a large stack. */
 function renameTemplates(value: unknown, renames: Renames): unknown {
   if (typeof value === 'string') return isTemplate(value) ? renameIn(value, 'template', renames) : value;
-  if (typeof value !== 'object' || value === null) return value;
+  if (typeof value !== 'object' || value === null || isInert(value)) return value;
   const holder = value as Json;
   for (const key of Object.keys(holder)) {
     const item = renameTemplates(holder[key], renames);
@@ -68,7 +69,8 @@ export function renameInJson(output: Json, renames: Renames): void {
   const byType = resource as Record<string, Json>;
   for (const [type, blocks] of Object.entries(byType)) {
     const idOf = (id: string): string => renames.get(`${type}.${id}`)?.slice(type.length + 1) ?? id;
-    byType[type] = Object.fromEntries(Object.entries(blocks).map(([id, block]) => [idOf(id), block]));
+    const renamed: Json = (byType[type] = {});
+    for (const id in blocks) renamed[idOf(id)] = blocks[id];
   }
   for (const block of [...valuesOf(resource), ...valuesOf(data), module, outputs].flatMap(valuesOf)) {
     renameArgument(block, 'depends_on', renames);

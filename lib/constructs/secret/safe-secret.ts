@@ -6,6 +6,7 @@ import { revisionOf } from '../../providers/kubernetes/write-only-data';
 import { CallSite } from '../../synth/call-site';
 import { withGroupedDependencies } from '../../synth/dependency-group';
 import { registerSafeResource } from '../../synth/emit/register';
+import { pauseCreationTraces } from '../../terraform/internals/creation-traces';
 import { internalPropsOf } from '../props/internal-props';
 import {
   deferFindings,
@@ -83,11 +84,16 @@ export class SafeSecret extends SecretV1 {
     const { name, namespace, labels, annotations, data, writeOnly, writeOnlyRevision, ...config } = props;
     // Empty data would have each plan remove the token.
     const unmanaged = isFilledByCluster(props.type) && Object.keys(data ?? {}).length === 0;
-    super(scope, id, {
-      ...withGroupedDependencies(scope, config),
-      ...(!unmanaged && splitBytes(data)),
-      metadata: { name, namespace, labels, annotations },
-    });
+    const resumeTraces = pauseCreationTraces();
+    try {
+      super(scope, id, {
+        ...withGroupedDependencies(scope, config),
+        ...(!unmanaged && splitBytes(data)),
+        metadata: { name, namespace, labels, annotations },
+      });
+    } finally {
+      resumeTraces();
+    }
     const { origin = { owner: this, callSite: new CallSite() }, secret, defaultNamespace } = internalPropsOf(props);
     deferFindings(origin, notes);
     this.writeOnly = writeOnly ? { revision: writeOnlyRevision } : undefined;

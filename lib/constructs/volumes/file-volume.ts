@@ -9,6 +9,7 @@ import type { FileMode } from '../../kubernetes/formats/file-mode';
 import { CallSite } from '../../synth/call-site';
 import { withGroupedDependencies } from '../../synth/dependency-group';
 import type { ConstructOrigin } from '../../synth/construct-origin';
+import { withoutCreationTraces } from '../../terraform/internals/creation-traces';
 import { mayHoldMarker } from '../../terraform/tokens/markers';
 import { ownToken } from '../../terraform/tokens/own-token';
 import type { TokenReader } from '../../terraform/tokens/token-reader';
@@ -174,16 +175,13 @@ export abstract class FileVolume extends Construct {
     checkHasSource(given, origin);
 
     const data = Object.fromEntries(this.files.map(({ key, content }) => [key, content]));
-    const resource = store(
-      this,
-      { name, namespace, labels, annotations, immutable, adopt, provider, dependsOn, data },
-      origin,
-    );
+    const stored = { name, namespace, labels, annotations, immutable, adopt, provider, dependsOn, data };
+    const resource = withoutCreationTraces(() => store(this, stored, origin));
     this.resource = resource;
     this.data = watchData(resource);
     if (this.layout(Number).items) refuseOtherKeys(resource, new Set(Object.keys(data)));
     // The checks need the name itself, so within the stack it is that, and a dependency beside it.
-    const reference = resource.metadata.name;
+    const reference = withoutCreationTraces(() => resource.metadata.name);
     this.sourceName = ownToken((reader) => {
       if (reader.scope.stack !== resource.cdktfStack) return reader.readText(reference);
       reader.after.add(resource);
@@ -225,7 +223,7 @@ export abstract class FileVolume extends Construct {
   }
 }
 
-/** The provider's typed resources settle on this spelling alone: one zero, and no padding. */
+/** With any other spelling than one zero and no padding, a typed resource's plan is never empty. */
 export function typedMode(mode: number): string {
   return `0${mode.toString(8)}`;
 }

@@ -9,7 +9,7 @@ import { META_ARGUMENTS, type Overrides } from '../../terraform/overrides';
 import { checkApart, type CheckedSoFar, checkStack, type StackResult } from '../check-stack';
 import type { CheckedResource } from '../checked-resource';
 import { StackReader } from '../read/stack-reader';
-import { constructsOf } from '../stack-tree';
+import { constructsOf, stacksIn } from '../stack-tree';
 import {
   writeResource,
   type ResourceBlock,
@@ -56,7 +56,7 @@ export class StackHook {
     nameOutputsByIdentity(stack);
   }
 
-  /** Checks the stack, and keeps the result to emit until `forgetCheck`. */
+  /** Checks the stack, and keeps the result for the next output, or until `forgetCheck`. */
   checkAhead(soFar: CheckedSoFar): StackResult {
     return (this.checked = this.check(soFar));
   }
@@ -83,7 +83,9 @@ export class StackHook {
   }
 
   private prepare(prepareStack: () => void): void {
-    new StackReader(this.stack, 'preparing').readResources(constructsOf(this.stack));
+    // Reading the resources links this stack to those whose tokens they hold.
+    const hasOthers = stacksIn(this.stack.node.root).length > 1;
+    if (hasOthers) new StackReader(this.stack, 'preparing').readResources(constructsOf(this.stack));
     this.during(new Map(), prepareStack);
     this.linked = true;
   }
@@ -94,6 +96,8 @@ export class StackHook {
 
   private emit<T extends Record<string, unknown>>(format: Format, toOutput: () => T): T {
     const result = this.checked ?? this.check();
+    // It is large, and cdktf has yet to turn the output into text.
+    this.forgetCheck();
     const { findings, resources, order } = result;
     if (findings.some((finding) => finding.severity === 'error')) {
       throw new UnsafeConfigError(this.stack.node.id, findings);

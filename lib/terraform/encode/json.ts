@@ -1,5 +1,6 @@
 import { lengthBeforeSigils, toHcl } from '../../core/hcl';
 import { isInert } from '../../core/inert';
+import { rewriteEntries, rewriteItems } from '../../core/rewrite';
 import { isUnknownKey, keyValue, type Part, Unknown } from '../../core/unknown';
 import type { Value } from '../../core/value';
 
@@ -40,10 +41,12 @@ export function toTerraformJson(value: Value): unknown {
   if (typeof value === 'bigint') return `\${${value}}`;
   if (typeof value !== 'object' || value === null || isInert(value)) return value;
   if (value instanceof Unknown) return toTemplate(value);
-  if (Array.isArray(value)) return value.map(toTerraformJson);
-  const encoded: Record<string, unknown> = {};
-  for (const key of Object.keys(value)) {
-    encoded[KEY_NEEDS_CARE.test(key) ? encodeKey(key) : key] = toTerraformJson(value[key] ?? null);
+  // What needs no escape is shared and not copied, which is most of a large stack.
+  const encode = toTerraformJson as (item: Value) => Value;
+  if (Array.isArray(value)) return rewriteItems(value, encode);
+  const encoded = rewriteEntries(value, encode);
+  for (const key in encoded) {
+    if (KEY_NEEDS_CARE.test(key)) return Object.fromEntries(Object.entries(encoded).map(([k, v]) => [encodeKey(k), v]));
   }
   return encoded;
 }

@@ -8,4 +8,13 @@ export function pauseCreationTraces(): () => void {
   return () => Reflect.set(Error, 'captureStackTrace', captureStackTrace);
 }
 
+export function withoutCreationTraces<T>(create: () => T): T {
+  const resume = pauseCreationTraces();
+  try {
+    return create();
+  } finally {
+    resume();
+  }
+}
+
 function skipTrace(): void {}
