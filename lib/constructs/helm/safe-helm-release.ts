@@ -95,7 +95,7 @@ const PROP_TYPES: PropTypes = {
   chartCopy: TEXT,
 };
 
-/** A `helm_release` whose values arrive exactly as written, and are checked against the chart where that is at hand. */
+/** A `helm_release` whose values arrive exactly as written, and are checked against the chart where synth has it. */
 export class SafeHelmRelease<Chart extends string = string> extends Release {
   constructor(scope: Construct, id: string, given: SafeHelmReleaseProps<Chart>) {
     const { props, notes } = checkProps(given, PROP_TYPES);

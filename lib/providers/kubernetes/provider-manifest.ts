@@ -23,7 +23,7 @@ import {
   untyped,
 } from './tokens-in-manifest';
 
-/** What `kubernetes_manifest` must be given so that an object applies, settles and survives the next edit. */
+/** What `kubernetes_manifest` must be given so that an object applies, the next plan is empty, and the next edit applies. */
 export interface ProviderManifest {
   readonly manifest: ValueMap;
   /** Beside the provider's default ones and the user's own. */
@@ -41,7 +41,7 @@ class ManifestBuilder {
   readonly computed = new Set<string>();
   readonly gatedOff: { path: Path; gate: Gate }[] = [];
   private readonly path: (string | number)[] = [];
-  /** The schemas of the lists around the value in hand, and undefined for each map. */
+  /** The schemas of the lists around the current value, and undefined for each map. */
   private readonly around: (Schema | undefined)[] = [];
   /** A typed list or map can't hold an untyped unknown, so the outermost must become one itself. */
   private holdsUntyped = false;
@@ -51,7 +51,7 @@ class ManifestBuilder {
     private readonly minor: number,
   ) {}
 
-  /** Whether a list or map of a fixed element type lies around the value in hand. */
+  /** Whether a list or map of a fixed element type lies around the current value. */
   private get isInTyped(): boolean {
     return this.around.some((list) => !isOpen(list));
   }
@@ -132,9 +132,9 @@ class ManifestBuilder {
     const tokens = unknownsIn(map);
     const innermost = providerType(element) === 'list' ? innerSchema(element, 0) : element;
     const isRespelled = tokens.length > 0 && element?.builtin && element.format === 'quantity';
-    const isPartlyLate = tokens.some(isUnknownAtPlan);
-    if (isPartlyLate || isRespelled || providerType(innermost) === 'struct') this.compute();
-    if (isPartlyLate) this.holdsUntyped ||= isOpen(element) || (this.isInTyped && hasKeyUnknownAtPlan(map));
+    const isPartlyUnknownAtPlan = tokens.some(isUnknownAtPlan);
+    if (isPartlyUnknownAtPlan || isRespelled || providerType(innermost) === 'struct') this.compute();
+    if (isPartlyUnknownAtPlan) this.holdsUntyped ||= isOpen(element) || (this.isInTyped && hasKeyUnknownAtPlan(map));
   }
 
   private struct(written: ValueMap, schema: Schema): ValueMap {
@@ -150,19 +150,19 @@ class ManifestBuilder {
       this.compute([key]);
     }
 
-    let holdsLate = false;
+    let holdsUnknownAtPlan = false;
     const built = rewriteEntries(spelled, (value, key) => {
       if (isUnknownKey(key)) this.tokenKey(key);
       if (typeof value === 'string' || typeof value === 'boolean') return value;
       const inner = innerSchema(schema, key);
       if (value instanceof Unknown) {
-        holdsLate ||= !value.knownAtPlan;
+        holdsUnknownAtPlan ||= !value.knownAtPlan;
         if (inner && mayBeRewritten(value, schema, key, inner)) this.compute([key]);
       }
       const constants = spells && defaults && own(defaults, key);
       return this.at(key, constants && isMap(value) ? withDefaults(value, constants) : value, inner);
     });
-    if (holdsLate && name !== OBJECT_META) this.computeIfSmall(spelled);
+    if (holdsUnknownAtPlan && name !== OBJECT_META) this.computeIfSmall(spelled);
     return COMPUTED_FIELDS[name]?.(built, this.compute) ?? built;
   }
 

@@ -25,14 +25,16 @@ export function readReference(chart: string): { name?: string; tag?: string; isP
 
 function checkKnownAtPlan(field: Field): void {
   if (!(field.value instanceof Unknown)) return;
-  const late = field.value.expressions.filter(({ knownAtPlan }) => !knownAtPlan);
-  if (late.length === 0) return;
+  const unknownAtPlan = field.value.expressions.filter(({ knownAtPlan }) => !knownAtPlan);
+  if (unknownAtPlan.length === 0) return;
   field.report(
     chartUnknownAtPlan,
     `The provider fetches the chart when it plans, so the plan fails as long as ${field.name} is not known by then.`,
     'use a literal or a variable, or create what it comes from in an earlier stack.',
     // A module's output is often a constant.
-    late.every(({ hcl }) => scanExpression(hcl).traversals.some(({ steps }) => steps[0] === 'module')) ? WARNING : {},
+    unknownAtPlan.every(({ hcl }) => scanExpression(hcl).traversals.some(({ steps }) => steps[0] === 'module'))
+      ? WARNING
+      : {},
   );
 }
 

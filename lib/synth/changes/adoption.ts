@@ -2,11 +2,16 @@
 import { joinParts, partsOf } from '../../core/unknown';
 import { isMap, type ValueMap } from '../../core/value';
 import { adoptUnknownAtPlan } from '../../rules/data-loss/rules';
+import { builtinKind } from '../../schema/builtin';
 import { expression } from '../../terraform/encode/blocks';
 import type { CheckedResource } from '../checked-resource';
 import { safeResourceOf } from '../safe-resource';
 import type { Additions } from './additions';
+import { addressFor } from './addresses';
 import { instanceAt, type Managed, repeatedAs } from './managed';
+import { removedBlock } from './moves';
+
+const SAFE_TYPES = new Set(['kubernetes_manifest', 'kubernetes_config_map_v1', 'kubernetes_secret_v1']);
 
 /** A release takes objects over by itself. */
 function imports({ resource }: CheckedResource): boolean {
@@ -38,8 +43,25 @@ function importId({ checked, identity: { apiVersion, kind, namespace } }: Manage
   return expression(`"apiVersion=${apiVersion},kind=${kind},${inNamespace}name=${field('name')}"`);
 }
 
-export function addAdoption(managed: Managed, { blocks }: Additions): void {
+/** The addresses at which a resource of another type may hold the object, such as a `NamespaceV1` with the same id. */
+function addressesOfOtherTypes({ checked: { resource, input }, identity }: Managed): (string | undefined)[] {
+  const snakeCase = String(identity.kind).replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '_');
+  const typed = `kubernetes_${snakeCase.toLowerCase()}`;
+  const isBuiltin = builtinKind(String(identity.apiVersion), String(identity.kind)) !== undefined;
+  const types = isBuiltin ? [typed.replace('daemon_set', 'daemonset'), `${typed}_v1`, `${typed}_v2`] : [];
+  return ['kubernetes_manifest', ...types]
+    .filter((type) => type !== resource.terraformResourceType)
+    .flatMap((type) => [
+      `${type}.${resource.friendlyUniqueId}`,
+      SAFE_TYPES.has(type) ? addressFor(type, identity, input.resource?.providerAlias) : undefined,
+    ]);
+}
+
+export function addAdoption(managed: Managed, additions: Additions): void {
   if (!imports(managed.checked)) return;
+  const { blocks } = additions;
+  // Terraform would import the object, and then delete it with its old resource.
+  blocks.push(...additions.claim(...addressesOfOtherTypes(managed)).map(removedBlock));
   const { address, identity, repetition, checked } = managed;
   const { apiVersion = '', kind = '', name = '', namespace } = identity;
   const [lookup, alias] = [lookupOf(managed), checked.input.resource?.providerAlias];

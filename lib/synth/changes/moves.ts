@@ -35,6 +35,11 @@ export function movedBlock({ from, to }: Move): Block {
   return { type: 'moved', references: { from, to } };
 }
 
+/** Has Terraform forget a resource, and leave its object. */
+export function removedBlock(from: string): Block {
+  return { type: 'removed', references: { from }, blocks: [{ type: 'lifecycle', attributes: { destroy: false } }] };
+}
+
 /** Takes the user's moves out of a stack's JSON. */
 export function takeJsonMoves(output: Record<string, unknown>): Move[] {
   const written = [output.moved ?? []].flat().filter(isRecord);

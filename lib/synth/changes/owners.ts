@@ -9,6 +9,7 @@ import { safeResourceOf } from '../safe-resource';
 import type { Additions } from './additions';
 import { addressFor, RELEASE_KIND } from './addresses';
 import { describeOn, type Managed, membersOf, resourceAt } from './managed';
+import { removedBlock } from './moves';
 import type { Protections } from './protect';
 import type { Holding, Protection } from './protection';
 
@@ -62,9 +63,7 @@ export function addHandovers(
     const addresses = additions.claim(...handover.addresses);
     if (addresses.length === 0) continue;
     if (isAdopted) {
-      const lifecycle = { type: 'lifecycle', attributes: { destroy: false } };
-      for (const from of addresses)
-        additions.blocks.push({ type: 'removed', references: { from }, blocks: [lifecycle] });
+      additions.blocks.push(...addresses.map(removedBlock));
       own.release({ identity, alias });
       for (const { identity: member, delivery } of handover.members ?? []) {
         (delivery === 'rendered' ? inCharts : own).release({ identity: member, alias, inRelease: true });

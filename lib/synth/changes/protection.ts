@@ -31,7 +31,7 @@ function keyOf(description: string, inRelease?: boolean): string {
 
 const literalKey = ({ identity, alias, inRelease }: Holding): string => keyOf(describeOn(identity, alias), inRelease);
 
-/** Whether a `for_each` key may hold this. A data source may be read late, and a local may hide one. */
+/** Whether a `for_each` key may hold this. A data source may be read only at apply, and a local may hide one. */
 function isFitForKey(value: Value | undefined, repeated?: Value): boolean {
   return unknownsIn(value)
     .flatMap((token) => token.expressions)

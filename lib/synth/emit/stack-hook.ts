@@ -70,7 +70,7 @@ export class StackHook {
     if (this.blocks) {
       return writeResource(fragment, resource, this.blocks.get(resource) ?? NOTHING, format, STACK_PASSES[format]);
     }
-    // Someone is looking at this resource alone, perhaps from an Aspect that will yet mend it.
+    // Someone is looking at this resource alone, perhaps from an Aspect that will yet correct it.
     return writeResource(fragment, resource, checkApart(this.stack, [resource])[0]?.output ?? NOTHING, format, 0);
   }
 

@@ -1,12 +1,13 @@
 /** The ways in which a resource's address changes, other than a refactor, and in which it gets an object that exists. */
 import { Manifest } from '@cdktf/provider-kubernetes/lib/manifest';
+import { NamespaceV1 } from '@cdktf/provider-kubernetes/lib/namespace-v1';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { TerraformVariable } from 'cdktf';
 import { Checks, ConfigMapVolume, SafeHelmRelease, SafeManifest, SafeManifestSet, SafeSecret } from 'cdktf-safe-k8s';
 import { succeeded } from '../../../scripts/cluster/run';
 import { claim, programChart, stopped, uidsOf } from '../../support/changes';
 import { useCluster } from '../../support/cluster';
-import { configMap, crd, custom, secret } from '../../support/objects';
+import { configMap, crd, custom, namespace, secret } from '../../support/objects';
 
 const cluster = useCluster({ controllers: true });
 
@@ -129,6 +130,20 @@ test.each([{}, { program: 'tofu', hcl: true }] as const)(
     expect((await cluster.get('v1', 'Secret', old)).data).toEqual({ a: btoa('edited') });
   },
 );
+
+test('with adopt, an object passes to a resource of another type', async () => {
+  await expectKept(
+    [namespace('typed'), configMap('retyped')],
+    (stack) => {
+      new NamespaceV1(stack, 'team', { metadata: { name: 'typed' } });
+      safe(stack, 'settings', configMap('retyped'));
+    },
+    (stack) => {
+      safe(stack, 'team', namespace('typed'), { adopt: true });
+      new ConfigMapVolume(stack, 'files', { name: 'retyped', namespace: 'default', files: { a: 'b' }, adopt: true });
+    },
+  );
+});
 
 test('with adopt, a set moves into a release, and a later edit applies', async () => {
   const sources = (data) => [claim('moved'), configMap('moved', data), secret('moved', { stringData: data })];

@@ -17,7 +17,7 @@ async function expectEstablished(name) {
   return crd;
 }
 
-test('two env entries in a Knative Service are refused as a manifest, with no CRD at hand', () => {
+test('two env entries in a Knative Service are refused as a manifest, with no CRD', () => {
   const [manifest] = readCase('founding/1-knative-two-env.yaml');
   expect(refusal((stack) => new SafeManifest(stack, 'forecast', { manifest }))).toEqual([
     expect.objectContaining({ path: 'spec.template.spec.containers[0].env', fix: expect.stringContaining('viaHelm') }),

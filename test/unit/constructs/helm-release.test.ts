@@ -15,6 +15,7 @@ test('with no values it still resets them, names its namespace and keeps them ou
   expect(emitted(() => ({}))).toEqual({
     ...REMOTE,
     namespace: 'default',
+    replace: true,
     reset_values: true,
     set_wo_revision: 1,
     metadata: '${sensitive(null)}',

@@ -133,5 +133,5 @@ export function reportFailure(renderer: Renderer, findings: RenderFindings): voi
   }
   // The provider has Helm 3 inside, which may take what Helm 4 refuses.
   const severity = helmVersion().startsWith('3.') ? 'error' : 'warning';
-  findings.ofChart(invalidChart, `Helm ${helmVersion()} refuses the chart: ${said}`, 'mend the chart.', severity);
+  findings.ofChart(invalidChart, `Helm ${helmVersion()} refuses the chart: ${said}`, 'correct the chart.', severity);
 }

@@ -15,7 +15,7 @@ export interface RenderedObject {
   readonly object: ValueMap;
   /** The install need not leave it in the cluster. */
   readonly mayBeAbsent: boolean;
-  /** The files or alerts in it are a stranger's alone, so that the user could mend no fault of theirs. */
+  /** The files or alerts in it come from a remote chart alone, so the user could correct no fault in them. */
   readonly skipsEmbedded: boolean;
 }
 

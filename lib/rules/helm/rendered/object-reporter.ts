@@ -89,7 +89,7 @@ export class RenderedObjectReporter implements Reporter {
       at = this.culpritOf(path, rule, traced?.path);
     }
     if (consequence === 'dropped' && at !== undefined && this.servesElsewhere(path, at)) return;
-    // The user can mend only a chart of their own.
+    // The user can correct only a chart of their own.
     const isOfInterest =
       severity === 'error' && (consequence !== 'dropped' || renderer.release.localChart !== undefined);
     if (at === undefined && !fails && !isOfInterest) return;
@@ -101,7 +101,7 @@ export class RenderedObjectReporter implements Reporter {
     const said =
       consequence === 'dropped' ? message.replace(/, and the provider .*/, ', and the server drops it.') : message;
     if (at === undefined) {
-      const remedy = `no value of yours causes this. Look in ${from.file} for a value that changes it, or mend the chart: ${fix}`;
+      const remedy = `no value of yours causes this. Look in ${from.file} for a value that changes it, or correct the chart: ${fix}`;
       return findings.ofChart(rule, `In ${this.describe(path)}: ${said}`, remedy, level);
     }
     const remedy = (rule === conflictingFields && this.nullAdvice(path, at, `${message} ${fix}`)) || fix;
