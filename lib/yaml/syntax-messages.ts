@@ -6,6 +6,11 @@ type Wording = readonly [message: string, fix: string];
 
 // The package's own messages quote the file, which may hold a secret, so none of them is passed on.
 const TABS: Wording = ['This line is indented with a tab, which YAML does not allow.', 'indent with spaces.'];
+const NO_BREAK_SPACE: Wording = [
+  'This line holds a no-break space, as text copied from a web page may. To YAML that is no space.',
+  'type the spaces of this line again.',
+];
+const FENCE: Wording = ['This line is the fence of a Markdown code block.', 'remove it.'];
 const MISALIGNED: Wording = [
   'This line does not fit the lines around it: it is indented wrongly, or lacks its colon or dash.',
   'line it up with its siblings, and write `key: value` or `- item`, with the space.',
@@ -62,6 +67,8 @@ export const unclosedFault = (offset: number): YamlError => new YamlError(invali
 
 function wordingOf(code: ErrorCode, message: string, line: string): Wording {
   if (/^ *\t/.test(line) && !/flow/i.test(message)) return TABS;
+  if (/(^ *|[:-])\u00a0/.test(line)) return NO_BREAK_SPACE;
+  if (line.startsWith('```')) return FENCE;
   if (message.startsWith('Missing closing')) return UNCLOSED;
   if (/^[^:]*\bflow (map|seq)/i.test(message)) return BRACKETS;
   return BY_CODE[code] ?? UNEXPECTED;

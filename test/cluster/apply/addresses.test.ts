@@ -171,3 +171,12 @@ test('a custom resource moves to another version by the steps that the plan give
   await workspace.deploy(program('v1', true));
   expect(await uidsOf(cluster, [object])).toEqual(uids);
 });
+
+test('adopt takes over a Secret that has no data', async () => {
+  await cluster.api.apply(secret('empty'));
+  const program = (data) => (stack) =>
+    new SafeSecret(stack, 'empty', { name: 'empty', namespace: 'default', data, adopt: true });
+  const workspace = await expectKept([secret('empty')], program({}), program({}));
+  await workspace.deploy(program({ key: new Uint8Array([255]) }));
+  expect((await cluster.api.get(secret('empty'))).data).toEqual({ key: '/w==' });
+});

@@ -1,9 +1,10 @@
-import { Checks, SafeManifestSet } from 'cdktf-safe-k8s';
+import { TerraformIterator } from 'cdktf';
+import { Checks, SafeManifest, SafeManifestSet } from 'cdktf-safe-k8s';
 import { succeeded } from '../../../scripts/cluster/run';
 import { claim, job, stopped, uidsOf, withVariable } from '../../support/changes';
 import { useCluster } from '../../support/cluster';
 import { edited } from '../../support/fixtures';
-import { configMap, deployment, namespace } from '../../support/objects';
+import { configMap, crd, custom, deployment, namespace } from '../../support/objects';
 
 const cluster = useCluster({ controllers: true });
 
@@ -101,4 +102,31 @@ test('a StatefulSet that deletes its claims is replaced only after it has been t
   await workspace.deploy(program('1Gi', 'Retain'));
   workspace.synth(program('2Gi', 'Retain'));
   expect(succeeded(await workspace.apply()).output).toContain('will be replaced');
+});
+
+test('each claim of a forEach is protected by its own name', async () => {
+  const program = (names, allowed?) => (stack) => {
+    if (allowed) Checks.of(stack).allowDeletion({ kind: 'PersistentVolumeClaim', name: allowed });
+    const forEach = TerraformIterator.fromList(names);
+    new SafeManifest(stack, 'claims', { manifest: claim(forEach.value), forEach });
+  };
+  const workspace = cluster.workspace();
+  await workspace.deploy(program(['each-a', 'each-b']));
+  expect(await stopped(workspace, program(['each-b', 'each-c']))).toContain('default/each-a needs allowDeletion');
+  await workspace.deploy(program(['each-b', 'each-c'], 'each-a'));
+  expect(await uidsOf(cluster, [claim('each-a')])).toEqual({ 'PersistentVolumeClaim each-a': 'gone' });
+});
+
+test('an object that stays in the program does not leave its release unnoticed, and one that goes needs nothing', async () => {
+  await cluster.api.installCrd(crd('Fig'));
+  const [fig, settings] = [custom('Fig', 'first'), configMap('leaving')];
+  const program = (sources, objects) => (stack) =>
+    new SafeManifestSet(stack, 'set', { sources, namespace: 'default', viaHelm: { name: 'figs', objects } });
+  const workspace = cluster.workspace();
+  await workspace.deploy(program([fig, settings], 'all'));
+  expect(await stopped(workspace, program([fig, settings], 'custom'))).toContain(
+    'ConfigMap default/leaving would be deleted',
+  );
+  await workspace.deploy(program([fig], 'all'));
+  expect(await cluster.api.get(settings)).toBeUndefined();
 });

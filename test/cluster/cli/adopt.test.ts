@@ -3,6 +3,7 @@ import * as library from 'cdktf-safe-k8s';
 import { run, succeeded } from '../../../scripts/cluster/run';
 import { tool } from '../../../scripts/cluster/tools';
 import type { Workspace } from '../../../scripts/cluster/workspace';
+import { claim, uidsOf as uidsOfObjects } from '../../support/changes';
 import { chartFolder } from '../../support/charts';
 import { useCluster } from '../../support/cluster';
 import { TestProject } from '../../support/command-line';
@@ -120,4 +121,25 @@ test('uninstalling the old releases deletes only what stayed in them', async () 
   await withConfigMapDriver('uninstall', 'older');
   const { staying: _, ...kept } = uidsOf(atStart);
   expect(uidsOf(await liveObjects())).toEqual(kept);
+});
+
+test('a set leaves its release by the steps in the docs, and an edit then applies', async () => {
+  const objects = [claim('leaving'), deployment('leaving')];
+  const viaHelm = { name: 'leaving', objects: 'all' } as const;
+  const own = cluster.workspace();
+  await own.deploy((stack) => new library.SafeManifestSet(stack, 'set', { sources: objects, viaHelm }));
+  const uids = await uidsOfObjects(cluster, objects);
+
+  project.write(
+    `new SafeManifestSet(stackNamed('main'), 'set', ${JSON.stringify({ sources: objects, adopt: true })});`,
+  );
+  succeeded(await project.run(['adopt', '--yes']));
+  for (const sources of [objects, [claim('leaving'), deployment('leaving', 'web:2', ['KEPT'])]]) {
+    await own.deploy((stack) => {
+      for (const kind of ['HelmRelease', 'PersistentVolumeClaim'])
+        library.Checks.of(stack).allowDeletion({ kind, name: 'leaving' });
+      new library.SafeManifestSet(stack, 'set', { sources, adopt: true });
+    });
+  }
+  expect(await uidsOfObjects(cluster, objects)).toEqual(uids);
 });

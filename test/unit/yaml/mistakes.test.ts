@@ -61,3 +61,10 @@ test.each([
 ])('a repeated key: %s', (_, text, expected) => {
   expect(parseYaml(text, 'a.yaml').problems.map(({ rule, source }) => `${rule.id} ${source.line}`)).toEqual(expected);
 });
+
+test.each([
+  ['a no-break space', head('ConfigMap').replace(': ', ':\u00a0')],
+  ['the fence of a Markdown code block', `\`\`\`yaml\n${head('ConfigMap')}\`\`\`\n`],
+])('text that was copied with %s is refused by that cause', (cause, yaml) => {
+  expect(inSet(yaml)[0]).toMatchObject({ rule: 'invalid-yaml', message: expect.stringContaining(cause) });
+});
