@@ -1,4 +1,4 @@
-/** Compares whole processes: CPU time and peak memory of one synth, against raw Manifest and cdktf-cdk8s. */
+/** Compares whole processes: CPU time, elapsed time and peak memory of one synth, against raw Manifest and cdktf-cdk8s. */
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
@@ -22,6 +22,7 @@ const USAGE = `Usage: npm run bench -- [options]
 
 interface Usage {
   readonly seconds: number;
+  readonly elapsed: number;
   readonly mebibytes: number;
 }
 
@@ -64,6 +65,7 @@ function measure(workload: string, contenders: readonly string[], rounds: number
   const raw = `${median(samples('raw', 'seconds')).toFixed(2)} s, ${median(samples('raw', 'mebibytes')).toFixed(0)} MiB`;
   const columns = contenders.slice(1).flatMap((contender) => [
     [`${contender}: CPU`, ratio(contender, 'seconds')],
+    [`${contender}: elapsed`, ratio(contender, 'elapsed')],
     [`${contender}: memory`, ratio(contender, 'mebibytes')],
   ]);
   return { raw, ...Object.fromEntries(columns) } as Record<string, string>;

@@ -139,4 +139,5 @@ if (use === undefined) {
 app.synth();
 
 const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
-console.log(JSON.stringify({ seconds: (userCPUTime + systemCPUTime) / 1e6, mebibytes: maxRSS / 1024 }));
+const seconds = (userCPUTime + systemCPUTime) / 1e6;
+console.log(JSON.stringify({ seconds, elapsed: process.uptime(), mebibytes: maxRSS / 1024 }));
