@@ -72,10 +72,9 @@ async function main(): Promise<void> {
       }
     }
     ['CPU', 'elapsed'].forEach((label, index) => {
-      const [base = 0, ours = 0] = [times.without, times.with].map((all) =>
-        median(all.map((each) => each[index] ?? 0)),
-      );
-      console.log(`${label}: ${base.toFixed(1)} s without, ${ours.toFixed(1)} s with, ${(ours / base).toFixed(2)}×`);
+      const [base = [], ours = []] = [times.without, times.with].map((all) => all.map((each) => each[index] ?? NaN));
+      const ratio = median(ours.map((seconds, round) => seconds / (base[round] ?? NaN)));
+      console.log(`${label}: ${ratio.toFixed(2)}× of ${median(base).toFixed(1)} s`);
     });
   } finally {
     await plane.stop();

@@ -36,11 +36,12 @@ function read(text: string): Value[] | undefined {
 /** The text without the block below each `openAPIV3Schema:`. */
 function withoutSchemas(text: string): string {
   let [outline, from] = ['', 0];
-  for (const { 0: line, 1: indent = '', index } of text.matchAll(/^( +)openAPIV3Schema:[ \r]*$/gm)) {
-    if (index < from) continue;
+  for (const { index } of text.matchAll(/openAPIV3Schema:[ \r]*\n/g)) {
+    const indent = text.slice(text.lastIndexOf('\n', index) + 1, index);
+    if (index < from || !/^ +$/.test(indent)) continue;
     const end = new RegExp(String.raw`\n {0,${indent.length}}[^\s#]`, 'g');
     end.lastIndex = index;
-    outline += `${text.slice(from, index)}${line.trimEnd()} ${OPEN_SCHEMA}`;
+    outline += `${text.slice(from, index)}openAPIV3Schema: ${OPEN_SCHEMA}`;
     from = end.exec(text)?.index ?? text.length;
   }
   return outline + text.slice(from);
@@ -94,7 +95,8 @@ export function renderedDocuments(result: { readonly output: string }): ChartDoc
 }
 
 export function documentsInFile(file: string, text: string): ChartDocument[] {
-  return text.split(/^(?=---\s)/m).map((piece) => toDocument(file, piece));
+  const starts = [0, ...[...text.matchAll(/\n---\s/g)].map(({ index }) => index + 1)];
+  return starts.map((start, position) => toDocument(file, text.slice(start, starts[position + 1])));
 }
 
 /** The events at which Helm runs this object, such as `pre-install`. None for an ordinary object. */

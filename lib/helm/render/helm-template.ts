@@ -41,8 +41,14 @@ function runHelm(args: readonly string[], input: string, limits: RenderLimits): 
   const inherited = Object.entries(process.env).filter(([name]) => !/^(?:HELM_|KUBE)/i.test(name));
   return spawnSync(program(), args, {
     input,
-    // Without GOGC, Helm spends a third of its time collecting garbage.
-    env: { GOGC: '400', ...Object.fromEntries(inherited), KUBECONFIG: os.devNull, HELM_NO_PLUGINS: '1' },
+    // Helm would spend a third of its time collecting garbage, and so collects none until it needs to.
+    env: {
+      GOGC: 'off',
+      GOMEMLIMIT: '512MiB',
+      ...Object.fromEntries(inherited),
+      KUBECONFIG: os.devNull,
+      HELM_NO_PLUGINS: '1',
+    },
     encoding: 'utf8',
     timeout: limits.seconds * 1000,
     killSignal: 'SIGKILL',

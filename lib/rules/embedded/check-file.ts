@@ -6,6 +6,7 @@ import { Unknown, unknownKey } from '../../core/unknown';
 import { own } from '../../core/value';
 import type { Schema } from '../../schema/schema';
 import { countBreaks } from '../../yaml/lines';
+import { readQuickly } from '../../yaml/quick';
 import type { CheckedObject } from '../checked-object';
 import { checkConfig, type Substitution } from './check-config';
 import { ACTION, isTemplate, PLACEHOLDER, STAND_IN, textAt, VARIABLE } from './file-text';
@@ -74,6 +75,9 @@ function reportSyntax(file: File, format: Format, { line, message, fix }: Syntax
 
 function checkYaml(file: File, format: Format): void {
   const { subject, name, text } = file;
+  // Most files parse and are no program's that we know, so nothing needs their lines.
+  const quick = readQuickly(text);
+  if (quick !== undefined && readerOf(subject, name, text, quick) === undefined) return;
   const { document, problem, repeats, isUnread } = readYaml(text, name);
   if (isUnread)
     return subject.context.reporter.unchecked(file.path, 'This YAML is too large, or more than JSON can hold.');

@@ -34,8 +34,8 @@ export function checkCrdsUpgrade({ resource, chart, output, reporter }: CheckedR
 /** Without what differs between two checkouts of one chart, or between two releases of one CRD generator's header. */
 const significantText = (text: string): string =>
   text
-    .replace(/^\uFEFF|\r/g, '')
-    .replace(/^(#.*|---.*|)(\n|$)/gm, '')
+    .replaceAll('\r', '')
+    .replace(/^\uFEFF?(?:(?:#.*|---.*|)(?:\n|$))*/, '')
     .trimEnd();
 
 /** Stops a plan in which the folder holds something that it didn't when the release was applied. */

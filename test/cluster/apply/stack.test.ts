@@ -37,7 +37,7 @@ test("a volume's plan shows no hidden file, its script is executable, and an ove
 });
 
 test("KUBE_CONFIG_PATH is refused against the provider's own, since manifests follow it and Secrets don't", async () => {
-  const workspace = cluster.workspace();
+  const workspace = cluster.workspace({ newerProviders: false });
   const anonymous = fs.readFileSync(cluster.plane.kubeconfig, 'utf8').replace(/"token":"[^"]*"/, '"token":"nobody"');
   const program = (stack) => {
     stack.node.findChild('kubernetes').configPath = path.join(folderWith({ config: anonymous }), 'config');

@@ -122,7 +122,10 @@ test('the audit refuses what the server refuses, and reads the rest as the provi
 function filled({ attributes = {}, block_types: blocks = {} }) {
   const settable = Object.entries<Json>(attributes).filter(([, { optional, required }]) => optional || required);
   return Object.fromEntries([
-    ...settable.map(([name, { type }]) => [name, typeof type === 'string' ? 'a' : type[0] === 'map' ? {} : ['a']]),
+    ...settable.map(([name, { type, nested_type: nested }]) => [
+      name,
+      nested ? filled(nested) : typeof type === 'string' ? 'a' : type[0] === 'map' ? {} : ['a'],
+    ]),
     ...Object.entries<Json>(blocks).map(([name, { block, max_items: most }]) => [
       name,
       most === 1 ? filled(block) : [filled(block)],
@@ -147,6 +150,7 @@ test("each attribute of the provider's schema has a field, but for those that th
     ...['annotations', 'env', 'labels', 'manifest', 'node_taint', 'token_request_v1'].map(
       (name) => `kubernetes_${name}`,
     ),
+    ...(workspace.newerProviders ? ['objectSelector.labelSelector'] : []),
     'secretRef.namespace',
     'spec.targetCpuUtilizationPercentage',
     'volume.local',
