@@ -34,8 +34,9 @@ function mayBeMeant(text: string, structure: Structure, info: ChartValueInfo): b
   }
   // `false` often stands for "none" where a name or a mode may be given.
   if (booleanIn(text) === undefined) return isPassedOn || info.is('type-tested');
-  // The entries of a free-form map are mostly written out as text anyway.
-  return info.parent?.takesAnyKey === true && info.is('printed') && !info.is('tested');
+  // Printed, the text and the boolean look the same. The entries of a free-form map are mostly text anyway.
+  const isCopied = info.isWithin('copied') && !info.parent?.takesAnyKey;
+  return info.is('printed') && !info.is('tested') && !isCopied;
 }
 
 /** Where there is no default, the templates may still leave no doubt. */

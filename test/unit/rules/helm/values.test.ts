@@ -149,6 +149,7 @@ describe('strings where the default is something else', () => {
     [[], '{{ range .Values.x }}{{ . }}{{ end }}', 'a', ['error list-as-string x']],
     [{}, '{{ tpl (toYaml .Values.x) . }}', 'a: b', ['error map-as-string x']],
     [true, '{{ if .Values.x }}{{ end }}', 'no', ['error bool-as-string x']],
+    [true, 'automountServiceAccountToken: {{ .Values.x }}', 'false', ['warning bool-as-string x']],
     [null, '{{ if .Values.x }}{{ end }}', 'false', ['error bool-as-string x']],
     [null, '{{ range .Values.x }}{{ end }}', '[a]', ['error list-as-string x']],
     [[], '{{ join "," .Values.x }}', 'a,b', ['warning list-as-string x']],
