@@ -17,7 +17,8 @@ const STORAGE_FIELD = /(^s|[a-z]S)torage$|^persistence$|^volume$/;
 const NOT_STORED = new Set(['ephemeral', 'ephemeralStorage', 'emptyDir', 'hard', 'limits']);
 
 function isSize(value: Value | undefined): boolean {
-  if (isMap(value)) return value.enabled === true || [value.size, value.capacity].some(isSize);
+  if (isMap(value))
+    return value.enabled === true || (value.enabled !== false && [value.size, value.capacity].some(isSize));
   return typeof value === 'string' ? /^\d/.test(value) : value !== undefined && typeof value !== 'boolean';
 }
 
