@@ -112,10 +112,7 @@ function filesIn(folder: string): string[] {
 
 /** With no path of this machine. */
 export function portable(text: string): string {
-  return text
-    .replace(SCRATCH, 'files')
-    .replaceAll(`${ROOT}/`, '')
-    .replace(/(\.\.\/)*\.\.files/g, 'files');
+  return text.replace(/[\w./-]*safe-k8s-test-\w+\/files-\w+/g, 'files').replaceAll(`${ROOT}/`, '');
 }
 
 export function runExample(input: unknown, crds: never[] = []): { text: string; findings: Finding[] } {

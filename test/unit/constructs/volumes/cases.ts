@@ -1,10 +1,9 @@
 import { ConfigMapVolume } from 'cdktf-safe-k8s';
-import { generateKeyPairSync } from 'node:crypto';
 import type { RuleCase } from '../../../support/rule-case';
 import { folderWith } from '../../../support/stack';
 
 const volume = (props) => (stack) => new ConfigMapVolume(stack, 'files', { name: 'web', namespace: 'shop', ...props });
-const { privateKey, publicKey } = generateKeyPairSync('ed25519');
+const pem = (label: string) => `-----BEGIN ${label}-----\n${'A'.repeat(64)}\n-----END ${label}-----\n`;
 const withHidden = () => folderWith({ 'index.html': '', '.htaccess': '' });
 
 export const cases: RuleCase[] = [
@@ -19,7 +18,7 @@ export const cases: RuleCase[] = [
     title: 'a private key among the files',
     rule: 'private-key-in-config-map',
     path: 'data.key',
-    refused: volume({ files: { key: privateKey.export({ type: 'pkcs8', format: 'pem' }) } }),
-    accepted: volume({ files: { key: publicKey.export({ type: 'spki', format: 'pem' }) } }),
+    refused: volume({ files: { key: pem('PRIVATE KEY') } }),
+    accepted: volume({ files: { key: pem('PUBLIC KEY') } }),
   },
 ];
