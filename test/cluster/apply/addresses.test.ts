@@ -5,7 +5,7 @@ import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { TerraformVariable } from 'cdktf';
 import { Checks, ConfigMapVolume, SafeHelmRelease, SafeManifest, SafeManifestSet, SafeSecret } from 'cdktf-safe-k8s';
 import { succeeded } from '../../../scripts/cluster/run';
-import { claim, programChart, stopped, uidsOf } from '../../support/changes';
+import { claim, programChart, stopped, uidsOf, withVariable } from '../../support/changes';
 import { useCluster } from '../../support/cluster';
 import { configMap, crd, custom, namespace, secret } from '../../support/objects';
 
@@ -64,6 +64,25 @@ test('a provider that gains an alias keeps its objects', async () => {
       safe(stack, 'data', claim('alias'), { provider: new KubernetesProvider(stack, 'edge', { alias: 'edge' }) }),
   );
 });
+
+test.each([['core'], [undefined]])(
+  'a provider whose alias becomes %s keeps its objects, with a move',
+  async (alias) => {
+    const object = claim(`alias-${alias}`);
+    const on = (stack, alias) =>
+      safe(stack, 'data', object, { provider: alias && new KubernetesProvider(stack, alias, { alias }) });
+    const moved = (stack) =>
+      on(stack, alias).moveFromId(`kubernetes_manifest.edge__PersistentVolumeClaim__default__${object.metadata.name}`);
+    const workspace = cluster.workspace();
+    await workspace.deploy((stack) => on(stack, 'edge'));
+    const uids = await uidsOf(cluster, [object]);
+
+    await withVariable('SAFE_K8S_ALLOW_DELETION', 'all', () => workspace.deploy(moved));
+    await workspace.deploy((stack) => on(stack, alias));
+    expect(await uidsOf(cluster, [object])).toEqual(uids);
+    expect(await stopped(workspace, () => {})).toContain('needs allowDeletion');
+  },
+);
 
 test('a construct with a token in its name is renamed only with a move', async () => {
   const named = (id) => (stack) => safe(stack, id, claim(variable(stack, 'renamed')));
