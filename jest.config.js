@@ -13,6 +13,8 @@ const withoutHelm = { setupFiles: ['<rootDir>/test/support/without-helm.ts'] };
 module.exports = {
   // Only a guard against hangs: a cluster test waits for real programs.
   testTimeout: 1_800_000,
+  // jest keeps one core back by default, which halves a two-core CI machine.
+  maxWorkers: '100%',
   projects: [
     { ...shared, displayName: 'unit', ...withoutHelm, testMatch: ['**/*.test.ts', '!**/test/{cluster,package}/**'] },
     {
