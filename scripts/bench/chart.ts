@@ -4,6 +4,7 @@
  *     npm run bench:chart -- [--rounds 7] CHART_FOLDER...
  */
 import { execFileSync } from 'node:child_process';
+import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parseArgs } from 'node:util';
 import { loadChart } from '../../lib/helm/chart';
@@ -12,13 +13,15 @@ import { ROOT, tool } from '../cluster/tools';
 import { wholeNumber } from '../conformance/arguments';
 import { median } from './median';
 
+const OUTDIR = '.tools/bench/chart';
+
 /** One release of a remote chart. Its arguments are the name, the version and perhaps the copy. */
 const SYNTH = `
 const { App, TerraformStack } = require('cdktf');
 const { HelmProvider } = require('@cdktf/provider-helm/lib/provider');
 const { SafeHelmRelease } = require('cdktf-safe-k8s');
 const [chart, version, chartCopy] = process.argv.slice(1);
-const app = new App({ outdir: '.tools/bench/chart' });
+const app = new App({ outdir: '${OUTDIR}' });
 const stack = new TerraformStack(app, 'main');
 new HelmProvider(stack, 'helm');
 const values = { fullnameOverride: 'bench' };
@@ -31,7 +34,7 @@ const helm = process.env.SAFE_K8S_HELM ?? tool('helm');
 function cpuSeconds(...command: string[]): number {
   const env = { ...process.env, SAFE_K8S_HELM: helm };
   const args = ['-ec', '"$@" >/dev/null; times', 'sh', ...command];
-  const [, children = ''] = execFileSync('sh', args, { cwd: ROOT, env, encoding: 'utf8' }).split('\n');
+  const [, children = ''] = execFileSync('sh', args, { cwd: ROOT, env, encoding: 'utf8', stdio: 'pipe' }).split('\n');
   return [...children.matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, m, s]) => sum + 60 * Number(m) + Number(s), 0);
 }
 
@@ -59,4 +62,5 @@ if (positionals.length === 0) {
   console.error('Give the folder of a chart.');
   process.exit(2);
 }
+fs.mkdirSync(path.join(ROOT, OUTDIR), { recursive: true });
 console.table(positionals.map((folder) => measure(folder, wholeNumber('rounds', values.rounds))));
