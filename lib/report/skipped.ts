@@ -25,7 +25,8 @@ function pullFix({ charts, kinds, clusters, needsHelm }: Skipped): string {
 export function formatSkipped(skipped: Skipped, fix: string = pullFix(skipped)): string | undefined {
   const parts = [
     listed(skipped.charts, 'chart', 'not pulled'),
-    listed(skipped.kinds, 'kind', 'with no CRD'),
+    // Their metadata and their operators' rules are checked all the same.
+    [listed(skipped.kinds, 'kind', 'with no CRD')].flat().map((kinds) => `the schema of ${kinds}`),
     listed(skipped.clusters, 'cluster', 'not pulled'),
     listed(skipped.kustomizations ?? [], 'kustomization', 'with a remote part, a plugin or a missing secret'),
   ].flat();

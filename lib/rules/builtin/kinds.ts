@@ -192,7 +192,7 @@ export function lookUpKind(object: ValueMap, knownCrds: KnownCrds, context: Chec
     reportMissingBuiltin(apiVersion, kind, context);
   } else if (isServed || !reportSlip(apiVersion, kind, knownCrds(), context)) {
     const fix = `Run "${PULL_CLUSTER}", or give it to Checks.of(app).addCrds().`;
-    context.reporter.unchecked([], `No CRD for ${kind} in ${group} is known. ${fix}`);
+    context.reporter.unchecked([], `No CRD for ${kind} in ${group} is known, so its schema is not checked. ${fix}`);
     const { scope } = operatedKind({ group, kind });
     if (scope) return { origin: 'unknown', namespaced: scope === 'Namespaced' };
   }

@@ -36,7 +36,7 @@ describe('synth says what it skipped', () => {
     expect(warn.mock.calls).toEqual([
       [
         expect.stringMatching(
-          /^Not checked: 1 chart not pulled \(shop 1.0.0\) and 1 kind with no CRD \(Gadget.example.com\)\. .*pull.*$/,
+          /^Not checked: 1 chart not pulled \(shop 1.0.0\) and the schema of 1 kind with no CRD \(Gadget.example.com\)\. .*pull.*$/,
         ),
       ],
     ]);
