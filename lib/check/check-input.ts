@@ -8,11 +8,12 @@ import { describeObject, qualifiedKind } from '../kubernetes/identity';
 import { toProviderManifest } from '../providers/kubernetes/provider-manifest';
 import { checkHandEscapes } from '../rules/operation/interpolation';
 import type { Crd } from '../schema/crd';
-import { checkChart } from './check-chart';
+import { checkCharts } from './check-chart';
 import { checkObject } from './check-object';
 import { type CheckedInput, checkResource } from './check-resource';
 import type { FindingCollector } from './finding-collector';
 import type { Input, InputObject } from './input';
+import { withLiteralValues } from './literal-names';
 import { objectsOf } from './objects-of';
 
 function reporterFor({ writtenPath, delivery }: InputObject, { resource }: Input, own: Reporter): Reporter {
@@ -37,15 +38,15 @@ function checkWith(input: Input, crds: () => readonly Crd[], collector: FindingC
     return checked;
   });
   const release = input.release && { ...input.release, conditional, construct, target, crds: added, reporter };
-  if (release) reporter.subject = () => describeRelease(release);
+  if (release) reporter.subject = () => describeRelease(withLiteralValues(release));
   for (const { values, locate } of input.resource?.raw ? [] : (release?.layers ?? [])) {
     checkHandEscapes(values, locate ?? origin.locate, reporter);
   }
-  const chart = release && checkChart(release, context);
+  const charts = release && checkCharts(release, context);
   const [first] = objects;
   const providerManifest =
     first?.delivery === 'manifest' ? toProviderManifest(first.normalised, first.kind, target.kubernetes) : undefined;
-  const checked = { input, cluster, reporter, objects, release, chart, providerManifest };
+  const checked = { input, cluster, reporter, objects, release, ...charts, providerManifest };
   checkResource(checked);
   return checked;
 }

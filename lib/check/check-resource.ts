@@ -20,6 +20,8 @@ export interface CheckedInput {
   readonly release?: CheckedRelease;
   /** What the release installs, where its chart is available. */
   readonly chart?: CheckedChart;
+  /** The same with the names that references stand for, as the rules and the order see it. */
+  readonly namedChart?: CheckedChart;
   /** For an object in a `kubernetes_manifest`. The rules and the encoding both need it. */
   readonly providerManifest?: ProviderManifest;
 }

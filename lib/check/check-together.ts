@@ -7,7 +7,7 @@ import { checkAcrossObjects } from '../rules/wiring';
 import { ObjectIndex } from '../rules/wiring/object-index';
 import { type ClusterContext, type PossibleObject, PossibleObjects } from '../rules/wiring/other-sources';
 import type { CheckedInput } from './check-resource';
-import { withLiterals } from './literal-names';
+import { withLiteralValues } from './literal-names';
 import { namedObjectsOf } from './objects-of';
 
 /** The release behind viaHelm, as far as it can clash with another. */
@@ -40,9 +40,7 @@ function checkAcross(
     ignoresChanges: (subject, field) =>
       inputOf.get(subject)?.resource?.ignoreChanges?.some((path) => path === 'all' || path.endsWith(field)) ?? false,
   });
-  const releases = inputs
-    .flatMap((input) => input.release ?? viaHelmRelease(input))
-    .map((release) => ({ ...release, props: withLiterals(release.props) }));
+  const releases = inputs.flatMap((input) => input.release ?? viaHelmRelease(input)).map(withLiteralValues);
   if (releases.length > 1) helmChecks().checkAcrossReleases(releases);
   checkReleaseNamespaces(releases, [...index.all, ...rawObjects], (release, name) => {
     const named =
@@ -63,7 +61,7 @@ function withoutErrors(input: CheckedInput): CheckedInput {
     return { ...object, context: { ...context, reporter: rendered ? SILENT : { ...SILENT, report } } };
   });
   const release = input.release && { ...input.release, reporter: SILENT };
-  return { ...input, reporter: SILENT, objects, chart: undefined, release };
+  return { ...input, reporter: SILENT, objects, chart: undefined, namedChart: undefined, release };
 }
 
 /** Runs the checks across a cluster's inputs. Audited ones get a pass of their own, so that an audit fails no other input. */

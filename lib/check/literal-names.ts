@@ -6,6 +6,7 @@ import { oncePerObject } from '../core/once';
 import { rewriteEntries, rewriteItems } from '../core/rewrite';
 import { joinParts, Unknown } from '../core/unknown';
 import { isMap, unknownsIn, type Value } from '../core/value';
+import type { ReleaseSpec } from '../helm/release';
 import { identify } from '../kubernetes/identity';
 import type { CheckedObject } from '../rules/checked-object';
 
@@ -25,3 +26,11 @@ export const withLiteralNames = oncePerObject((subject: CheckedObject): CheckedO
   const [object, normalised] = [withLiterals(subject.object), withLiterals(subject.normalised)];
   return { ...subject, object, normalised, identity: identify(normalised, subject.identity.cluster) };
 });
+
+/** The release itself, where neither its props nor its values hold such a reference. */
+export function withLiteralValues<Release extends ReleaseSpec>(release: Release): Release {
+  const { props, layers } = release;
+  if (!unknownsIn([props, ...layers.map(({ values }) => values)]).some(hasLiteral)) return release;
+  const named = layers.map((layer) => ({ ...layer, values: withLiterals(layer.values) }));
+  return { ...release, props: withLiterals(props), layers: named };
+}

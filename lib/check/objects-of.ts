@@ -7,4 +7,4 @@ export const objectsOf = ({ objects, chart }: CheckedInput): readonly CheckedObj
 
 /** The same objects as the rules and the order see them, with the names that references stand for. */
 export const namedObjectsOf = (checked: CheckedInput): readonly CheckedObject[] =>
-  objectsOf(checked).map(withLiteralNames);
+  checked.namedChart?.objects ?? checked.objects.map(withLiteralNames);

@@ -8,7 +8,8 @@ import { operatedKind } from '../operators';
 import type { DeclaredObject } from '../rules/checked-object';
 import { type PossibleObject, PossibleObjects } from '../rules/wiring/other-sources';
 import type { CheckedInput } from './check-resource';
-import { objectsOf } from './objects-of';
+import { withLiterals } from './literal-names';
+import { namedObjectsOf } from './objects-of';
 
 const literal = (value: Value | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
 
@@ -19,14 +20,10 @@ function summaryOf({ identity, normalised, onlyKeys }: DeclaredObject): Possible
   return { ...identity, onlyKeys, labels: isKnown ? labels : undefined };
 }
 
-function unrenderedRelease({ release, chart, cluster }: CheckedInput): PossibleObject | never[] {
-  if (release === undefined || chart?.coverage === 'complete') return [];
-  return {
-    cluster,
-    kind: RELEASE_KIND,
-    name: literal(release.props.name),
-    namespace: literal(release.props.namespace),
-  };
+function unrenderedRelease({ release, namedChart, cluster }: CheckedInput): PossibleObject | never[] {
+  if (release === undefined || namedChart?.coverage === 'complete') return [];
+  const { name, namespace } = withLiterals(release.props);
+  return { cluster, kind: RELEASE_KIND, name: literal(name), namespace: literal(namespace) };
 }
 
 /** A manifest whose kind is a token may be anything. */
@@ -44,7 +41,7 @@ function operatedBy({ identity }: DeclaredObject): PossibleObject[] {
 }
 
 function unlisted(inputs: readonly CheckedInput[], raw: readonly DeclaredObject[]): PossibleObject[] {
-  const operated = [...inputs.flatMap(objectsOf), ...raw].flatMap(operatedBy);
+  const operated = [...inputs.flatMap(namedObjectsOf), ...raw].flatMap(operatedBy);
   return [...inputs.flatMap(unrenderedRelease), ...inputs.flatMap(ofUnknownKind), ...raw.map(summaryOf), ...operated];
 }
 
@@ -55,6 +52,6 @@ export const besideIndex = (inputs: readonly CheckedInput[], raw: readonly Decla
 /** All that goes to each of these clusters. */
 export function indexAll(clusters: readonly [readonly CheckedInput[], readonly DeclaredObject[]][]): PossibleObjects {
   return new PossibleObjects(
-    clusters.flatMap(([inputs, raw]) => [...inputs.flatMap(objectsOf).map(summaryOf), ...unlisted(inputs, raw)]),
+    clusters.flatMap(([inputs, raw]) => [...inputs.flatMap(namedObjectsOf).map(summaryOf), ...unlisted(inputs, raw)]),
   );
 }

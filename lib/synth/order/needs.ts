@@ -125,6 +125,6 @@ function groupsInText({ texts, subcharts }: Chart): string[] {
 }
 
 /** Where a chart's templates did not run, their text still tells the groups of the CRDs among them. */
-export function keysInTemplates({ chart }: CheckedResource): string[] {
+export function keysInTemplates({ namedChart: chart }: CheckedResource): string[] {
   return chart?.coverage === 'none' ? groupsInText(chart.renderer.chart) : [];
 }
