@@ -7,6 +7,7 @@ import { Checker, type StackContents, type StackSource } from '../check/checker'
 import type { Findings } from '../check/finding-collector';
 import { objectsOf } from '../check/objects-of';
 import { reportDeferred } from '../core/finding';
+import { groupBy } from '../core/group-by';
 import { once, oncePer } from '../core/once';
 import { hasForeignSymbol } from '../core/shared-symbol';
 import { ObjectIndex } from '../rules/wiring/object-index';
@@ -21,6 +22,7 @@ import { readStack } from './changes/read-stack';
 import type { CheckedResource } from './checked-resource';
 import { checkAddresses } from './emit/resource-address';
 import { type Order, orderResources } from './order';
+import { type NamespaceCreators, namespaceCreatorsIn } from './order/release-namespaces';
 import { checkProviderEnvironment } from './provider-environment';
 import { StackClusters } from './read/clusters';
 import { type RawObject, readRawObjects } from './read/raw-objects';
@@ -112,6 +114,7 @@ export class CheckedApp {
     return relateStacks(
       this.resources(),
       stacks.flatMap((stack) => this.read(stack).rawObjects),
+      this.creatorsOn,
     );
   });
 
@@ -177,6 +180,23 @@ export class CheckedApp {
     });
   });
 
+  private readonly stacksByCluster = once(() => {
+    const uses = this.stacksIn(this.root).flatMap((stack) =>
+      [...new Set(this.sourceOf(stack).clusters.map(({ key }) => key))].map((key) => ({ key, stack })),
+    );
+    return groupBy(uses, ({ key }) => key);
+  });
+
+  private readonly creatorsOn = oncePer((key: string): NamespaceCreators => {
+    const stacks = this.stacksByCluster().get(key) ?? [];
+    return namespaceCreatorsIn(
+      stacks.flatMap(({ stack }) => this.resourcesOf(stack)).filter(({ cluster }) => cluster.key === key),
+      stacks
+        .flatMap(({ stack }) => this.read(stack).rawObjects)
+        .filter(({ identity }) => identity.cluster?.key === key),
+    );
+  });
+
   /** The checks that need cdktf's constructs. */
   private readonly finish = oncePer((stack: TerraformStack): Omit<StackResult, keyof Findings> => {
     if (this.hasOtherVersion()) {
@@ -190,7 +210,7 @@ export class CheckedApp {
     const resources = this.resourcesOf(stack);
     checkProviderEnvironment(reader, constructs, safe);
     const indexOf = ({ cluster }: CheckedResource): ObjectIndex => this.checker().indexOf(cluster.key);
-    const ordered = orderResources({ stack, constructs, resources, rawObjects, indexOf });
+    const ordered = orderResources({ stack, constructs, resources, rawObjects, indexOf, creatorsOn: this.creatorsOn });
     checkAddresses(constructs, resources);
     resources.forEach(checkCrdsUpgrade);
     const addresses = new Addresses(constructs, resources);

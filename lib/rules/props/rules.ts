@@ -90,7 +90,8 @@ export const invalidProp: RuleInfo = {
 export const reversedDependency: RuleInfo = {
   id: 'reversed-dependency',
   severity: 'error',
-  summary: 'A Namespace that waits for something inside it, so that a first apply fails.',
+  summary:
+    'A Namespace that waits for something inside it, so that a first apply fails. For the `createNamespace` of a release it is a warning.',
 };
 
 export const blockedRoute: RuleInfo = {

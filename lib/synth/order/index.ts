@@ -1,18 +1,20 @@
 /** The order of a stack's resources, from what their objects need. It only adds to `depends_on`, which changes no object. */
 import { type TerraformElement, TerraformResource, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
+import { withLiterals } from '../../check/literal-names';
 import { namedObjectsOf } from '../../check/objects-of';
 import { groupBy } from '../../core/group-by';
-import { isKind } from '../../kubernetes/identity';
+import { asName, describeObject, isKind } from '../../kubernetes/identity';
 import { reversedDependency } from '../../rules/props/rules';
 import { clusterInSameStack } from '../../rules/providers/rules';
-import type { ObjectIndex } from '../../rules/wiring/object-index';
+import { lookupKey, type ObjectIndex } from '../../rules/wiring/object-index';
 import { elementAddressOf } from '../../terraform/internals/elements';
 import { isBare } from '../../terraform/internals/resources';
 import type { CheckedResource } from '../checked-resource';
 import type { RawObject } from '../read/raw-objects';
 import { DependencyGraph, type Edge } from './dependency-graph';
 import { keysInTemplates, keysProvidedBy, type Need, needsOf, prerequisitesOf, REASONS } from './needs';
+import type { NamespaceCreators } from './release-namespaces';
 import { edgesToWebhooks } from './webhooks';
 
 /** What each safe resource must wait for, beside its `dependsOn` and its references. */
@@ -24,6 +26,8 @@ export interface OrderInput {
   readonly resources: readonly CheckedResource[];
   readonly rawObjects: readonly RawObject[];
   readonly indexOf: (resource: CheckedResource) => ObjectIndex;
+  /** Takes the key of a cluster. */
+  readonly creatorsOn: (cluster: string) => NamespaceCreators;
 }
 
 interface Supplier {
@@ -73,6 +77,37 @@ function edgesOf(user: CheckedResource, suppliers: ReadonlyMap<string, readonly 
     const usable = found.filter(({ waits }) => !waits || !mayNeedItsUser(need, user));
     return usable.map(({ resource }) => ({ user, waiting, awaited: resource, ...need }));
   });
+}
+
+/** To the releases of the stack whose `createNamespace` brings a resource's namespace. */
+function edgesToCreators(user: CheckedResource, { stack, creatorsOn }: OrderInput): NeededEdge[] {
+  const [waiting, creators] = [user.resource, creatorsOn(user.cluster.key)];
+  if (creators.size === 0) return [];
+  return [...new Set(prerequisitesOf(user).map(({ key }) => key))].flatMap((key) => {
+    const found = creators.get(key) ?? [];
+    if (found.some(({ resource }) => resource === waiting)) return [];
+    const usable = found.filter(({ resource, needs }) => resource.cdktfStack === stack && !needs);
+    return usable.map(({ resource }): NeededEdge => ({ user, waiting, awaited: resource, reason: 'exists', key }));
+  });
+}
+
+/** The namespace may be there from an earlier apply, so this is no error. */
+function checkCreator(checked: CheckedResource, { creatorsOn }: OrderInput, refused: readonly NeededEdge[]): void {
+  const { resource, release, cluster, reporter, input } = checked;
+  if (!release?.props.createNamespace) return;
+  const name = asName(withLiterals(release.props.namespace ?? null));
+  const creators = creatorsOn(cluster.key).get(lookupKey({ kind: 'Namespace', name })) ?? [];
+  const obstacles = creators.map(({ resource: creator, needs }) =>
+    needs ? describeObject(needs) : refused.find(({ awaited }) => awaited === creator)?.waiting.node.path,
+  );
+  const obstacle = obstacles[creators.findIndex((each) => each.resource === resource)];
+  const isExternal = input.origin.settings.external?.some(
+    (each) => each.kind === 'Namespace' && (each.name ?? name) === name,
+  );
+  if (obstacle === undefined || obstacles.includes(undefined) || isExternal) return;
+  const message = `Only this creates its namespace, and it may wait for ${obstacle}, which lies there: a first apply would fail.`;
+  const fix = 'create the Namespace in a SafeManifest, with adopt: true if it exists.';
+  reporter.report(reversedDependency, ['createNamespace'], message, fix, { severity: 'warning' });
 }
 
 const isCreated = (element: TerraformElement): boolean =>
@@ -147,6 +182,9 @@ export function orderResources(contents: OrderInput): { order: Order; createdBef
     const edges = byReason.get(reason) ?? [];
     if (reason === 'controls') graph.addWithoutCycles([...edges, ...edgesToWebhooks(resources, indexOf)]);
     else for (const refused of graph.addWithoutCycles(edges)) reportReversed(refused, graph);
+    if (reason !== 'exists') continue;
+    const refused = graph.addWithoutCycles(resources.flatMap((user) => edgesToCreators(user, contents)));
+    for (const checked of resources) checkCreator(checked, contents, refused);
   }
   return { order: graph.added, createdBeforeDestroy: keptUntilUnused(contents, graph) };
 }

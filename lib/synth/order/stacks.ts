@@ -10,6 +10,7 @@ import { lookupKey } from '../../rules/wiring/object-index';
 import type { CheckedResource } from '../checked-resource';
 import type { RawObject } from '../read/raw-objects';
 import { keysInTemplates, prerequisiteKeysOf, prerequisitesOf, prerequisitesOfRaw } from './needs';
+import type { NamespaceCreators } from './release-namespaces';
 
 interface Supplier {
   readonly key: string;
@@ -34,6 +35,7 @@ function suppliersIn(resources: readonly CheckedResource[], raw: readonly RawObj
 export function relateStacks(
   resources: readonly CheckedResource[],
   raw: readonly RawObject[],
+  creatorsOn: (cluster: string) => NamespaceCreators,
 ): Map<TerraformStack, Set<TerraformStack>> {
   const suppliers = suppliersIn(resources, raw);
   const onCluster = groupBy(suppliers, ({ cluster, key }) => `${cluster?.key} ${key}`);
@@ -60,7 +62,12 @@ export function relateStacks(
 
   /** Whether any stack of the cluster brings it. */
   const link = (stack: TerraformStack, cluster: Cluster | undefined, key: string): boolean => {
-    const found = onCluster.get(`${cluster?.key} ${key}`) ?? [];
+    const creators = creatorsOn(cluster?.key ?? '').get(key) ?? [];
+    const found =
+      onCluster.get(`${cluster?.key} ${key}`) ??
+      creators.flatMap(({ resource, needs }) =>
+        needs && resource.cdktfStack !== stack ? [] : { stack: resource.cdktfStack },
+      );
     if (found[0] && !found.some((each) => each.stack === stack))
       needed.set(stack, (needed.get(stack) ?? new Set<TerraformStack>()).add(found[0].stack));
     return found.length > 0;

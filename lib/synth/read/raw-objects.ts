@@ -23,7 +23,12 @@ export interface RawObject extends DeclaredObject {
   readonly resource?: TerraformResource;
 }
 
-type Inputs = Partial<Record<`${'manifest' | 'metadata' | 'spec' | 'name' | 'namespace'}Input`, unknown>>;
+type Inputs = Partial<
+  Record<
+    `${'manifest' | 'metadata' | 'spec' | 'name' | 'namespace' | 'createNamespace' | 'values' | 'set'}Input`,
+    unknown
+  >
+>;
 
 /** Other objects depend on more of these than their metadata. */
 const READ_WHOLE = /^(CustomResourceDefinition|\w+WebhookConfiguration)$/;
@@ -40,7 +45,12 @@ function objectOf(resource: TerraformResource & Inputs): unknown {
   if (type === 'kubernetes_manifest') return resource.manifestInput;
   if (type === 'helm_release') {
     const metadata = { name: resource.nameInput, namespace: resource.namespaceInput ?? 'default' };
-    return { apiVersion: 'v1', kind: RELEASE_KIND, metadata };
+    // What it needs matters only where others may have to wait for it.
+    const creating = resource.createNamespaceInput === true && {
+      createNamespace: true,
+      values: [resource.valuesInput, resource.setInput],
+    };
+    return { apiVersion: 'v1', kind: RELEASE_KIND, metadata, ...creating };
   }
   const name = /^kubernetes_(.*?)(_v\d\w*)?$/.exec(type)?.[1]?.replaceAll('_', '');
   const found = name === undefined ? undefined : kindsByLowerCase().get(name);
@@ -75,7 +85,8 @@ export function readRawObjects(constructs: readonly IConstruct[], clusters: Stac
   const scope = new TokenScope(clusters.stack, 'final');
   const read = (object: unknown): ValueMap => {
     const kind = isData(object) ? String(object.kind) : '';
-    const input = READ_WHOLE.test(kind) ? object : outline(object, TEMPLATE_PATHS.get(kind) ?? []);
+    const isWhole = READ_WHOLE.test(kind) || (isData(object) && object.createNamespace === true);
+    const input = isWhole ? object : outline(object, TEMPLATE_PATHS.get(kind) ?? []);
     try {
       // In a raw resource every string is a template.
       const value = new TokenReader(scope, SILENT).readResolved(resolveIn(scope.stack, input, false), []);

@@ -1,10 +1,10 @@
 import { DataResource } from 'cdktf';
-import { Checks, ConfigMapVolume, SafeManifest, SafeManifestSet, SecretVolume } from 'cdktf-safe-k8s';
+import { Checks, ConfigMapVolume, SafeDeployment, SafeManifest, SafeManifestSet, SecretVolume } from 'cdktf-safe-k8s';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { succeeded } from '../../../scripts/cluster/run';
 import { claim, uidsOf } from '../../support/changes';
 import { useCluster } from '../../support/cluster';
-import { configMap, crd, custom, deployment, namespace } from '../../support/objects';
+import { configMap, crd, custom, deployment, namespace, secret } from '../../support/objects';
 import { release, service, webhook } from '../../support/order';
 import { findingsOf } from '../../support/stack';
 
@@ -101,6 +101,33 @@ describe('on a cluster', () => {
     }
     for (const address of replaced) expect(output).toContain(`${address}: Creation complete`);
     expect(await workspace.plannedActions()).toEqual({});
+  });
+
+  test('with createBeforeDestroy any volume is renamed in order, and -replace then fails and deletes nothing', async () => {
+    const workspace = cluster.workspace();
+    const using = (name) => (stack) => {
+      const keys = new SecretVolume(stack, 'keys', { name, namespace: 'default', files: { a: 'b' } });
+      keys.resource.lifecycle = { createBeforeDestroy: true };
+      new SafeDeployment(stack, 'api', { name: 'api', namespace: 'default', image: 'a:1', mounts: { '/keys': keys } });
+    };
+    await workspace.deploy(using('old'));
+    const steps = ['new: Creation complete', 'api: Modifications complete', 'old: Destroying'];
+    expect(await workspace.deploy(using('new'))).toMatch(new RegExp(steps.join('[^]*')));
+    const before = await uidsOf(cluster, [secret('new')]);
+    const replace = '-replace=kubernetes_secret_v1.Secret__default__new';
+    expect((await workspace.terraform(['apply', '-auto-approve', replace])).output).toContain('already exists');
+    expect(await uidsOf(cluster, [secret('new')])).toEqual(before);
+    expect(await workspace.plannedActions()).toEqual({});
+  });
+
+  test('an object waits for the release that creates its namespace', async () => {
+    const workspace = cluster.workspace();
+    await workspace.deploy((stack) => {
+      const slow = new DataResource(stack, 'role', { provisioners: [{ type: 'local-exec', command: 'sleep 2' }] });
+      new ConfigMapVolume(stack, 'board', { name: 'board', namespace: 'watch', files: { a: 'b' } });
+      release(stack, 'watch', [configMap('watch')], { namespace: 'watch', createNamespace: true, dependsOn: [slow] });
+    });
+    expect(await kubectl('get', 'configmap', 'board', '--namespace=watch', '--output=name')).toContain('board');
   });
 
   test("with viaHelm for all objects, a stack can create its provider's cluster", async () => {
