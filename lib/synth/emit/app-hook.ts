@@ -8,6 +8,7 @@ import { formatSkipped } from '../../report/skipped';
 import { formatReport } from '../../report/text';
 import { UnsafeConfigError } from '../../report/unsafe-config-error';
 import { intercept, onChildAdded, runAspectsEarly } from '../../terraform/internals/intercept';
+import { takeOverPrinting } from '../../terraform/internals/printing';
 import { CONSENT_VARIABLE } from '../changes/allowed-deletions';
 import { CheckedApp, type StackResult } from '../check-app';
 import { ownSettings } from '../settings';
@@ -61,12 +62,12 @@ function checkAll(app: App): void {
 function synthChecked(app: App, synth: () => void): void {
   const [first] = stacksIn(app);
   if (first === undefined) return synth();
-  let showAspects: (() => void) | undefined;
+  let undo: (() => void)[] = [];
   const restore = intercept(first, {
     synthesizer: {
       synthesize(session) {
         restore();
-        showAspects = runAspectsEarly(stacksIn(app));
+        undo = [runAspectsEarly(stacksIn(app)), ...hookedStacks(app).map(takeOverPrinting)];
         checkAll(app);
         first.synthesizer.synthesize(session);
       },
@@ -77,7 +78,7 @@ function synthChecked(app: App, synth: () => void): void {
     synth();
   } finally {
     restore();
-    showAspects?.();
+    for (const each of undo) each();
     for (const stack of hookedStacks(app)) StackHook.of(stack).forgetCheck();
   }
 }

@@ -8,6 +8,9 @@ type Intercepted =
   // Of an App and its first stack, to check all stacks before any is written.
   | 'synth'
   | 'synthesizer'
+  // Of a synthesizer, to print its stack faster.
+  | 'synthesize'
+  | 'stack'
   // Of a stack and of its safe resources, through which every route to output leads.
   | 'prepareStack'
   | `to${'Terraform' | 'HclTerraform' | 'Metadata'}`
