@@ -80,7 +80,7 @@ function bundleCommand(): Promise<unknown> {
 }
 
 async function bundleLibrary(): Promise<void> {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...SHARED,
     entryPoints: [
       ...['index', 'testing'].map((name) => ({ in: `entry:${name}`, out: name })),
@@ -92,6 +92,7 @@ async function bundleLibrary(): Promise<void> {
     format: 'esm',
     splitting: true,
     write: false,
+    metafile: true,
     plugins: [splitAtRequires],
   });
   for (const { path: file, text } of outputFiles) {
@@ -99,6 +100,17 @@ async function bundleLibrary(): Promise<void> {
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, `'use strict';\n${code}`);
   }
+  const [main = ''] = Object.entries(metafile.outputs).find(([, { inputs }]) => 'lib/index.ts' in inputs) ?? [];
+  await loadWithCodeCache(path.join(ROOT, main));
+}
+
+/** Moves a chunk to main.js, and puts in its place what loads that. */
+function loadWithCodeCache(chunk: string): Promise<unknown> {
+  fs.renameSync(chunk, path.join(DIST, FOLDER, 'main.js'));
+  const contents = `
+    const { runWithCodeCache } = require('./core/code-cache');
+    if (!runWithCodeCache(require('node:path').join(__dirname, 'main.js'), module, require)) module.exports = require('./main.js');`;
+  return build({ ...SHARED, stdin: { contents, resolveDir: LIB }, external: ['./main.js'], outfile: chunk });
 }
 
 // .ci/run builds once, though several of its steps would.

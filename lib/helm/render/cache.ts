@@ -6,9 +6,7 @@ import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
-
-/** The cache's folder, or `off`. */
-export const CACHE_VARIABLE = 'SAFE_K8S_CACHE';
+import { attempt, CACHE_VARIABLE } from '../../core/cache';
 
 const CIPHER = 'aes-256-gcm';
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];
@@ -21,15 +19,6 @@ function entryFor(inputs: string): { file: string; key: Buffer } | undefined {
   const folder = chosen || path.join(home || path.join(os.homedir(), '.cache'), 'cdktf-safe-k8s');
   const hash = createHash('sha512').update(inputs).digest();
   return { file: path.join(folder, `${hash.toString('hex', 32)}.render`), key: hash.subarray(0, 32) };
-}
-
-/** The cache only saves time, so whatever goes wrong with it is a miss. */
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }
 
 export function readCached(inputs: string): string | undefined {
