@@ -1,7 +1,7 @@
-import { once } from '../core/once';
+import { once, oncePer } from '../core/once';
 import { SECOND } from '../schema/formats/go-time';
 import type { Implementation } from './library';
-import { type CelValue, CelError, isCelMap, isList, known, Tagged } from './values';
+import { CelError, type CelValue, isCelMap, isList, known, Tagged } from './values';
 
 /** It takes longer to load than most stacks take to check, so the commonest functions do without it. */
 const engine = once(() => {
@@ -14,13 +14,11 @@ type Foreign = import('@bufbuild/cel').CelValue;
 
 const UNSUPPORTED = new CelError('it uses a function in a way that is not evaluated offline', true);
 
-const plans = new Map<string, (variables: Record<string, Foreign>) => import('@bufbuild/cel').CelResult>();
+const planOf = oncePer((expression: string) => engine().cel.plan(engine().environment, engine().cel.parse(expression)));
 
 function invoke(expression: string, [a = null, b = null]: readonly Foreign[]): Foreign {
-  const { cel, environment } = engine();
-  const plan = plans.get(expression) ?? cel.plan(environment, cel.parse(expression));
-  plans.set(expression, plan);
-  const result = plan({ a, b });
+  const { cel } = engine();
+  const result = planOf(expression)({ a, b });
   // Time zones and format verbs are where implementations differ.
   if (cel.isCelError(result)) throw new CelError(result.message, /^a\.(get|format)/.test(expression));
   return result;

@@ -4,7 +4,7 @@ import type { Target } from '../core/target';
 import { isUnknownKey, Unknown } from '../core/unknown';
 import { isMap, type ValueMap } from '../core/value';
 import type { Cluster } from '../kubernetes/cluster';
-import { identify, isKind, seemsClusterScoped } from '../kubernetes/identity';
+import { identify, isCrd, seemsClusterScoped } from '../kubernetes/identity';
 import type { Kind } from '../kubernetes/kind';
 import { normalise } from '../kubernetes/normalise';
 import { checkOperated } from '../operators';
@@ -17,10 +17,10 @@ import { checkCrd, checkCustomResource } from '../rules/custom-resources';
 import { checkEmbedded } from '../rules/embedded';
 import { checkInterpolation } from '../rules/operation/interpolation';
 import {
-  type Transport,
   checkLeafTransport,
   HELM_TRANSPORT,
   MANIFEST_TRANSPORT,
+  type Transport,
 } from '../rules/providers/transport-limits';
 import { checkPlainSecrets, checkSecret, checkSensitive } from '../rules/secrets';
 import { maskedReporter } from '../rules/secrets/masked-reporter';
@@ -80,7 +80,7 @@ function checkAgainstKind(subject: CheckedObject): void {
   }
   if (kind.origin === 'builtin') {
     checkBuiltin(Field.root(object, kind.schema, context));
-    if (isKind(identity, 'apiextensions.k8s.io', 'CustomResourceDefinition')) checkCrd(subject);
+    if (isCrd(identity)) checkCrd(subject);
     return;
   }
   // Without its kind there is no telling which form the name must have.

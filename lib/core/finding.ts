@@ -146,3 +146,8 @@ export function mapPaths(reporter: Reporter, change: (path: Path) => Path | unde
     unchecked: (path, reason) => reporter.unchecked(change(path) ?? path, reason),
   };
 }
+
+/** A reporter that takes its findings through `report`, and passes on what went unchecked. */
+export function withReport(reporter: Reporter, report: Reporter['report']): Reporter {
+  return { report, unchecked: (path, reason) => reporter.unchecked(path, reason) };
+}

@@ -14,7 +14,8 @@ export function editDistance(a: string, b: string, limit: number): number {
   return rest + 1;
 }
 
-const fold = (word: string): string => word.toLowerCase().replace(/[_-]/g, '');
+/** Without its case and its separators. */
+export const fold = (word: string): string => word.toLowerCase().replace(/[_-]/g, '');
 
 /** The candidate that was probably meant, if one is near enough. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {

@@ -44,6 +44,8 @@ export function isKind(id: ObjectId, group: string, kind: string): boolean {
   return id.kind === kind && id.group === group;
 }
 
+export const isCrd = (id: ObjectId): boolean => isKind(id, 'apiextensions.k8s.io', 'CustomResourceDefinition');
+
 /** As kubectl names a kind: `Service`, `Deployment.apps`. */
 export function qualifiedKind({ group, kind = '' }: ObjectId): string {
   return group ? `${kind}.${group}` : kind;

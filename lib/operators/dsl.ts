@@ -1,5 +1,5 @@
 /** The checks that the operators' tables use, beside those of the built-in kinds. */
-import { PUT_IN_QUOTES, type Reporter, type RuleInfo } from '../core/finding';
+import { PUT_IN_QUOTES, type RuleInfo, withReport } from '../core/finding';
 import { editDistance, nearest, suggestOneOf } from '../core/suggest';
 import { Unknown } from '../core/unknown';
 import { isJson, own, type Value } from '../core/value';
@@ -13,7 +13,7 @@ import { parseGoDuration } from '../schema/formats/go-time';
 import { isValidPattern } from '../schema/formats/pattern';
 import * as rules from './rules';
 
-export { fieldsAt } from '../rules/wiring/fields-at';
+export { fieldsAt, ingressClassOf } from '../rules/wiring/fields-at';
 export { needs, refuse as report, unique, words } from '../rules/embedded/config-schema';
 
 const OPERATOR_RULES = new Set<RuleInfo>(Object.values(rules));
@@ -24,13 +24,10 @@ function verdict(rule: RuleInfo, reword = (...texts: [string, string]) => texts)
     const check = all(...checks);
     return (field) => {
       const outer = field.context.reporter;
-      const reporter: Reporter = {
-        report(found, path, message, fix, options) {
-          if (OPERATOR_RULES.has(found)) outer.report(found, path, message, fix, options);
-          else outer.report(rule, path, ...reword(message, fix), options);
-        },
-        unchecked: (path, reason) => outer.unchecked(path, reason),
-      };
+      const reporter = withReport(outer, (found, path, message, fix, options) => {
+        if (OPERATOR_RULES.has(found)) outer.report(found, path, message, fix, options);
+        else outer.report(rule, path, ...reword(message, fix), options);
+      });
       check(field.reportingTo(reporter));
     };
   };
@@ -208,10 +205,4 @@ export function annotationsOf(prefix: string, rows: Rows, isComplete = false): C
       }
     }
   });
-}
-
-/** The class of an Ingress, from its field or from the older annotation. */
-export function ingressClassOf(ingress: Field): Field {
-  const field = ingress.at('spec', 'ingressClassName');
-  return field.isAbsent ? ingress.at('metadata', 'annotations', 'kubernetes.io/ingress.class') : field;
 }

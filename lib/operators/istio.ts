@@ -1,10 +1,9 @@
 /** Read from Istio 1.30.3. */
 import { groupBy } from '../core/group-by';
+import { oncePerObject } from '../core/once';
 import { suggestOneOf } from '../core/suggest';
 import { parseIp } from '../kubernetes/formats/ip';
 import { DNS_LABEL } from '../kubernetes/formats/names';
-import { rootOf } from '../rules/wiring/pods';
-import type { Field } from '../schema/field';
 import {
   anyFilled,
   demand,
@@ -26,6 +25,8 @@ import {
   required,
   unlessEmpty,
 } from '../rules/builtin/dsl/values';
+import { rootOf } from '../rules/wiring/pods';
+import type { Field } from '../schema/field';
 import {
   atMostOneFilled,
   choice,
@@ -189,17 +190,15 @@ function serviceOf(name: Field): string | undefined {
   return name.text?.includes('.') === false ? namespace && `${name.text}.${namespace}.svc.cluster.local` : name.text;
 }
 
-const rulesByService = new WeakMap<Neighbours['index'], ReadonlyMap<string | undefined, readonly Field[]>>();
+const rulesByService = oncePerObject((index: Neighbours['index']) => {
+  const specs = index.ofKind('DestinationRule.networking.istio.io').map((rule) => rootOf(rule).get('spec'));
+  return groupBy(specs, (spec) => serviceOf(spec.get('host')));
+});
 
 function checkSubsets(object: Field, { subject, index, otherSources }: Neighbours): void {
-  if (!rulesByService.has(index)) {
-    const specs = index.ofKind('DestinationRule.networking.istio.io').map((rule) => rootOf(rule).get('spec'));
-    const grouped = groupBy(specs, (spec) => serviceOf(spec.get('host')));
-    rulesByService.set(index, grouped);
-  }
-  const rules = rulesByService.get(index);
+  const rules = rulesByService(index);
   // A token in a host may stand for any Service.
-  if (rules === undefined || rules.has(undefined)) return;
+  if (rules.has(undefined)) return;
   for (const subset of fieldsAt(object, 'spec.http|tcp|tls[].route[].destination.subset')) {
     const service = subset.parent && serviceOf(subset.parent.get('host'));
     const lists = (rules.get(service) ?? []).map((rule) => rule.get('subsets'));

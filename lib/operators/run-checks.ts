@@ -1,4 +1,4 @@
-import { type Reporter, type RuleInfo, SILENT } from '../core/finding';
+import { type Reporter, type RuleInfo, SILENT, withReport } from '../core/finding';
 import { once } from '../core/once';
 import { formatPath, type Path } from '../core/path';
 import { valueAt } from '../core/value';
@@ -51,13 +51,10 @@ export function runCheck(subject: CheckedObject, { name, apiVersions }: Operator
   const version = identity.apiVersion?.split('/')[1] ?? '';
   if (kind.origin !== 'builtin' && apiVersions?.includes(version) === false) return;
   const reported = once(() => refusedByCrd(subject));
-  const reporter: Reporter = {
-    report(rule, path, message, ...rest) {
-      if (reported().has(formatPath(path)) || isOfOtherVersion(subject, path) || isInNullItem(subject, path)) return;
-      const verdict = VERDICTS.get(rule);
-      context.reporter.report(rule, path, verdict ? `${name} ${verdict}. ${message}` : message, ...rest);
-    },
-    unchecked: (path, reason) => context.reporter.unchecked(path, reason),
-  };
+  const reporter = withReport(context.reporter, (rule, path, message, ...rest) => {
+    if (reported().has(formatPath(path)) || isOfOtherVersion(subject, path) || isInNullItem(subject, path)) return;
+    const verdict = VERDICTS.get(rule);
+    context.reporter.report(rule, path, verdict ? `${name} ${verdict}. ${message}` : message, ...rest);
+  });
   check(Field.root(object, undefined, { ...context, reporter }));
 }

@@ -9,18 +9,19 @@ import {
 import { Construct } from 'constructs';
 import { assertArgument } from '../../core/arguments';
 import { nearest } from '../../core/suggest';
-import type { KubeObject } from '../../kubernetes/types/kube-object';
+import { isCrd, isKind } from '../../kubernetes/identity';
 import { isBuiltinGroup } from '../../kubernetes/kind';
+import type { KubeObject } from '../../kubernetes/types/kube-object';
 import { CallSite } from '../../synth/call-site';
-import { withGroupedDependencies } from '../../synth/dependency-group';
 import type { ConstructOrigin } from '../../synth/construct-origin';
+import { withGroupedDependencies } from '../../synth/dependency-group';
 import type { ManifestSource, SourcedObject, TypedSources } from '../../synth/read/sources';
 import { type InternalProps, internalPropsOf, withInternalProps } from '../props/internal-props';
 import {
-  deferFindings,
   ANYTHING,
   BOOLEAN,
   checkProps,
+  deferFindings,
   DEPENDENCIES,
   elsewhere,
   FUNCTION,
@@ -33,8 +34,8 @@ import { secretFromManifest } from '../secret/secret-from-manifest';
 import { ObjectNamer } from './object-ids';
 import { ObjectsRelease } from './objects-release';
 import { SafeManifest } from './safe-manifest';
-import { isCore, isCrd, loadObjects, type Member, toMember } from './set-members';
-import { type PlannedRelease, planReleases, standsAlone, waitsFor, type ViaHelm } from './via-helm';
+import { loadObjects, type Member, toMember } from './set-members';
+import { type PlannedRelease, planReleases, standsAlone, type ViaHelm, waitsFor } from './via-helm';
 
 export interface SafeManifestSetProps<T extends readonly unknown[] = readonly ManifestSource[]> {
   /** Each is a {@link ManifestSource}. */
@@ -172,7 +173,7 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
   private addResource(member: Member, { onRead, ...options }: MemberOptions = {}): TerraformResource {
     const { namespace: defaultNamespace, fieldManager } = this.props;
     const meta = this.metaArguments('kubernetes');
-    if (isCore(member, 'Secret')) return secretFromManifest(this, member.id, member, meta, defaultNamespace);
+    if (isKind(member, '', 'Secret')) return secretFromManifest(this, member.id, member, meta, defaultNamespace);
     const wait = isCrd(member) ? ESTABLISHED : undefined;
     const props = { manifest: member.object, fieldManager, wait, ...meta, ...options };
     return new SafeManifest(

@@ -11,10 +11,6 @@ export interface Member extends ObjectName, SourcedObject {
   readonly id: string;
 }
 
-export const isCrd = ({ group, kind }: ObjectName): boolean =>
-  group === 'apiextensions.k8s.io' && kind === 'CustomResourceDefinition';
-export const isCore = (member: ObjectName, kind: string): boolean => member.group === '' && member.kind === kind;
-
 /** The objects of a set's sources, as its `transform` leaves them. */
 export function loadObjects(
   sources: readonly ManifestSource[],

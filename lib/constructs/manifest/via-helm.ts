@@ -1,8 +1,8 @@
 import { shortHash } from '../../core/digest';
-import { groupOf } from '../../kubernetes/identity';
+import { groupOf, isCrd, isKind } from '../../kubernetes/identity';
 import { isBuiltinGroup } from '../../kubernetes/kind';
 import type { ObjectNamer } from './object-ids';
-import { isCore, isCrd, type Member } from './set-members';
+import type { Member } from './set-members';
 
 /** Delivers objects in a Helm release, which needs no CRD at plan time. It changes who owns them. */
 export interface ViaHelm {
@@ -25,7 +25,7 @@ export interface PlannedRelease {
 // Helm's limit of 53, less a dash and a hash.
 const LONGEST_NAME_STEM = 44;
 
-export const standsAlone = (member: Member): boolean => isCrd(member) || isCore(member, 'Namespace');
+export const standsAlone = (member: Member): boolean => isCrd(member) || isKind(member, '', 'Namespace');
 
 /**
  * Helm needs a release's namespace and kinds to exist before it starts, and holds only so much. So each Namespace

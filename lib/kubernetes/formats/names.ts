@@ -77,3 +77,9 @@ export const API_VERSION: TextForm = {
   advice: 'write one such as v1 or apps/v1.',
   test: (text) => text.indexOf('/') === text.lastIndexOf('/'),
 };
+
+export const KIND_NAME: TextForm = {
+  name: 'the name of a kind',
+  advice: 'use up to 63 letters, digits and "-", starting with a letter and not ending with "-".',
+  test: (text) => DNS_1035_LABEL.test(text.toLowerCase()),
+};

@@ -1,3 +1,4 @@
+import { once } from '../../core/once';
 import type { ValueMap } from '../../core/value';
 
 /** What the server does to the fields of one built-in type, which OpenAPI does not record. */
@@ -12,11 +13,10 @@ export interface TypeStorage {
   readonly gated?: Readonly<Record<string, readonly number[]>>;
 }
 
-let table: Readonly<Record<string, TypeStorage>> | undefined;
+const table = once(() => require('./generated/storage.json') as Readonly<Record<string, TypeStorage>>);
 const NOTHING: TypeStorage = {};
 
 /** By the type's name, such as `core.v1.Container`. */
 export function storageOf(typeName: string | undefined): TypeStorage {
-  table ??= require('./generated/storage.json') as Readonly<Record<string, TypeStorage>>;
-  return table[typeName ?? ''] ?? NOTHING;
+  return table()[typeName ?? ''] ?? NOTHING;
 }

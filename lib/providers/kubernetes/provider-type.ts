@@ -1,4 +1,5 @@
 /** The Terraform type that `kubernetes_manifest` builds from a schema, and coerces a manifest into. */
+import { oncePerObject } from '../../core/once';
 import { unknownsIn, type Value } from '../../core/value';
 import type { Kind } from '../../kubernetes/kind';
 import { OBJECT_META } from '../../kubernetes/normalise/stored-form';
@@ -23,30 +24,23 @@ function classify(schema: Schema): ProviderType | undefined {
   return typeof additionalProperties === 'object' ? undefined : 'dynamic';
 }
 
-const types = new WeakMap<Schema, ProviderType | undefined>();
+const typeOf = oncePerObject(classify);
 
 /** Undefined where synth can't tell. */
 export function providerType(schema: Schema | undefined): ProviderType | undefined {
-  if (schema === undefined) return undefined;
-  let type = types.get(schema);
-  if (type === undefined) types.set(schema, (type = classify(schema)));
-  return type;
+  return schema && typeOf(schema);
 }
 
-const open = new WeakMap<Schema, boolean>();
+const hasDynamicSpot = oncePerObject((schema: Schema): boolean => {
+  const type = providerType(schema);
+  if (type === 'struct') return Object.values(propertiesOf(schema) ?? {}).some((field) => isOpen(asSchema(field)));
+  if (type === 'map') return isOpen(asSchema(schema.additionalProperties));
+  return type === 'list' ? isOpen(asSchema(schema.items)) : type === 'dynamic';
+});
 
 /** Whether there is a dynamic spot at or below this. The provider types such a list as a tuple of one element. */
 export function isOpen(schema: Schema | undefined): boolean {
-  if (schema === undefined) return false;
-  let known = open.get(schema);
-  if (known === undefined) {
-    const type = providerType(schema);
-    if (type === 'struct') known = Object.values(propertiesOf(schema) ?? {}).some((field) => isOpen(asSchema(field)));
-    else if (type === 'map') known = isOpen(asSchema(schema.additionalProperties));
-    else known = type === 'list' ? isOpen(asSchema(schema.items)) : type === 'dynamic';
-    open.set(schema, known);
-  }
-  return known;
+  return schema !== undefined && hasDynamicSpot(schema);
 }
 
 const roots = new WeakMap<Schema, Schema>();

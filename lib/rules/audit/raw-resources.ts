@@ -1,5 +1,5 @@
 /** What only goes wrong in raw resources, since the safe constructs escape and repair it. */
-import type { Reporter } from '../../core/finding';
+import { type Reporter, withReport } from '../../core/finding';
 import { isResource, scanExpression } from '../../core/hcl-scanner';
 import { type LeafVisitor, visitLeaves } from '../../core/leaves';
 import { formatPath, isWithin, type Path } from '../../core/path';
@@ -15,16 +15,13 @@ import { needsRepair, unescapedTemplate } from './rules';
 
 /** The rules are written for an apply of a manifest. This adapts their findings to a typed resource. */
 export function typedReporter(reporter: Reporter): Reporter {
-  return {
-    report(rule, path, message, fix, options) {
-      // The provider creates objects, as Helm does, which is laxer than an apply. Its modes are octal text.
-      if ((options?.onCreate ?? rule.onCreate) === 'harmless' || rule === decimalFileMode) return;
-      const version = /v(\d+)$/.exec(options?.servedIn ?? '')?.[1];
-      const remedy = version ? `use the class that ends in V${version}.` : fix;
-      reporter.report(rule, path, message, remedy, options);
-    },
-    unchecked: (path, reason) => reporter.unchecked(path, reason),
-  };
+  return withReport(reporter, (rule, path, message, fix, options) => {
+    // The provider creates objects, as Helm does, which is laxer than an apply. Its modes are octal text.
+    if ((options?.onCreate ?? rule.onCreate) === 'harmless' || rule === decimalFileMode) return;
+    const version = /v(\d+)$/.exec(options?.servedIn ?? '')?.[1];
+    const remedy = version ? `use the class that ends in V${version}.` : fix;
+    reporter.report(rule, path, message, remedy, options);
+  });
 }
 
 const ROOTS = new Set(['var', 'local', 'data', 'ephemeral', 'module', 'each', 'count', 'path', 'terraform', 'self']);

@@ -1,3 +1,4 @@
+import { oncePer } from '../../core/once';
 import { all, type Check, type TypeChecks } from './dsl/values';
 import { METADATA_CHECKS } from './metadata';
 import { POD_CHECKS } from './pod';
@@ -23,15 +24,8 @@ export const TABLES_BY_NEED: readonly (readonly [types: RegExp, load: () => Type
   [/^storage\.|^core\.v1\.PersistentVolume/, () => (require('./storage') as typeof import('./storage')).STORAGE_CHECKS],
 ];
 
-const checks = new Map<string, Check>();
-
 /** All that the tables have for a built-in type. More than one may have something. */
-export function checkOfType(name: string): Check {
-  let check = checks.get(name);
-  if (check === undefined) {
-    const loaded = TABLES_BY_NEED.flatMap(([types, load]) => (types.test(name) ? [load()] : []));
-    const tables = [...loaded, METADATA_CHECKS, POD_CHECKS, WORKLOAD_CHECKS];
-    checks.set(name, (check = all(...tables.flatMap((table) => table[name] ?? []))));
-  }
-  return check;
-}
+export const checkOfType = oncePer((name: string): Check => {
+  const loaded = TABLES_BY_NEED.flatMap(([types, load]) => (types.test(name) ? [load()] : []));
+  return all(...[...loaded, METADATA_CHECKS, POD_CHECKS, WORKLOAD_CHECKS].flatMap((table) => table[name] ?? []));
+});

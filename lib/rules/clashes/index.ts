@@ -4,7 +4,7 @@ import { fingerprint, type Value } from '../../core/value';
 import { describeObject, objectKey } from '../../kubernetes/identity';
 import type { Field } from '../../schema/field';
 import type { CheckedObject, DeclaredObject } from '../checked-object';
-import { fieldsAt } from '../wiring/fields-at';
+import { fieldsAt, ingressClassOf } from '../wiring/fields-at';
 import type { ObjectIndex } from '../wiring/object-index';
 import { rootOf } from '../wiring/pods';
 import { duplicateObject } from '../wiring/rules';
@@ -59,8 +59,7 @@ const OWN_BALANCER = /^(alb|gce|tailscale)\b/;
 
 function pathsOf(ingress: Field, { identity }: CheckedObject): Claim[] {
   const annotations = ingress.at('metadata', 'annotations');
-  const named = ingress.at('spec', 'ingressClassName');
-  const className = named.isAbsent ? annotations.get('kubernetes.io/ingress.class') : named;
+  const className = ingressClassOf(ingress);
   const isApart = annotations.entries.some(({ name }) => name === undefined || ROUTES_BY_MORE.test(name));
   if (isApart || annotations.isUnknown || OWN_BALANCER.test(className.text ?? '')) return [];
   // The webhook of ingress-nginx refuses the second.

@@ -1,18 +1,36 @@
 import { isMap } from '../../core/value';
-import { DNS_1035_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../kubernetes/formats/names';
+import { DNS_1035_LABEL, DNS_SUBDOMAIN, KIND_NAME, type TextForm } from '../../kubernetes/formats/names';
 import { readRootSchema } from '../../schema/crd/custom-schema';
 import { resolveFieldPath } from '../../schema/crd/field-path';
 import { Field } from '../../schema/field';
 import { parseRequestUri } from '../../schema/formats/go-url';
 import { invalidFormat, requiredField } from '../../schema/rules';
 import { clientConfig, reviewVersions } from '../builtin/admission/webhooks';
-import { atMost, demand, distinctBy, forbidSet, maxBytes, requiredForm, requiredName } from '../builtin/dsl/relations';
-import { requiredOneOf, whenSet } from '../builtin/dsl/relations';
-import { type Check, each, fields, forbid, form, named } from '../builtin/dsl/values';
-import { oneOf, present, required, unlessEmpty } from '../builtin/dsl/values';
+import {
+  atMost,
+  demand,
+  distinctBy,
+  forbidSet,
+  maxBytes,
+  requiredForm,
+  requiredName,
+  requiredOneOf,
+  whenSet,
+} from '../builtin/dsl/relations';
+import {
+  type Check,
+  each,
+  fields,
+  forbid,
+  form,
+  named,
+  oneOf,
+  present,
+  required,
+  unlessEmpty,
+} from '../builtin/dsl/values';
 import { conflictingFields, invalidName } from '../builtin/rules';
 import type { CheckedObject } from '../checked-object';
-import { KIND_NAME } from '../custom-resources/embedded';
 import { checkRequestSize } from '../custom-resources/request-size';
 import { checkSchema } from './schema-pass';
 

@@ -1,4 +1,4 @@
-import { mapPaths, type RuleInfo } from '../../core/finding';
+import { mapPaths, type RuleInfo, withReport } from '../../core/finding';
 import type { Path } from '../../core/path';
 import type { CheckContext } from '../../schema/field';
 
@@ -12,12 +12,7 @@ export function filtered(context: CheckContext, keep: (rule: RuleInfo, path: Pat
   const { reporter } = context;
   return {
     ...context,
-    reporter: {
-      report: (rule, path, ...rest) => {
-        if (keep(rule, path)) reporter.report(rule, path, ...rest);
-      },
-      unchecked: (path, reason) => reporter.unchecked(path, reason),
-    },
+    reporter: withReport(reporter, (rule, path, ...rest) => keep(rule, path) && reporter.report(rule, path, ...rest)),
   };
 }
 

@@ -1,4 +1,4 @@
-import { API_VERSION, DNS_1035_LABEL, type TextForm } from '../../kubernetes/formats/names';
+import { API_VERSION, KIND_NAME } from '../../kubernetes/formats/names';
 import { builtinType } from '../../schema/builtin';
 import { Field } from '../../schema/field';
 import { walk } from '../../schema/walk';
@@ -6,12 +6,6 @@ import { requiredForm, requiredName } from '../builtin/dsl/relations';
 import { fields } from '../builtin/dsl/values';
 import { embeddedMetadata } from '../builtin/metadata';
 import { below } from './contexts';
-
-export const KIND_NAME: TextForm = {
-  name: 'the name of a kind',
-  advice: 'use up to 63 letters, digits and "-", starting with a letter and not ending with "-".',
-  test: (text) => DNS_1035_LABEL.test(text.toLowerCase()),
-};
 
 const typeMeta = fields({ apiVersion: requiredForm(API_VERSION), kind: requiredName(KIND_NAME) });
 

@@ -1,4 +1,4 @@
-import type { Reporter, RuleInfo } from '../../core/finding';
+import { type RuleInfo, withReport } from '../../core/finding';
 import { rewriteEntries, rewriteItems } from '../../core/rewrite';
 import { isMap, type Value } from '../../core/value';
 import { type CheckContext, Field } from '../../schema/field';
@@ -33,12 +33,9 @@ function decode(value: Value, schema: ConfigSchema | undefined, substitution?: S
 
 /** Walks a configuration. The findings of the walker and of the tables get the program's own rule. */
 export function checkConfig(config: Value, program: Program, context: CheckContext, substitution?: Substitution): void {
-  const reporter: Reporter = {
-    report(rule, ...rest) {
-      context.reporter.report(rule === invalidPromql || rule === unknownConfigKey ? rule : program.rule, ...rest);
-    },
-    unchecked: (path, reason) => context.reporter.unchecked(path, reason),
-  };
+  const reporter = withReport(context.reporter, (rule, ...rest) => {
+    context.reporter.report(rule === invalidPromql || rule === unknownConfigKey ? rule : program.rule, ...rest);
+  });
   const root = Field.root(decode(config, program.schema, substitution), program.schema, { ...context, reporter });
   walk(root, (field, schema: ConfigSchema) => schema.check?.(field));
 }

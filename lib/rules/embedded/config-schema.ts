@@ -1,6 +1,6 @@
 /** The vocabulary in which a program's configuration is a schema for the walker. */
 import { type Reporter, type RuleInfo, SILENT } from '../../core/finding';
-import { editDistance, nearest } from '../../core/suggest';
+import { editDistance, fold, nearest } from '../../core/suggest';
 import type { Field } from '../../schema/field';
 import { wrongType } from '../../schema/rules';
 import type { Schema } from '../../schema/schema';
@@ -57,13 +57,11 @@ export function sections(item: ConfigSchema, ...checks: Check[]): ConfigSchema {
   return list(item, noNull, ...checks);
 }
 
-const folded = (name: string): string => name.toLowerCase().replace(/[_-]/g, '');
-
 /** The known name of which this one is surely a misspelling. New names often differ from old ones by an s or a digit. */
 export function misspelt(name: string, known: readonly string[]): string | undefined {
   const meant = nearest(name, known);
   if (meant === undefined || name === `${meant}s`) return undefined;
-  const edits = editDistance(folded(name), folded(meant), 1);
+  const edits = editDistance(fold(name), fold(meant), 1);
   const isShort = meant.replace(/(_sd)?_configs$/, '').length <= 3;
   const isTypo = edits === 1 && !isShort && name.replace(/\D/g, '') === meant.replace(/\D/g, '');
   return edits === 0 || isTypo ? meant : undefined;

@@ -1,5 +1,5 @@
 /** What `helm_release` can't carry to a chart unchanged. */
-import type { Reporter } from '../../core/finding';
+import { withReport } from '../../core/finding';
 import { camelCase } from '../../providers/attribute-names';
 import { SET_ATTRIBUTES } from '../../providers/helm/release-values';
 import type { CheckedRelease } from '../helm';
@@ -10,10 +10,9 @@ import { checkTransportLimits, HELM_TRANSPORT } from './transport-limits';
 
 export function checkReleaseValues({ layers, props, reporter }: CheckedRelease): void {
   for (const { values, locate } of layers) {
-    const inLayer: Reporter = {
-      report: (rule, path, message, fix) => reporter.report(rule, path, message, fix, { source: locate?.(path) }),
-      unchecked: (path, reason) => reporter.unchecked(path, reason),
-    };
+    const inLayer = withReport(reporter, (rule, path, message, fix) =>
+      reporter.report(rule, path, message, fix, { source: locate?.(path) }),
+    );
     checkTransportLimits(values, HELM_TRANSPORT, inLayer);
     checkEphemeral(values, inLayer);
   }

@@ -4,14 +4,14 @@ import { visitLeaves } from '../../core/leaves';
 import type { Path } from '../../core/path';
 import type { Unknown } from '../../core/unknown';
 import { fingerprint } from '../../core/value';
-import { describeObject, isKind } from '../../kubernetes/identity';
+import { describeObject, isCrd, isKind } from '../../kubernetes/identity';
 import { OBJECT_META } from '../../kubernetes/normalise/stored-form';
 import { isOpen, isSchemaless, providerType } from '../../providers/kubernetes/provider-type';
 import { isUnknownAtPlan } from '../../providers/kubernetes/tokens-in-manifest';
 import { readCrd } from '../../schema/crd';
 import { innerSchema, propertiesOf } from '../../schema/inner-schema';
 import type { Schema } from '../../schema/schema';
-import type { DeclaredObject, CheckedObject } from '../checked-object';
+import type { CheckedObject, DeclaredObject } from '../checked-object';
 import { crdInSameStack, namespaceInSameStack, schemalessKind, unknownAtPlan } from './rules';
 import { VIA_HELM } from './via-helm-advice';
 
@@ -61,7 +61,7 @@ function indexCreators(subjects: readonly DeclaredObject[]): Map<string, Declare
   const creators = new Map<string, DeclaredObject>();
   for (const subject of subjects) {
     const { identity } = subject;
-    const crd = isKind(identity, 'apiextensions.k8s.io', 'CustomResourceDefinition') && readCrd(subject.normalised);
+    const crd = isCrd(identity) && readCrd(subject.normalised);
     if (crd) creators.set(`${crd.group}/${crd.kind}`, subject);
     else if (isKind(identity, '', 'Namespace')) creators.set(fingerprint(identity.name), subject);
   }

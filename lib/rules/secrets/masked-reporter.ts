@@ -1,5 +1,5 @@
 /** Rules quote what they find. This keeps the secrets of an object out of what they say. */
-import type { Reporter } from '../../core/finding';
+import { type Reporter, withReport } from '../../core/finding';
 import { once } from '../../core/once';
 import type { Path } from '../../core/path';
 import { MASK, secretsInObject, withoutSecrets } from '../../core/secrets';
@@ -21,19 +21,16 @@ function valueInKey(object: ValueMap, path: Path, confidential: boolean): string
 export function maskedReporter(reporter: Reporter, object: ValueMap, confidential: boolean): Reporter {
   // The checks of a Secret quote none of its data.
   const secrets = once(() => (confidential ? [] : secretsInObject(object)));
-  return {
-    unchecked: (path, reason) => reporter.unchecked(path, reason),
-    report(rule, path, message, fix, options) {
-      const swallowed = valueInKey(object, path, confidential);
-      // A password may be a common word, so only findings about the secret itself lose it.
-      const values = secrets().flatMap((secret) => (startsWith(path, secret.path) ? [secret.value] : []));
-      if (swallowed === undefined && values.length === 0) return reporter.report(rule, path, message, fix, options);
-      const key = String(path.at(-1));
-      const shownKey = swallowed === undefined ? undefined : key.slice(0, -swallowed.length) + MASK;
-      const masked = (text: string): string =>
-        withoutSecrets(shownKey ? text.replaceAll(key, () => shownKey) : text, [...values, swallowed ?? null]);
-      const shownPath = shownKey ? path.with(-1, shownKey) : path;
-      reporter.report(rule, shownPath, masked(message), masked(fix), { ...options, unquoted: undefined });
-    },
-  };
+  return withReport(reporter, (rule, path, message, fix, options) => {
+    const swallowed = valueInKey(object, path, confidential);
+    // A password may be a common word, so only findings about the secret itself lose it.
+    const values = secrets().flatMap((secret) => (startsWith(path, secret.path) ? [secret.value] : []));
+    if (swallowed === undefined && values.length === 0) return reporter.report(rule, path, message, fix, options);
+    const key = String(path.at(-1));
+    const shownKey = swallowed === undefined ? undefined : key.slice(0, -swallowed.length) + MASK;
+    const masked = (text: string): string =>
+      withoutSecrets(shownKey ? text.replaceAll(key, () => shownKey) : text, [...values, swallowed ?? null]);
+    const shownPath = shownKey ? path.with(-1, shownKey) : path;
+    reporter.report(rule, shownPath, masked(message), masked(fix), { ...options, unquoted: undefined });
+  });
 }

@@ -1,3 +1,4 @@
+import { oncePer } from '../../core/once';
 import type { Field } from '../../schema/field';
 
 interface Step {
@@ -6,7 +7,9 @@ interface Step {
 }
 
 /** The paths are those of the tables, so they are few. */
-const parsed = new Map<string, readonly Step[]>();
+const stepsOf = oncePer((path: string): Step[] =>
+  path.split('.').map((step) => ({ keys: step.replace('[]', '').split('|'), isList: step.endsWith('[]') })),
+);
 
 function collect(field: Field, steps: readonly Step[], position: number, found: Field[]): void {
   const step = steps[position];
@@ -19,12 +22,13 @@ function collect(field: Field, steps: readonly Step[], position: number, found: 
 
 /** What is written at a path such as `spec.rules[].http`. `a|b` stands for both keys. Tokens count as written. */
 export function fieldsAt(start: Field, path: string): Field[] {
-  let steps = parsed.get(path);
-  if (steps === undefined) {
-    steps = path.split('.').map((step) => ({ keys: step.replace('[]', '').split('|'), isList: step.endsWith('[]') }));
-    parsed.set(path, steps);
-  }
   const found: Field[] = [];
-  collect(start, steps, 0, found);
+  collect(start, stepsOf(path), 0, found);
   return found;
+}
+
+/** The class of an Ingress, from its field or from the older annotation. */
+export function ingressClassOf(ingress: Field): Field {
+  const field = ingress.at('spec', 'ingressClassName');
+  return field.isAbsent ? ingress.at('metadata', 'annotations', 'kubernetes.io/ingress.class') : field;
 }

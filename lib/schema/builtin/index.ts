@@ -44,13 +44,7 @@ function variantIn(stored: StoredType[string] | undefined, minor: number): Store
   return field && { ...field, enum: field.enum ?? variants.at(-1)?.enum };
 }
 
-const plainScalars = new Map<string, Schema>();
-
-function plainScalar(type: string): Schema {
-  let schema = plainScalars.get(type);
-  if (schema === undefined) plainScalars.set(type, (schema = new BuiltinSchema(SCALARS[type] ?? {})));
-  return schema;
-}
+const plainScalar = oncePer((type: string): Schema => new BuiltinSchema(SCALARS[type] ?? {}));
 
 function expandField(field: StoredField, version: Version): Schema {
   const { type, keys } = field;

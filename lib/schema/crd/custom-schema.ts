@@ -1,3 +1,4 @@
+import { oncePerObject } from '../../core/once';
 import { isUnknownKey } from '../../core/unknown';
 import { isMap, own, put, unknownsIn, type Value, type ValueMap } from '../../core/value';
 import { type CelRule, childSchema, type Schema } from '../schema';
@@ -170,14 +171,10 @@ function readNode(node: Value, inherited: Inherited): CustomSchema {
   });
 }
 
-const roots = new WeakMap<object, CustomSchema>();
-
 /** Reads a CRD's `openAPIV3Schema`. */
-export function readRootSchema(spelled: Schema | ValueMap): CustomSchema {
-  let schema = roots.get(spelled);
-  if (schema === undefined) roots.set(spelled, (schema = readNode(spelled as ValueMap, { root: true })));
-  return schema;
-}
+export const readRootSchema = oncePerObject((spelled: Schema | ValueMap) =>
+  readNode(spelled as ValueMap, { root: true }),
+);
 
 /** Reads a node below the root, without regard to those above it. */
 export function readInnerSchema(spelled: ValueMap): CustomSchema {

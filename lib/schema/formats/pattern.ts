@@ -1,22 +1,18 @@
-import { once } from '../../core/once';
+import { once, oncePer } from '../../core/once';
 
 type Expression = import('re2js').RE2JS;
 
 const re2 = once(() => (require('re2js') as typeof import('re2js')).RE2JS);
 const SHORT_ASCII = /^[ -~]{0,4}$/;
-const compiled = new Map<string, Expression | undefined>();
 
-function compile(source: string): Expression | undefined {
-  if (!compiled.has(source)) {
-    const engine = re2();
-    try {
-      compiled.set(source, engine.compile(source));
-    } catch {
-      compiled.set(source, undefined);
-    }
+const compile = oncePer((source: string): Expression | undefined => {
+  const engine = re2();
+  try {
+    return engine.compile(source);
+  } catch {
+    return undefined;
   }
-  return compiled.get(source);
-}
+});
 
 /** Go's `regexp.MatchString`: a search, in linear time. Undefined where Go would not compile the pattern. */
 export function compilePattern(source: string): ((text: string) => boolean) | undefined {
@@ -57,10 +53,5 @@ function isPlainlyValid(source: string): boolean {
   }
 }
 
-const validity = new Map<string, boolean>();
-
 /** Whether Go compiles the pattern. For most this needs no engine loaded. */
-export function isValidPattern(source: string): boolean {
-  if (!validity.has(source)) validity.set(source, isPlainlyValid(source) || compile(source) !== undefined);
-  return validity.get(source) === true;
-}
+export const isValidPattern = oncePer((source: string) => isPlainlyValid(source) || compile(source) !== undefined);

@@ -2,6 +2,7 @@
 import type { Field } from '../field';
 import { invalidFormat } from '../rules';
 import type { Schema } from '../schema';
+import { parseTimestamp } from './go-time';
 
 /** Captures the sign, the digits before and after the point, and a binary suffix, a decimal one or an exponent. */
 export const QUANTITY_SYNTAX = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE]i)|([numkMGTPE]?)|[eE]([+-]?\d+))$/;
@@ -34,17 +35,7 @@ export function isBase64(text: string): boolean {
   return joined.length % 4 === 0 && !/[^A-Za-z0-9+/]/.test(joined.slice(0, joined.length - padding));
 }
 
-const TIMESTAMP = /^(\d{4})-(\d\d)-(\d\d)T(\d\d?):[0-5]\d:[0-5]\d(?:[.,]\d+)?(?:Z|[+-](\d\d):(\d\d))$/;
-
-/** RFC 3339, with the liberties that Go's parser takes. */
-export function isTimestamp(text: string): boolean {
-  const match = TIMESTAMP.exec(text);
-  if (match === null) return false;
-  const [, year = 0, month = 0, day = 0, hour = 0, zoneHours = 0, zoneMinutes = 0] = match.map((n) => Number(n) || 0);
-  const date = new Date(0);
-  date.setUTCFullYear(year, month - 1, day);
-  return date.getUTCMonth() === month - 1 && hour < 24 && zoneHours <= 24 && zoneMinutes <= 60;
-}
+export const isTimestamp = (text: string): boolean => parseTimestamp(text) !== undefined;
 
 function quantityFix(text: string, key = ''): string {
   const [, thousandths] = /^(\d{1,20}) ?m[a-z]{0,10}$/i.exec(text) ?? [];

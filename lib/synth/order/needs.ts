@@ -3,11 +3,11 @@ import { withLiterals } from '../../check/literal-names';
 import { namedObjectsOf } from '../../check/objects-of';
 import { type Value, valueAt } from '../../core/value';
 import type { Chart } from '../../helm/chart';
-import { asName, isKind } from '../../kubernetes/identity';
+import { asName, isCrd, isKind } from '../../kubernetes/identity';
 import type { CheckedObject, DeclaredObject } from '../../rules/checked-object';
-import { idsOf } from '../../rules/wiring/references/known-names';
 import { lookupKey } from '../../rules/wiring/object-index';
 import { usesOf } from '../../rules/wiring/references';
+import { idsOf } from '../../rules/wiring/references/known-names';
 import type { CheckedResource } from '../checked-resource';
 
 /** From the strongest, which wins where two would make a cycle. */
@@ -88,7 +88,7 @@ export function needsOf(subject: CheckedObject): Need[] {
 /** For a Namespace or a CRD, the key by which others need it to exist. */
 export function prerequisiteKeysOf({ identity, normalised }: DeclaredObject): string[] {
   if (isKind(identity, '', 'Namespace')) return [lookupKey(identity)];
-  if (!isKind(identity, 'apiextensions.k8s.io', 'CustomResourceDefinition')) return [];
+  if (!isCrd(identity)) return [];
   return [kindKey(valueAt(normalised, 'spec', 'group'), valueAt(normalised, 'spec', 'names', 'kind'))];
 }
 

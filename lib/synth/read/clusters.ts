@@ -3,7 +3,7 @@ import { TerraformProvider, type TerraformResource, type TerraformStack } from '
 import type { IConstruct } from 'constructs';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { once } from '../../core/once';
+import { once, oncePer, oncePerObject } from '../../core/once';
 import type { Cluster } from '../../kubernetes/cluster';
 import { DEFAULT_CLUSTER, folderHolding, ProjectFolder } from '../../project/folder';
 import { readSavedCluster, type SavedCluster, withSavedCluster } from '../../project/saved-cluster';
@@ -15,32 +15,36 @@ import { clustersOfProviders, providerKey, providerKeyOf } from './provider-clus
 interface AppFolder {
   readonly folder: ProjectFolder;
   readonly hasClusters: boolean;
-  readonly saved: Map<string, SavedCluster | undefined>;
+  readonly saved: (cluster: string) => SavedCluster | undefined;
 }
 
-const folders = new WeakMap<IConstruct, AppFolder>();
-
-function appFolder({ node: { root } }: IConstruct): AppFolder {
-  let known = folders.get(root);
-  if (known === undefined) {
-    const config: unknown = root.node.tryGetContext('cdktfJsonPath');
-    const project = typeof config === 'string' ? path.dirname(config) : folderHolding('cdktf.json');
-    const folder = new ProjectFolder(path.resolve(project ?? ''));
-    folders.set(root, (known = { folder, hasClusters: fs.existsSync(folder.clusters), saved: new Map() }));
-  }
-  return known;
-}
+const folderOfRoot = oncePerObject((root: IConstruct): AppFolder => {
+  const config: unknown = root.node.tryGetContext('cdktfJsonPath');
+  const project = typeof config === 'string' ? path.dirname(config) : folderHolding('cdktf.json');
+  const folder = new ProjectFolder(path.resolve(project ?? ''));
+  return {
+    folder,
+    hasClusters: fs.existsSync(folder.clusters),
+    saved: oncePer((name) => readSavedCluster(folder.clusterFolder(name))),
+  };
+});
 
 /** Beside cdktf.json, which the cdktf CLI names, and which is otherwise sought from the working directory upwards. */
 export function projectFolderOf(scope: IConstruct): ProjectFolder {
-  return appFolder(scope).folder;
+  return folderOfRoot(scope.node.root).folder;
 }
 
 /** The clusters of one stack. */
 export class StackClusters {
   private readonly providers = once(() => constructsOf(this.stack).filter(TerraformProvider.isTerraformProvider));
   private readonly clusters = once(() => clustersOfProviders(this.stack));
-  private readonly merged = new Map<InheritedSettings, Map<string, InheritedSettings>>();
+  private readonly merged = oncePer((settings: InheritedSettings) =>
+    oncePer((name: string): InheritedSettings => {
+      const cluster = folderOfRoot(this.stack.node.root).saved(name);
+      if (cluster) return withSavedCluster(settings, cluster, settings.kubernetes);
+      return { ...settings, target: { ...settings.target, clusterNotPulled: name } };
+    }),
+  );
 
   constructor(readonly stack: TerraformStack) {}
 
@@ -73,19 +77,8 @@ export class StackClusters {
 
   /** A resource's settings with the version, the APIs and the CRDs of its cluster, if that has been pulled. */
   withSaved(resource: TerraformResource, settings: InheritedSettings): InheritedSettings {
-    const { folder, hasClusters, saved } = appFolder(this.stack);
     // Until some cluster is pulled, a name only says which stacks go together.
-    if (!hasClusters) return settings;
-    const name = this.nameOf(resource, settings);
-    if (!saved.has(name)) saved.set(name, readSavedCluster(folder.clusterFolder(name)));
-    const cluster = saved.get(name);
-    const byName = this.merged.get(settings) ?? new Map<string, InheritedSettings>();
-    const result =
-      byName.get(name) ??
-      (cluster
-        ? withSavedCluster(settings, cluster, settings.kubernetes)
-        : { ...settings, target: { ...settings.target, clusterNotPulled: name } });
-    this.merged.set(settings, byName.set(name, result));
-    return result;
+    if (!folderOfRoot(this.stack.node.root).hasClusters) return settings;
+    return this.merged(settings)(this.nameOf(resource, settings));
   }
 }

@@ -1,6 +1,7 @@
 import {
   DNS_1035_LABEL,
   DNS_SUBDOMAIN,
+  KIND_NAME,
   PATH_SEGMENT,
   QUALIFIED_NAME,
   type TextForm,
@@ -30,12 +31,6 @@ const API_VERSION: TextForm = {
     const slash = text.indexOf('/');
     return DNS_1035_LABEL.test(text.slice(slash + 1)) && (slash <= 0 || DNS_SUBDOMAIN.test(text.slice(0, slash)));
   },
-};
-
-const KIND: TextForm = {
-  name: 'the name of a kind',
-  advice: 'write one such as ConfigMap.',
-  test: (text) => DNS_1035_LABEL.test(text.toLowerCase()),
 };
 
 const ONE_LINE: TextForm = {
@@ -72,7 +67,7 @@ const auditAnnotation = fields({
 });
 
 const matching = fields({
-  paramKind: whenSet(fields({ apiVersion: requiredForm(API_VERSION), kind: requiredForm(KIND) })),
+  paramKind: whenSet(fields({ apiVersion: requiredForm(API_VERSION), kind: requiredForm(KIND_NAME) })),
   matchConstraints: [present, whenSet(matchResources, fields({ resourceRules: required }))],
   matchConditions,
 });

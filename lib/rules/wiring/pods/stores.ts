@@ -1,13 +1,13 @@
-import { once } from '../../../core/once';
+import { once, oncePer } from '../../../core/once';
 import { isMap } from '../../../core/value';
 import { asName, describeObject, type ObjectId } from '../../../kubernetes/identity';
 import type { Field } from '../../../schema/field';
 import type { CheckedObject } from '../../checked-object';
-import { madeOf } from '../references/known-names';
 import { lookupKey, type ObjectIndex } from '../object-index';
-import type { OtherSources } from '../other-sources';
-import { rootOf } from '.';
 import { TermIndex } from '../object-index/term-index';
+import type { OtherSources } from '../other-sources';
+import { madeOf } from '../references/known-names';
+import { rootOf } from '.';
 
 export type StoreKind = 'ConfigMap' | 'Secret';
 
@@ -49,7 +49,13 @@ function storeOf(subject: CheckedObject, mayGrow: () => boolean): Store | undefi
 }
 
 export class Stores {
-  private readonly read = new Map<CheckedObject, Store | undefined>();
+  private readonly read = oncePer((subject: CheckedObject) => {
+    const isMade = (): boolean => this.made().has(lookupKey(subject.identity));
+    return storeOf(
+      subject,
+      once(() => isMade() || this.otherSources.mayAddKeys(subject)),
+    );
+  });
   private readonly made = once(() => {
     const all = this.index.all.flatMap((maker) => madeOf(maker).map((made) => ({ ...made, maker })));
     return new TermIndex(all, ({ id }) => [lookupKey(id)]);
@@ -64,12 +70,7 @@ export class Stores {
   find(user: CheckedObject, kind: StoreKind, name: Field): Store | undefined {
     const id = { kind, namespace: user.identity.namespace, name: asName(name.value) };
     const subject = this.index.find(id);
-    if (subject === undefined) return this.madeByOperator(id);
-    if (!this.read.has(subject)) {
-      const mayGrow = once(() => this.made().has(lookupKey(id)) || this.otherSources.mayAddKeys(subject));
-      this.read.set(subject, storeOf(subject, mayGrow));
-    }
-    return this.read.get(subject);
+    return subject ? this.read(subject) : this.madeByOperator(id);
   }
 
   private madeByOperator(id: ObjectId): Store | undefined {
