@@ -19,8 +19,8 @@ export function keepOwners(stack: Stack, staying: ReadonlySet<string>, consent: 
   const chains = [...inUse, ...named].flatMap((owner) =>
     stack.providers.flatMap(({ type, alias, cluster }) => {
       const id = { ...owner, cluster };
-      const mayGo = consent.isForAll || consent.names(id, alias) || (consent.namesRelease && type === 'helm');
-      const dependent = mayGo ? consent.dependentOf(id) : undefined;
+      const isDeletable = consent.isForAll || consent.names(id, alias) || (consent.namesRelease && type === 'helm');
+      const dependent = isDeletable ? consent.dependentOf(id) : undefined;
       if (dependent === undefined) return [];
       const key = keyOf({ id, alias, role: type === 'helm' ? 'member' : 'own' }, stack.renames);
       const lists = staying.has(key) ? [] : type === 'helm' ? [CHARTS_LIST, OWN_LIST] : [OWN_LIST];

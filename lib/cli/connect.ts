@@ -39,13 +39,13 @@ async function contextsIn(files?: string): Promise<Contexts> {
   return { all, current, serverOf };
 }
 
-/** The block and the environment together. `doubt` says why they may not tell the cluster. */
+/** The block and the environment together. `uncertainty` says why they may not tell the cluster. */
 function settingsOf({ settings, folder, environmentCompetes }: Connection): {
   values: Partial<Record<ClusterSetting, string>>;
-  doubt?: string;
+  uncertainty?: string;
 } {
   const values: Partial<Record<ClusterSetting, string>> = {};
-  const doubts: string[] = [];
+  const uncertainties: string[] = [];
   const absolute = (file: string): string => path.resolve(folder, file.replace(/^~(?=[\\/])/, os.homedir));
   for (const [name, variable] of Object.entries(CLUSTER_SETTINGS) as [ClusterSetting, string][]) {
     const [inBlock, inEnvironment] = [[settings[name] ?? []].flat().join(path.delimiter), process.env[variable]].map(
@@ -53,27 +53,27 @@ function settingsOf({ settings, folder, environmentCompetes }: Connection): {
         text && name.startsWith('config_path') ? text.split(path.delimiter).map(absolute).join(path.delimiter) : text,
     );
     if (settings[name] === null)
-      doubts.push(`only Terraform knows its ${camelCase(name)} (for a variable, set TF_VAR_NAME)`);
+      uncertainties.push(`only Terraform knows its ${camelCase(name)} (for a variable, set TF_VAR_NAME)`);
     else if (environmentCompetes && inBlock && inEnvironment && inBlock !== inEnvironment) {
-      doubts.push(`its ${camelCase(name)} differs from ${variable}, and it goes by both`);
+      uncertainties.push(`its ${camelCase(name)} differs from ${variable}, and it goes by both`);
     } else values[name] = inBlock || inEnvironment || undefined;
   }
-  if (values.proxy_url) doubts.push('it goes through a proxy');
-  return { values, doubt: doubts[0] };
+  if (values.proxy_url) uncertainties.push('it goes through a proxy');
+  return { values, uncertainty: uncertainties[0] };
 }
 
 const hostOf = (url: string): string => url.replace(/^\w+:\/\/|(:443)?\/*$/g, '').toLowerCase();
 
 export async function connect(connection: Connection, { context, onlyReads }: ConnectOptions = {}): Promise<Kubectl> {
   const { provider, settings, clusterName } = connection;
-  const { values, doubt } = settingsOf(connection);
+  const { values, uncertainty } = settingsOf(connection);
   const { host, config_context: chosen, config_context_cluster: cluster } = values;
   const files = values.config_path ?? values.config_paths;
   const contexts = await contextsIn(files);
   const named = (name: string | undefined, { all } = contexts): Kubectl | undefined =>
     all.find((each) => each.context === name);
   const own = named(chosen ?? (files && contexts.current));
-  const server = host ?? (doubt ? undefined : cluster ? contexts.serverOf(cluster) : own?.server);
+  const server = host ?? (uncertainty ? undefined : cluster ? contexts.serverOf(cluster) : own?.server);
   const reaches = (kubectl: Kubectl): boolean => hostOf(kubectl.server) === hostOf(server ?? '');
   // The current context of a file from the environment is only this shell's, and Terraform may run in another.
   const isPinned = Boolean(host ?? chosen ?? cluster ?? settings.config_path ?? settings.config_paths);
@@ -90,7 +90,7 @@ export async function connect(connection: Connection, { context, onlyReads }: Co
     throw new CommandError(`The cluster of ${provider} is ${server}, which is not that of ${kubectl.description}.`);
   }
 
-  if (doubt) throw unsure(doubt);
+  if (uncertainty) throw unsure(uncertainty);
   if (server === undefined) {
     if (chosen ?? cluster)
       throw unsure(`${files ?? 'the kubeconfig'} has no ${chosen ? 'context' : 'cluster'} ${chosen ?? cluster}`);

@@ -13,7 +13,7 @@ import { checkEphemeralData } from '../../rules/secrets/ephemeral';
 import type { ResourceReader } from '../../synth/read/resource-reader';
 import { type ResourceInput, safeResourceOf } from '../../synth/safe-resource';
 import { reportUndefinedData, reportUnsetEntries } from '../props/unset-secrets';
-import { volumeNameFor } from '../volumes/volume-name';
+import { volumeNameFor } from '../volumes/references';
 
 export interface DataInputs {
   readonly dataInput?: unknown;

@@ -9,10 +9,9 @@ import { SafeManifest } from '../manifest/safe-manifest';
 import { below, given, madeFrom, mergeOver, plain } from '../props/from-prop';
 import { internalPropsOf, withInternalProps } from '../props/internal-props';
 import { PropChecker, WRITTEN_MAP } from '../props/prop-checker';
-import { ANYTHING, BOOLEAN, DEPENDENCIES, PROVIDER, type PropTypes, REQUIRED_TEXT } from '../props/prop-types';
+import { ANYTHING, BOOLEAN, DEPENDENCIES, type PropTypes, PROVIDER, REQUIRED_TEXT } from '../props/prop-types';
 import { literalAnywhere, type VolumeMount } from './file-volume';
-import { nameOnceCreated } from './references';
-import { volumeNameFor } from './volume-name';
+import { nameOnceCreated, volumeNameFor } from './references';
 
 /** The storage that a claim asks for. */
 export interface ClaimProps {

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { listed } from '../../core/suggest';
 import { quote } from '../../core/value';
-import { LARGEST_DATA } from '../../kubernetes/formats/data-size';
+import { LARGEST_DATA } from '../../kubernetes/formats/names';
 import { fileLeftOut } from '../../rules/props/rules';
 import type { ConstructOrigin } from '../../synth/construct-origin';
 import { deferFinding } from '../../synth/emit/register';

@@ -8,19 +8,19 @@ import type { Unknown } from '../../core/unknown';
 import { quote } from '../../core/value';
 import type { FileMode } from '../../kubernetes/formats/file-mode';
 import { CallSite } from '../../synth/call-site';
-import { withGroupedDependencies } from '../../synth/dependency-group';
 import type { ConstructOrigin } from '../../synth/construct-origin';
+import { withGroupedDependencies } from '../../synth/dependency-group';
 import { safeResourceOf } from '../../synth/safe-resource';
 import { withoutCreationTraces } from '../../terraform/internals/creation-traces';
 import { mayHoldMarker } from '../../terraform/tokens/markers';
 import { ownToken } from '../../terraform/tokens/own-token';
 import type { TokenReader } from '../../terraform/tokens/token-reader';
-import { withInternalProps, internalPropsOf } from '../props/internal-props';
+import { internalPropsOf, withInternalProps } from '../props/internal-props';
 import {
-  deferFindings,
   ANYTHING,
   BOOLEAN,
   checkProps,
+  deferFindings,
   DEPENDENCIES,
   elsewhere,
   type PropTypes,
@@ -30,9 +30,8 @@ import {
 } from '../props/prop-types';
 import { refuseOtherKeys, watchData, type WatchedData } from '../secret/current-data';
 import { checksumOf, collectFiles, keyFor, readMode, type StoredFile, type VolumeFile } from './files';
-import { assertKey, type KeyReference, keyReference, nameOnceCreated } from './references';
+import { assertKey, keyReference, type KeyReference, nameOnceCreated, volumeNameFor } from './references';
 import { refuse } from './refuse';
-import { volumeNameFor } from './volume-name';
 
 /** The props of a {@link ConfigMapVolume} or a {@link SecretVolume}. */
 export interface FileVolumeProps extends Pick<TerraformMetaArguments, 'provider' | 'dependsOn'> {

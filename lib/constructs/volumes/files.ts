@@ -4,7 +4,6 @@ import { derive } from '../../core/hcl';
 import type { Path } from '../../core/path';
 import { joinParts, partsOf, Unknown } from '../../core/unknown';
 import { kindOf, quote, type Value } from '../../core/value';
-import { LARGEST_DATA } from '../../kubernetes/formats/data-size';
 import {
   type FileMode,
   LARGEST_MODE,
@@ -14,7 +13,7 @@ import {
   parseFileMode,
   symbolicMode,
 } from '../../kubernetes/formats/file-mode';
-import { DATA_KEY } from '../../kubernetes/formats/names';
+import { DATA_KEY, LARGEST_DATA } from '../../kubernetes/formats/names';
 import type { ConstructOrigin } from '../../synth/construct-origin';
 import { collectionToken, MARKER, mayHoldMarker } from '../../terraform/tokens/markers';
 import { type DirectoryOptions, readDirectory } from './directory';

@@ -2,7 +2,10 @@
 import type { TerraformResource } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { assertArgument } from '../../core/arguments';
+import { shortHash } from '../../core/digest';
+import { DNS_LABEL } from '../../kubernetes/formats/names';
 import { withoutCreationTraces } from '../../terraform/internals/creation-traces';
+import { mayHoldMarker } from '../../terraform/tokens/markers';
 import { ownToken } from '../../terraform/tokens/own-token';
 
 /** One key of a Secret or a ConfigMap. It fits a workload's `env`, and `valueFrom` in a manifest. */
@@ -42,3 +45,17 @@ export function assertKey(key: unknown): void {
 
 /** The construct whose `key()` gave this. */
 export const holderOf = (reference: object): IConstruct | undefined => holders.get(reference);
+
+const LONGEST_NAME_STEM = 54;
+
+/** A ConfigMap's name may have dots and 253 characters, or be a token. A volume's may not. */
+export function volumeNameFor(name: string, constructPath: string): string {
+  if (DNS_LABEL.test(name)) return name;
+  const source = mayHoldMarker(name) ? constructPath : name;
+  const stem = source
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, LONGEST_NAME_STEM)
+    .replace(/^-|-$/g, '');
+  return `${stem || 'volume'}-${shortHash(source)}`;
+}

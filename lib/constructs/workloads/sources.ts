@@ -4,9 +4,8 @@ import type { PropChecker } from '../props/prop-checker';
 import { SafeSecret } from '../secret/safe-secret';
 import { ClaimVolume } from '../volumes/claim-volume';
 import { ConfigMapVolume } from '../volumes/config-map-volume';
-import { nameOnceCreated } from '../volumes/references';
+import { nameOnceCreated, volumeNameFor } from '../volumes/references';
 import { SecretVolume } from '../volumes/secret-volume';
-import { volumeNameFor } from '../volumes/volume-name';
 import type { KeyedSource } from './props';
 
 export type Source = KeyedSource | ClaimVolume;

@@ -83,3 +83,6 @@ export const KIND_NAME: TextForm = {
   advice: 'use up to 63 letters, digits and "-", starting with a letter and not ending with "-".',
   test: (text) => DNS_1035_LABEL.test(text.toLowerCase()),
 };
+
+/** The bytes that the values of one ConfigMap or Secret may take together. */
+export const LARGEST_DATA = 1024 * 1024;

@@ -7,8 +7,7 @@ import type { ValueMap } from '../../core/value';
 import { UNDECIDED } from '../../helm/values/coalesce';
 import { parseName } from '../../providers/helm/set-syntax';
 import { setSyntax } from './rules';
-import { OR_DATA, type SetEntry, TEXT_MAP } from './set-entry';
-import { SetValueReader } from './set-value';
+import { OR_DATA, type SetEntry, SetValueReader, TEXT_MAP } from './set-value';
 
 /** The path that was meant, where there is one. */
 function readName({ prop, index, name, type }: SetEntry, reporter: Reporter): Path | undefined {

@@ -9,7 +9,20 @@ import { listAsString } from '../helm/rules';
 import { suspectByLooks } from '../helm/suspect-strings';
 import { howToWrite } from '../helm/text-as-structure';
 import { setRetyped, setSyntax } from './rules';
-import { OR_DATA, type SetEntry, TEXT_MAP } from './set-entry';
+
+export interface SetEntry {
+  /** `set`, `setList` or `setSensitive`. */
+  readonly prop: string;
+  readonly index: number;
+  readonly name: Value;
+  /** A list, for `setList`. */
+  readonly value: Value;
+  readonly type?: Value;
+}
+
+export const OR_DATA = 'or use SafeHelmRelease, whose values are data.';
+/** Maps of text, whose keys often have dots. */
+export const TEXT_MAP = /(?:annotations|labels|nodeSelector)$/i;
 
 /** Stands for a token while the text around it is checked. */
 const HOLE = '\ufffc';

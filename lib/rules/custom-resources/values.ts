@@ -1,15 +1,30 @@
 import { nearest } from '../../core/suggest';
 import { isMap, type Value } from '../../core/value';
+import { API_VERSION, KIND_NAME } from '../../kubernetes/formats/names';
 import { checkFormat } from '../../kubernetes/formats/openapi';
+import { builtinType } from '../../schema/builtin';
 import { checkConstraints } from '../../schema/constraints';
 import type { CustomSchema } from '../../schema/crd/custom-schema';
 import { type CheckContext, Field } from '../../schema/field';
 import { unknownField, wrongType } from '../../schema/rules';
 import { type Visitor, walk } from '../../schema/walk';
+import { requiredForm, requiredName } from '../builtin/dsl/relations';
+import { fields } from '../builtin/dsl/values';
+import { embeddedMetadata } from '../builtin/metadata';
 import { checkAlternatives, meetsToken } from './alternatives';
-import { watch } from './contexts';
-import { checkEmbeddedResource } from './embedded';
+import { below, watch } from './contexts';
 import { droppedField } from './rules';
+
+const typeMeta = fields({ apiVersion: requiredForm(API_VERSION), kind: requiredName(KIND_NAME) });
+
+/** An object inside another, where its CRD says `x-kubernetes-embedded-resource`. */
+function checkEmbeddedResource(resource: Field): void {
+  typeMeta(resource);
+  const { value = null, path, context } = resource.get('metadata');
+  const metadata = Field.root(value, builtinType('meta.v1.ObjectMeta', context.target), below(context, path));
+  walk(metadata);
+  embeddedMetadata(metadata);
+}
 
 // Most CRDs have no CEL.
 const celRules = (): typeof import('./cel-rules') => require('./cel-rules');

@@ -6,7 +6,7 @@ import { anyEntries, type ReleaseSpec } from '../../helm/release';
 import { mergeLayers } from '../../helm/values/merge';
 import { asProps } from '../../providers/attribute-names';
 import { checkSetEntries } from '../../rules/audit/set-entries';
-import type { SetEntry } from '../../rules/audit/set-entry';
+import type { SetEntry } from '../../rules/audit/set-value';
 import { functionCallOf } from '../../terraform/internals/tokens';
 import { parseYamlWithTokens } from '../../terraform/tokens/yaml-text';
 import { locateChart, pulledChartOf } from '../read/chart-location';

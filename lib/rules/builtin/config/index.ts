@@ -1,5 +1,4 @@
-import { LARGEST_DATA } from '../../../kubernetes/formats/data-size';
-import { DATA_KEY } from '../../../kubernetes/formats/names';
+import { DATA_KEY, LARGEST_DATA } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { duplicateItem, invalidFormat, outOfRange, requiredField } from '../../../schema/rules';
 import { demand, keysIn } from '../dsl/relations';

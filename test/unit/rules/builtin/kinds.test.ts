@@ -1,4 +1,4 @@
-import { TABLES_BY_NEED } from '../../../../lib/rules/builtin/tables';
+import { TABLES_BY_NEED } from '../../../../lib/rules/builtin';
 import { Checks, inspect } from 'cdktf-safe-k8s';
 import { edited, fixture } from '../../../support/fixtures';
 import { errorsOf, findingsOf, stackOf } from '../../../support/stack';
