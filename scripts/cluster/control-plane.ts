@@ -94,7 +94,8 @@ export class ControlPlane {
 
   private launch(name: string, release: string | undefined, args: readonly string[]): void {
     const log = fs.openSync(this.file(`${name}.log`), 'a');
-    this.processes.push(spawn(tool(name, release), args, { stdio: ['ignore', log, log] }));
+    const env = { ...process.env, GOGC: '400' };
+    this.processes.push(spawn(tool(name, release), args, { env, stdio: ['ignore', log, log] }));
     fs.closeSync(log);
   }
 

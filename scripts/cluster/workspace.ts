@@ -20,6 +20,16 @@ export interface WorkspaceOptions {
 /** Adds a test's constructs to a stack that has both providers. */
 export type Program = (stack: TerraformStack) => void;
 
+/** These change no result of a run. */
+const LESS_CPU = {
+  // The provider spends much of its time collecting garbage.
+  GOGC: '400',
+  // Each run starts each provider three or four times, and would make two key pairs each time.
+  TF_DISABLE_PLUGIN_TLS: '1',
+  // The providers would trace every call, for Terraform to parse and drop.
+  TF_LOG_SDK: 'off',
+};
+
 /** Writes a CLI configuration that takes providers from the pinned packages alone, and gives the variables for it. */
 export function offlineTerraformEnv(directory: string, prefixes = [toolsPrefix()]): NodeJS.ProcessEnv {
   const mirror = path.join(directory, 'mirror');
@@ -37,8 +47,7 @@ export function offlineTerraformEnv(directory: string, prefixes = [toolsPrefix()
     }
   }
   fs.writeFileSync(config, `provider_installation {\n  filesystem_mirror {\n    path = "${mirror}"\n  }\n}\n`);
-  // The provider spends much of its time collecting garbage.
-  return { GOGC: '400', TF_CLI_CONFIG_FILE: config, CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1', TF_INPUT: '0' };
+  return { ...LESS_CPU, TF_CLI_CONFIG_FILE: config, CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1', TF_INPUT: '0' };
 }
 
 /** One Terraform state on a control plane, taken through synth, plan and apply as often as a test likes. */
