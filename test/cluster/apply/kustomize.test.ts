@@ -146,15 +146,15 @@ test('a build that fails names the kustomization and the cause', () => {
 });
 
 test('kustomize stands in for kubectl, and a missing program or a build that hangs is a finding', async () => {
-  const read = (folders) =>
-    withVariable('PATH', folders, () => readKustomization(path.join(repository(), 'prod'), undefined, { seconds: 2 }));
+  const read = (folders, limits?) =>
+    withVariable('PATH', folders, () => readKustomization(path.join(repository(), 'prod'), undefined, limits));
   expect((await read(pathWith('kustomize', `shift; exec ${tool('kubectl')} kustomize "$@"`))).documents).toHaveLength(
     3,
   );
   expect((await read(folderWith())).problems).toMatchObject([
     { message: expect.stringContaining('neither is on the PATH') },
   ]);
-  expect((await read(pathWith('kubectl', 'exec /bin/sleep 60'))).problems).toMatchObject([
+  expect((await read(pathWith('kubectl', 'exec /bin/sleep 60'), { seconds: 1 })).problems).toMatchObject([
     { message: expect.stringContaining('did not finish') },
   ]);
 });
