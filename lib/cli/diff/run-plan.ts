@@ -81,6 +81,13 @@ export function explainError({
   const stop = explainStop(detail);
   if (stop)
     return { list: 'stops', message: stop.message + (stop.consent ? `\nTo allow it, call ${stop.consent}.` : '') };
+  const [, unset] = /variable "(.*)" is not set/.exec(detail) ?? [];
+  // Terraform advises -var, which this command doesn't have.
+  if (unset)
+    return {
+      list: 'errors',
+      message: `The variable "${unset}" is not set. Set TF_VAR_${unset}, or put it in terraform.tfvars beside cdktf.json.`,
+    };
   if (!/^Resource (?:pre|post)condition failed/.test(summary)) {
     return { list: 'errors', subject: address, message: `${summary}\n${detail}`.trim() };
   }

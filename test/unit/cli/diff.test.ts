@@ -297,10 +297,19 @@ test.each([
   ['stops', 'terraform_data.pinned', 'Resource postcondition failed', 'It was applied as v1.'],
   ['stops', 'helm_release.a', 'Resource precondition failed', 'Call allowDeletion().'],
   ['refusals', 'kubernetes_manifest.a', 'Resource postcondition failed', 'Someone has set spec.hostPID.'],
-  ['errors', undefined, 'No value for required variable', 'The variable "a" is not set.'],
+  ['errors', undefined, 'Invalid provider configuration', 'It has no host.'],
 ])('an error of the plan is among the %s: %s', (list, address, summary, detail) => {
   const message = expect.stringContaining(detail);
   expect(explainError({ severity: 'error', address, summary, detail })).toMatchObject({ list, message });
+});
+
+test('a variable with no value gets a cure that the command has', () => {
+  const detail =
+    'The root module input variable "password" is not set, and has no default value. Use a -var or -var-file command line argument to provide a value for this variable.';
+  expect(explainError({ severity: 'error', summary: 'No value for required variable', detail })).toEqual({
+    list: 'errors',
+    message: expect.stringMatching(/^[^-]*TF_VAR_password[^-]*$/),
+  });
 });
 
 describe('for any two objects', () => {
