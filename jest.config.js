@@ -30,6 +30,7 @@ module.exports = {
   testTimeout: 1_800_000,
   // jest keeps one core back by default, which halves a two-core CI machine.
   maxWorkers: '100%',
+  testSequencer: '<rootDir>/test/support/longest-first.js',
   projects: [
     { ...shared, displayName: 'unit', ...withoutHelm, testMatch: ['**/{examples,test/unit,test/docs}/**/*.test.ts'] },
     {

@@ -10,7 +10,8 @@ toolsPrefix();
 newerProvidersPrefix();
 
 const named = process.argv.slice(2);
-const jest = [require.resolve('jest/bin/jest'), '--selectProjects', 'cluster', '--maxWorkers', '3', '--silent'];
+const options = ['--selectProjects', 'cluster', 'release', '--maxWorkers', '3', '--silent'];
+const jest = [require.resolve('jest/bin/jest'), ...options];
 const { status } = spawnSync(process.execPath, [...jest, ...(named.length > 0 ? named : CHOSEN)], {
   cwd: ROOT,
   env: { ...process.env, TEST_NEWER_PROVIDERS: '1' },

@@ -1,9 +1,10 @@
-/** Runs the unit tests on each supported major version of Node, installed from conda-forge. Arguments go to jest. */
+/** Runs the unit tests on the other supported versions of Node, installed from conda-forge. Arguments go to jest. */
 import { spawnSync } from 'node:child_process';
 import * as path from 'node:path';
 import { installPackages, ROOT } from './cluster/tools';
 
-const MAJORS = [20, 22, 24];
+// `npm test` covers the one that runs this.
+const MAJORS = [20, 22, 24].filter((major) => major !== parseInt(process.versions.node));
 
 function passesOn(major: number): boolean {
   const bin = path.join(installPackages(`node-${major}`, [`nodejs=${major}`]), 'bin');

@@ -83,6 +83,12 @@ export class Workspace {
     return stack;
   }
 
+  /** For a large stack: the local backend prints the whole state anew after each resource. */
+  keepStateInCluster(stack: TerraformStack): void {
+    const kubernetes = { secret_suffix: `${path.basename(this.directory).toLowerCase()}-state` };
+    stack.addOverride('terraform.backend', { local: undefined, kubernetes });
+  }
+
   synth(program: Program): void {
     this.lastProgram = program;
     // Only this variable switches cdktf's synthesizer to HCL.

@@ -2,7 +2,6 @@ import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import type { TerraformStack } from 'cdktf';
 import { Checks, UnsafeConfigError } from 'cdktf-safe-k8s';
 import { Construct } from 'constructs';
-import { basename } from 'node:path';
 import type { Json } from '../../cluster/api';
 import type { Program, Workspace } from '../../cluster/workspace';
 
@@ -79,9 +78,7 @@ export class Batch {
     const program = (stack: TerraformStack): void => {
       this.prepare?.(stack);
       Checks.of(stack).allowDeletion();
-      // The local backend prints the whole state after each resource, so its cost grows with the square of a batch.
-      const kubernetes = { secret_suffix: `${basename(this.workspace.directory).toLowerCase()}-state` };
-      stack.addOverride('terraform.backend', { local: undefined, kubernetes });
+      this.workspace.keepStateInCluster(stack);
       const providers = Array.from(
         { length: PROVIDERS },
         (_, index) => new KubernetesProvider(stack, `lane${index}`, { alias: `lane${index}` }),

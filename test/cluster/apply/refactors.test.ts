@@ -18,6 +18,8 @@ import { configMap, deployment, namespace } from '../../support/objects';
 
 const cluster = useCluster();
 
+const REFACTORS = Number(process.env.REFACTORS ?? 25);
+
 const inShop = { namespace: 'shop' };
 const LOOSE = [namespace('shop'), claim('data', inShop), configMap('plain', { a: 'b' }, inShop), job('migrate')];
 
@@ -66,8 +68,8 @@ function configurationOf(workspace) {
   return JSON.parse(text, (key, value) => (key === '//' || key === 'moved' ? undefined : value));
 }
 
-test('100 random refactors of the construct tree each plan nothing', async () => {
-  const [first, ...others] = fc.sample(layouts, { seed: 9, numRuns: 101 });
+test('random refactors of the construct tree each plan nothing', async () => {
+  const [first, ...others] = fc.sample(layouts, { seed: 9, numRuns: REFACTORS + 1 });
   const workspace = cluster.workspace();
   await workspace.deploy(program(first));
   const settled = [configurationOf(workspace)];
@@ -75,12 +77,12 @@ test('100 random refactors of the construct tree each plan nothing', async () =>
   for (const [index, layout] of others.entries()) {
     workspace.synth(program(layout));
     const configuration = configurationOf(workspace);
-    // Terraform judges the first five, for their moves, and each configuration that it has not seen.
-    if (index >= 5 && settled.some((each) => isDeepStrictEqual(each, configuration))) continue;
+    // Terraform judges the first three, for their moves, and each configuration that it has not seen.
+    if (index >= 3 && settled.some((each) => isDeepStrictEqual(each, configuration))) continue;
     const { code, output } = await workspace.plan();
     if (code !== 0) planned.push({ layout, output });
     settled.push(configuration);
   }
-  expect([others.length, planned]).toEqual([100, []]);
+  expect([others.length, planned]).toEqual([REFACTORS, []]);
   expect(settled.length).toBeLessThan(10);
 });

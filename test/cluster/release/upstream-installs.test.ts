@@ -27,7 +27,11 @@ describeWithCorpus('from an empty cluster, in one apply', () => {
     test('applies unchanged, and kubectl finds no difference but the time to live of Jobs', async () => {
       const folder = path.join(CORPUS, name);
       const props = { sources: [{ path: folder }], viaHelm };
-      await cluster.workspace().deploy((stack) => new SafeManifestSet(stack, name, props));
+      const workspace = cluster.workspace();
+      await workspace.deploy((stack) => {
+        workspace.keepStateInCluster(stack);
+        new SafeManifestSet(stack, name, props);
+      });
       const diff = ['diff', '--server-side', '--force-conflicts', '--recursive', '--filename', folder];
       const { stdout, code } = await cluster.plane.kubectl(diff);
       expect(code).toBeLessThan(2);

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { useCluster } from '../../support/cluster';
 import { namespace } from '../../support/objects';
 import { findingsOf } from '../../support/stack';
@@ -37,11 +38,12 @@ test('a pod gets an error exactly where LimitRanges and quotas refuse it', async
     for (const each of around) isValid &&= (await cluster.api.apply(each)).ok;
     if (!isValid) continue;
     // No controller runs here to fill in the status, which is what admission reads.
-    const status = { hard, used: Object.fromEntries(Object.keys(hard).map((key) => [key, '0'])) };
+    const enforced = { ...hard, configmaps: '0' };
+    const status = { hard: enforced, used: Object.fromEntries(Object.keys(enforced).map((key) => [key, '0'])) };
     const path = `/api/v1/namespaces/${name}/resourcequotas/a/status`;
     expect((await cluster.api.request('PATCH', path, { status }, 'application/merge-patch+json')).ok).toBe(true);
-    // Admission reads from a cache.
-    await new Promise((resolve) => setTimeout(resolve, 150));
+    // Admission reads from a cache, which has that status once it refuses a ConfigMap.
+    while ((await cluster.api.dryRunCreate(object('ConfigMap', undefined))).status !== 403) await sleep(20);
 
     for (const amounts of pods) {
       const containers = amounts.map((resources, at) => ({ name: `c${at}`, image: 'app:1', resources }));

@@ -1,4 +1,4 @@
-/** Code for the compiler, each piece after PRELUDE. `npm run test:package` gives it to TypeScript 5.4 too. */
+/** Code for the compiler, each piece after PRELUDE. `npm run test:release` gives it to TypeScript 5.4 too. */
 export const PRELUDE = `
 import type { ManifestConfig } from '@cdktf/provider-kubernetes/lib/manifest';
 import { DeploymentV1 } from '@cdktf/provider-kubernetes/lib/deployment-v1';

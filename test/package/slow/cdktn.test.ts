@@ -1,14 +1,14 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import type { Json } from '../../scripts/cluster/api';
-import { NEWER_PROVIDERS, newerProvidersPrefix } from '../../scripts/cluster/newer-providers';
-import { run, succeeded } from '../../scripts/cluster/run';
-import { ROOT, tool } from '../../scripts/cluster/tools';
-import { offlineTerraformEnv } from '../../scripts/cluster/workspace';
-import { ECHO_CHART, echoed } from '../support/cases';
-import { useCluster } from '../support/cluster';
-import { expectTwoStacksToRun, TWO_STACKS } from './programs';
-import { TARBALL, UserProject } from './user-project';
+import type { Json } from '../../../scripts/cluster/api';
+import { NEWER_PROVIDERS, newerProvidersPrefix } from '../../../scripts/cluster/newer-providers';
+import { run, succeeded } from '../../../scripts/cluster/run';
+import { ROOT, tool } from '../../../scripts/cluster/tools';
+import { offlineTerraformEnv } from '../../../scripts/cluster/workspace';
+import { ECHO_CHART, echoed } from '../../support/cases';
+import { useCluster } from '../../support/cluster';
+import { expectTwoStacksToRun, TWO_STACKS } from '../programs';
+import { TARBALL, UserProject } from '../user-project';
 
 const cluster = useCluster();
 const project = new UserProject();
