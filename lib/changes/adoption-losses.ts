@@ -2,13 +2,14 @@
 import { toHcl } from '../core/hcl';
 import { joinParts, keyValue, partsOf, Unknown } from '../core/unknown';
 import { isMap, type Value, valueAt } from '../core/value';
+import { MANAGED_BY } from '../helm/marks';
 import { asName, describeObject, isKind } from '../kubernetes/identity';
 import { type Block, expression, postcondition } from '../terraform/encode/blocks';
 import { addressBeside } from './addresses';
 import { lookUpObject } from './adoption';
 import { lifecycle, naming, repeatedAs, resourceAt, shown } from './blocks';
 import type { Consent } from './consent';
-import { isOfRelease, MANAGED_BY } from './live-claims';
+import { isOfRelease } from './live-claims';
 import { HIDDEN, type Lookup, lookUp } from './lookups';
 import { type ChangePlan, merge, NO_CHANGES } from './plan';
 import { isVouchedFor, membersOf } from './protected-objects';

@@ -2,6 +2,7 @@
 import { toHcl } from '../core/hcl';
 import { joinParts, partsOf, type Unknown } from '../core/unknown';
 import { fingerprint, type Value } from '../core/value';
+import { HOOK, MANAGED_BY, RELEASE_NAME, RELEASE_NAMESPACE, RESOURCE_POLICY } from '../helm/marks';
 import { asName, describeObject, type ObjectId } from '../kubernetes/identity';
 import { expression } from '../terraform/encode/blocks';
 import { labelOf } from './addresses';
@@ -12,7 +13,6 @@ import type { ChangePlan } from './plan';
 import { isVouchedFor, membersOf } from './protected-objects';
 import type { Resource, Stack } from './stack';
 
-export const MANAGED_BY = 'app.kubernetes.io/managed-by';
 export const CLAIM = 'PersistentVolumeClaim';
 
 export interface LiveClaims extends ChangePlan {
@@ -26,11 +26,8 @@ const described = ({ kind, namespace = '', name = '' }: ObjectId): string | Unkn
 /** An expression: Helm has marked an object, given by its metadata, as this release's, and would delete it. */
 export function isOfRelease(metadata: string, { id, attributes }: Resource): string {
   const has = (key: string, text: Value): string => `try(${metadata}.annotations["${key}"], "") == ${toHcl(text)}`;
-  const marks = [
-    has('meta.helm.sh/release-name', id.name ?? ''),
-    has('meta.helm.sh/release-namespace', attributes.namespace ?? 'default'),
-  ];
-  return `(${marks.join(' && ')} && !(${has('helm.sh/resource-policy', 'keep')}))`;
+  const marks = [has(RELEASE_NAME, id.name ?? ''), has(RELEASE_NAMESPACE, attributes.namespace ?? 'default')];
+  return `(${marks.join(' && ')} && !(${has(RESOURCE_POLICY, 'keep')}))`;
 }
 
 function namespacesOfClaims(resource: Resource): (string | Unknown)[] {
@@ -74,7 +71,7 @@ export function liveClaimsOf(resource: Resource, isRetry: string, stack: Stack, 
   const name = toHcl(resource.id.name ?? '');
   // Helm doesn't mark a hook, so only a label can tell that it is another release's.
   const isHook =
-    'can(claim.annotations["helm.sh/hook"]) && ' +
+    `can(claim.annotations["${HOOK}"]) && ` +
     `try(claim.labels["app.kubernetes.io/instance"], claim.labels["release"], ${name}) == ${name}`;
   const belongs = [
     isOfRelease('claim', resource),

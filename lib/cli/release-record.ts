@@ -3,6 +3,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { once } from '../core/once';
 import { without } from '../core/rewrite';
 import { isMap, type Value, valueAt, type ValueMap } from '../core/value';
+import { marksOf } from '../helm/marks';
 import { mergeLayers } from '../helm/values/merge';
 import { identify, objectKey } from '../kubernetes/identity';
 import { listItems } from '../kubernetes/list';
@@ -28,14 +29,6 @@ const OUTDATED = 'outdated';
 export const NOT_SUPERSEDED = 'status!=superseded';
 
 export const describeRelease = ({ namespace, name }: ReleaseName): string => `the release ${namespace}/${name}`;
-
-export const RELEASE_NAMESPACE = 'meta.helm.sh/release-namespace';
-
-/** The label and annotations by which Helm knows a release's own objects. */
-export const marksOf = ({ name, namespace }: ReleaseName): Record<'labels' | 'annotations', ValueMap> => ({
-  labels: { 'app.kubernetes.io/managed-by': 'Helm' },
-  annotations: { 'meta.helm.sh/release-name': name, [RELEASE_NAMESPACE]: namespace },
-});
 
 /** A rendered object as Helm sends it. `namespace` is undefined for a kind that has none. */
 export function asHelmSends(object: ValueMap, release: ReleaseName, namespace: Value | undefined): ValueMap {

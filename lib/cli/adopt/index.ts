@@ -1,4 +1,5 @@
 import { groupBy } from '../../core/group-by';
+import { marksOf } from '../../helm/marks';
 import type { AdoptedObject } from '../../project/app-report';
 import { counted, printable } from '../../report/words';
 import { connectAll, providersOf, type WriteOptions } from '../connect';
@@ -6,7 +7,6 @@ import { handedOver } from '../field-managers';
 import { inBatches, type Kubectl } from '../kubectl';
 import { isConfirmed, print, progress } from '../output';
 import { Project } from '../project';
-import { marksOf } from '../release-record';
 import { describeAdoption, type Adoption, planAdoptions } from './plan';
 
 /** The records go first: the managers that are handed over may be all that shows an object was in a release. */

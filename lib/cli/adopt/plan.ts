@@ -1,17 +1,11 @@
 /** Finds what `adopt` would change in one cluster, and changes nothing. */
 import { ProgramError } from '../../core/programs';
+import { marksOf, RELEASE_NAMESPACE } from '../../helm/marks';
 import { describeObject } from '../../kubernetes/identity';
 import type { AdoptedObject, ReleaseName } from '../../project/app-report';
 import { oldManagers } from '../field-managers';
 import { idOf, inBatches, type Kubectl, type LiveObject } from '../kubectl';
-import {
-  describeRelease,
-  marksOf,
-  NOT_SUPERSEDED,
-  readRecords,
-  RELEASE_NAMESPACE,
-  type ReleaseRecord,
-} from '../release-record';
+import { describeRelease, NOT_SUPERSEDED, readRecords, type ReleaseRecord } from '../release-record';
 
 export interface Adoption {
   readonly live: LiveObject;

@@ -3,6 +3,7 @@ import { ProgramError } from '../../core/programs';
 import { without, withValueAt } from '../../core/rewrite';
 import { Unknown } from '../../core/unknown';
 import { fingerprint, isMap, unknownsIn, type Value, valueAt, type ValueMap } from '../../core/value';
+import { RESOURCE_POLICY } from '../../helm/marks';
 import { valuesDocument } from '../../helm/values/values-document';
 import { describeObject, identify, seemsClusterScoped } from '../../kubernetes/identity';
 import { isBuiltinGroup } from '../../kubernetes/kind';
@@ -80,7 +81,7 @@ async function installedObjects(kubectl: Kubectl, attributes: ValueMap | undefin
 }
 
 const isKept = (object: ValueMap): boolean =>
-  /^\s*keep\s*$/i.test(String(valueAt(object, 'metadata', 'annotations', 'helm.sh/resource-policy')));
+  /^\s*keep\s*$/i.test(String(valueAt(object, 'metadata', 'annotations', RESOURCE_POLICY)));
 
 /** Where a release is read and rendered. */
 interface Place {

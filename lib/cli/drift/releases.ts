@@ -1,5 +1,6 @@
 /** What people have done to a release, and to its objects. No plan shows any of it. */
 import { valueAt, type ValueMap } from '../../core/value';
+import { RESOURCE_POLICY } from '../../helm/marks';
 import { describeObject, identify, objectKey } from '../../kubernetes/identity';
 import { isBuiltinGroup } from '../../kubernetes/kind';
 import type { ReleaseName } from '../../project/app-report';
@@ -62,7 +63,7 @@ async function driftOfRevision(kubectl: Kubectl, record: ReleaseRecord): Promise
       const claims = await kubectl.find(
         kept.filter(({ kind }) => kind === 'PersistentVolumeClaim').map((id) => ({ id })),
       );
-      const keep = { metadata: { annotations: { 'helm.sh/resource-policy': 'keep' } } };
+      const keep = { metadata: { annotations: { [RESOURCE_POLICY]: 'keep' } } };
       await inBatches(claims, async ({ live }) => live && kubectl.patch(live, keep));
       record.markOutdated();
       await record.save(kubectl);

@@ -5,6 +5,7 @@ import { type Crd, readCrd } from '../../schema/crd';
 import { parseYaml } from '../../yaml';
 import { readQuickly } from '../../yaml/quick';
 import type { Chart } from '../chart';
+import { HOOK, RESOURCE_POLICY } from '../marks';
 import { prefixOf, type ResolvedValues } from '../values/resolve';
 import type { Render } from './helm-template';
 import { isOnlyTest } from './hooks';
@@ -97,7 +98,7 @@ export const renderedDocuments = oncePerObject((render: Render): ChartDocument[]
   const pieces = render.outcome === 'rendered' ? render.output.split(/^---\n# Source: [^/\n]*\/(.*)\n/m).slice(1) : [];
   return pieces
     .flatMap((file, index) => (index % 2 === 0 ? toDocument(file, pieces[index + 1] ?? '') : []))
-    .filter((document) => !(document.text.includes('helm.sh/hook') && objectsIn(document).some(isOnlyTest)));
+    .filter((document) => !(document.text.includes(HOOK) && objectsIn(document).some(isOnlyTest)));
 });
 
 export const objectsIn = (...documents: (ChartDocument | undefined)[]): ValueMap[] =>
@@ -131,5 +132,5 @@ export const crdsFolderOf = ({ charts }: ResolvedValues): ChartDocument[] =>
 
 /** An upgrade reads the policy from each live object. An uninstall reads it from the top of each document. */
 export function isKeptByHelm({ object, isInList }: ChartObject): boolean {
-  return !isInList && valueAt(object, 'metadata', 'annotations', 'helm.sh/resource-policy') === 'keep';
+  return !isInList && valueAt(object, 'metadata', 'annotations', RESOURCE_POLICY) === 'keep';
 }

@@ -1,4 +1,5 @@
 import { valueAt, type ValueMap } from '../../core/value';
+import { HOOK } from '../marks';
 
 /** An object that Helm creates before or after the others, and that is no part of the release's manifest. */
 export interface Hook {
@@ -12,16 +13,16 @@ export interface Hook {
 
 /** Undefined for an ordinary object. */
 export function hookOf(object: ValueMap): Hook | undefined {
-  const words = (name: string): string[] | undefined => {
-    const text = valueAt(object, 'metadata', 'annotations', `helm.sh/${name}`);
+  const words = (annotation: string): string[] | undefined => {
+    const text = valueAt(object, 'metadata', 'annotations', annotation);
     return typeof text === 'string' ? text.split(',').map((word) => word.trim().toLowerCase()) : undefined;
   };
-  const events = words('hook');
+  const events = words(HOOK);
   return (
     events && {
       events,
-      policies: words('hook-delete-policy') ?? ['before-hook-creation'],
-      weight: Number(words('hook-weight')) || 0,
+      policies: words(`${HOOK}-delete-policy`) ?? ['before-hook-creation'],
+      weight: Number(words(`${HOOK}-weight`)) || 0,
       runsOn: (action) => events.some((event) => event.endsWith(`-${action}`)),
     }
   );

@@ -1,7 +1,10 @@
 /** What `lookup` finds on an upgrade: the objects that the install has left in the cluster. */
+import { rewriteEntries, without } from '../../core/rewrite';
 import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
 import type { Chart } from '../chart';
+import { marksOf } from '../marks';
 import { mentions } from '../templates';
+import { mergeLayers } from '../values/merge';
 import { hookOf } from './hooks';
 
 const mapAt = (object: ValueMap, ...path: string[]): ValueMap => {
@@ -20,25 +23,15 @@ export function entriesOfSecret(secret: ValueMap): Record<string, string> {
 }
 
 function asStored(object: ValueMap, name: string, namespace: string): ValueMap {
-  const { stringData, ...stored } = object;
-  const encoded = Object.entries(mapAt(object, 'stringData')).map(([key, text]) => [
-    key,
+  const encoded = rewriteEntries(mapAt(object, 'stringData'), (text) =>
     Buffer.from(String(text ?? '')).toString('base64'),
+  );
+  return mergeLayers([
+    without(object, 'stringData'),
+    object.stringData ? { data: encoded } : {},
+    { metadata: { namespace: valueAt(object, 'metadata', 'namespace') || namespace } },
+    hookOf(object) ? {} : { metadata: marksOf({ name, namespace }) },
   ]);
-  const owner = { 'meta.helm.sh/release-name': name, 'meta.helm.sh/release-namespace': namespace };
-  const metadata = mapAt(object, 'metadata');
-  return {
-    ...stored,
-    ...(stringData && { data: { ...mapAt(object, 'data'), ...(Object.fromEntries(encoded) as ValueMap) } }),
-    metadata: {
-      ...metadata,
-      namespace: metadata.namespace || namespace,
-      ...(hookOf(object) === undefined && {
-        labels: { ...mapAt(metadata, 'labels'), 'app.kubernetes.io/managed-by': 'Helm' },
-        annotations: { ...mapAt(metadata, 'annotations'), ...owner },
-      }),
-    },
-  };
 }
 
 function outlastsInstall(object: ValueMap): boolean {

@@ -2,6 +2,7 @@ import { mapPaths, type Reporter } from '../../core/finding';
 import { once } from '../../core/once';
 import type { Target } from '../../core/target';
 import { fingerprint, type ValueMap } from '../../core/value';
+import { HOOK, MANAGED_BY } from '../../helm/marks';
 import { Field } from '../../schema/field';
 import type { CheckedObject } from '../checked-object';
 import { helmChecks } from '../helm/lazy';
@@ -21,11 +22,11 @@ function recordSize(subjects: readonly CheckedObject[]): number {
 
 function checkHelmMetadata({ object, context }: CheckedObject): void {
   const metadata = Field.root(object, undefined, context).get('metadata');
-  const managedBy = metadata.at('labels', 'app.kubernetes.io/managed-by');
+  const managedBy = metadata.at('labels', MANAGED_BY);
   if (managedBy.text !== undefined && managedBy.text !== 'Helm') {
     managedBy.report(helmOwnedMetadata, 'Helm overwrites this label with "Helm".', 'remove it, or accept that.');
   }
-  const hook = metadata.at('annotations', 'helm.sh/hook');
+  const hook = metadata.at('annotations', HOOK);
   if (hook.isSet) {
     const message =
       'Helm runs this object as a hook: it deletes and recreates it each time, with any data, and never removes it.';
