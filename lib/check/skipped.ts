@@ -12,6 +12,8 @@ export interface Skipped {
   readonly kinds: readonly string[];
   /** A chart at hand may bring the CRDs of those kinds, but there was no helm to render it. */
   readonly needsHelm?: true;
+  /** The charts at hand that were not rendered, since SAFE_K8S_HELM is off. Their objects give no order then. */
+  readonly unrendered?: readonly string[];
   readonly clusters: readonly string[];
   /** The types of the resources that an audit can't read as objects. No `pull` helps there. */
   readonly resourceTypes?: readonly string[];
@@ -41,7 +43,11 @@ export function skippedIn(inputs: readonly CheckedInput[]): Skipped {
     resource?.raw && !objects?.length && !release ? resource.type : [],
   );
   const kinds = sorted(inputs.flatMap(objectsOf).flatMap(kindWithoutCrd));
+  const unrendered = inputs.flatMap(({ chart }) =>
+    chart?.renderer.first().outcome === 'off' ? chart.renderer.chart.name : [],
+  );
   return {
+    ...(unrendered.length > 0 && { unrendered: sorted(unrendered) }),
     ...(unread.length > 0 && { resourceTypes: sorted(unread) }),
     charts: sorted(inputs.flatMap(chartNotPulled)),
     kinds,

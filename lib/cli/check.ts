@@ -91,7 +91,7 @@ export async function checkCommand(
   const acknowledged = mergeFindings(result.acknowledged.map(withFileName));
   const skippedLine = formatSkipped(result.skipped, result.skippedFix);
   const passed = strict
-    ? findings.length === 0 && formatSkipped({ ...result.skipped, resourceTypes: [] }) === undefined
+    ? findings.length === 0 && formatSkipped({ ...result.skipped, resourceTypes: [], unrendered: [] }) === undefined
     : findings.every(({ severity }) => severity !== 'error');
   print(FORMATS[format]({ ...result, passed, findings, acknowledged, skippedLine }));
   return passed;

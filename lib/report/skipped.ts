@@ -3,6 +3,7 @@ import { counted, printable } from './words';
 
 const MOST_NAMED = 5;
 const PULL = 'npx cdktf-safe-k8s pull';
+const NO_ORDER = 'SAFE_K8S_HELM is off, so the order of resources and stacks may differ where it is not.';
 
 function listed(names: readonly string[], noun: string, lacking: string): string | never[] {
   if (names.length === 0) return [];
@@ -30,6 +31,12 @@ export function formatSkipped(skipped: Skipped, fix: string = pullFix(skipped)):
     listed(skipped.clusters, 'cluster', 'not pulled'),
     listed(skipped.kustomizations ?? [], 'kustomization', 'with a remote part, a plugin or a missing secret'),
   ].flat();
-  const all = [...parts, listed(skipped.resourceTypes ?? [], 'resource type', "that the audit can't read")].flat();
-  return all.length === 0 ? undefined : `Not checked: ${all.join(' and ')}.${parts.length > 0 ? ` ${fix}` : ''}`;
+  const { resourceTypes = [], unrendered = [] } = skipped;
+  const all = [
+    ...parts,
+    listed(resourceTypes, 'resource type', "that the audit can't read"),
+    listed(unrendered, 'chart', 'not rendered'),
+  ].flat();
+  const sentences = [`Not checked: ${all.join(' and ')}.`, parts.length > 0 && fix, unrendered.length > 0 && NO_ORDER];
+  return all.length === 0 ? undefined : sentences.filter(Boolean).join(' ');
 }

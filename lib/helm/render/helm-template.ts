@@ -4,7 +4,7 @@ import { MissingProgramError, ProgramError, runSync, startSync } from '../../cor
 
 /** The path of the `helm` to run, or `off`. */
 export const HELM_VARIABLE = 'SAFE_K8S_HELM';
-export const INSTALL_HELM = `install Helm 3.16 or later, or set ${HELM_VARIABLE} to the path of one.`;
+export const INSTALL_HELM = `install Helm 3.17 or later, or set ${HELM_VARIABLE} to the path of one.`;
 
 export interface RenderLimits {
   readonly seconds: number;
@@ -37,6 +37,9 @@ export type TemplateResult =
 
 /** `skipped` is where Helm was not asked. */
 export type Render = TemplateResult | { readonly outcome: 'skipped'; readonly reason: string };
+
+/** The provider's Helm has these, and Helm 3.16 does not. */
+const NEWER_FUNCTION = /function "(toYamlPretty|fromToml)" not defined/;
 
 const program = (): string => process.env[HELM_VARIABLE] || 'helm';
 
@@ -109,6 +112,9 @@ function resultOf({ outcome, stderr, code }: ProgramError, limits: RenderLimits)
     return { outcome: 'no-helm', reason: `${program()} does not run (${why})` };
   }
   if (text.startsWith('unknown flag')) return { outcome: 'no-helm', reason: `${program()} is older than 3.16` };
+  const [, lacked] = NEWER_FUNCTION.exec(text) ?? [];
+  if (lacked && helmVersion().startsWith('3.16.'))
+    return { outcome: 'no-helm', reason: `${program()} ${helmVersion()} lacks the function ${lacked}` };
   return { outcome: 'failed', error: text.replace(/\s*Use --debug flag to render out invalid YAML\s*$/, '').trim() };
 }
 

@@ -126,7 +126,7 @@ export function checkHelmPresent(inputs: readonly { release?: CheckedRelease; ch
     [],
     `Synth can't render charts: ${first.reason}. So it has not checked the objects that these releases install, ` +
       `nor found the CRDs and the data in their templates: ${names}. ` +
-      'Nor can it tell what must wait for them, so this output may lack order that it has where helm is.',
+      'Nor can it tell what they wait for or what waits for them, so the order of resources and stacks may differ where helm is.',
     INSTALL_HELM,
   );
 }

@@ -56,6 +56,14 @@ test('without helm, one warning names all releases, and a snapshot of charts thr
   expect(() => render(stackOf(input), { charts: true })).toThrow('install Helm');
 });
 
+test('a helm that lacks a function of the provider’s counts as missing', () => {
+  const error = 'Error: parse error at (shop/templates/a.yaml:1): function \\"toYamlPretty\\" not defined';
+  useHelm(`[ "$1" = version ] && echo v3.16.4 && exit; echo "${error}" >&2; exit 1`);
+  expect(findingsOf(localRelease({}, {}))).toMatchObject([
+    { rule: 'helm-missing', message: expect.stringContaining('3.16.4 lacks the function toYamlPretty') },
+  ]);
+});
+
 test.each([
   ['3', 'template: shop/templates/a.yaml:5:12: executing "shop/templates/a.yaml" at <.Values.db.host>: nil pointer'],
   ['4', 'shop/templates/a.yaml:5:12\n  executing "shop/templates/a.yaml" at <.Values.db.host>:\n    nil pointer'],

@@ -47,7 +47,7 @@ describe('synth says what it skipped', () => {
     new SafeHelmRelease(stack, 'operator', { name: 'operator', chart: chartFolder({}) });
     new SafeManifest(stack, 'gadget', { manifest: gadget({}) });
     stack.node.root.synth();
-    expect(warn.mock.calls.join()).toContain('(Gadget.example.com). Synth needs helm');
+    expect(warn.mock.calls.join()).toContain('(Gadget.example.com) and 1 chart not rendered (shop). Synth needs helm');
   });
 
   test('with pull as the cure for a remote chart, and chartCopy where its version is a token', () => {

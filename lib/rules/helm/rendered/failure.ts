@@ -15,8 +15,6 @@ import type { Renderer } from '../../../helm/render/renderer';
 import { renderCutOff, templateFailed } from './rules';
 
 const LONGEST_CAUSE = 600;
-/** The provider's Helm has these, and the oldest that synth takes does not. */
-const NEWER_THAN_USERS = /^function "(?:toYamlPretty|fromToml)" not defined/;
 
 /** The keys of the subcharts that a template lies in, and its path in the innermost. */
 function split(file: string): { keys: string[]; name: string } {
@@ -100,9 +98,6 @@ function reportTemplateError(renderer: Renderer, findings: RenderFindings, text:
         (render.outcome === 'failed' && render.error === text))
     );
   };
-  if (NEWER_THAN_USERS.test(error.cause) && /^3\.16\./.test(helmVersion())) {
-    return findings.unchecked(`The chart was not rendered: it needs a newer helm than ${helmVersion()}.`);
-  }
   const blocking = blockingValue(renderer, error);
   const [first = { file: '' }] = error.calls;
   const mayBeToken = renderer.withoutTokens() !== renderer.values && !isSame(renderer.trial(renderer.withoutTokens()));
