@@ -80,6 +80,35 @@ test('synth says nothing of a claim that a token may keep in an upgrade', () => 
   expect(summaryOf(input)).toEqual([]);
 });
 
+test('a failure names the values that the chart asks for, where it renders with them', () => {
+  const fixOf = (condition: string, message: string) =>
+    findingsOf(localRelease(chart(`{{ if ${condition} }}{{ fail "${message}" }}{{ end }}`), {})).map(({ fix }) => fix);
+  expect(
+    fixOf(
+      'and .Release.IsUpgrade (not (and .Values.auth.user .Values.auth.password))',
+      "'auth.password' and 'auth.user' must not be empty, so add --set auth.password=x",
+    ),
+  ).toEqual([
+    'set sensitiveValues.auth.password and values.auth.user. If the release is installed, give what it has now.',
+  ]);
+  expect(fixOf('not (or .Values.name .Values.auth.user)', 'Give `name` or auth.user.')).toEqual(['set values.name.']);
+  expect(fixOf('true', 'See auth.user.')).toEqual(['give the values that the template asks for.']);
+});
+
+test('a claim that is a hook names the values with which it is none', () => {
+  const template = claimIf(
+    'not .Values.disk.existingClaim',
+    annotated(CLAIM, '{{ if .Values.useHooks }}helm.sh/hook: pre-install{{ end }}'),
+  );
+  const defaults = { webhooks: true, useHooks: true, logs: { existingClaim: '' }, disk: { existingClaim: '' } };
+  expect(findingsOf(localRelease({ template, defaults }, {}))).toMatchObject([
+    {
+      rule: 'chart-deletes-data',
+      fix: 'before the first install, set values.useHooks to false. To keep a claim that exists, name it in values.disk.existingClaim.',
+    },
+  ]);
+});
+
 test('a claim that Helm deletes after the hooks is right only as their scratch space', () => {
   const scratch = hook(CLAIM, 'helm.sh/hook-delete-policy: hook-succeeded');
   const user = jobWith({ volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] });

@@ -1,6 +1,7 @@
-/** Finds the value behind a fault by rendering without it. */
+/** Finds the value behind a fault by rendering without it, and the value that cures one by rendering with it. */
+import { visitValues } from '../../core/leaves';
 import type { Path } from '../../core/path';
-import { rewriteEntries, rewriteItems } from '../../core/rewrite';
+import { rewriteEntries, rewriteItems, withValueAt } from '../../core/rewrite';
 import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
 import type { Render } from './helm-template';
 import type { Renderer } from './renderer';
@@ -58,4 +59,31 @@ export function findCulprit(renderer: Renderer, persistenceIn: (render: Render) 
   // Switching a feature off cures all that is wrong inside it, so a switch is blamed last.
   const isSwitch = (path: Path): boolean => valueAt(values, ...path) === true;
   return search(settings.filter((path) => !isSwitch(path))) ?? search(settings.filter(isSwitch));
+}
+
+/** Text that passes for a name and for a password, and that no chart has. */
+export const PROBE = 'probe0value0probe0value0probe0xx';
+const MOST_PROBES = 6;
+
+/** The paths of the release's settings, defaults included, that pass a test. */
+export function settingsWhere(renderer: Renderer, test: (key: string, value: Value) => boolean): Path[] {
+  const found: Path[] = [];
+  visitValues(renderer.resolved.values, (leaf, path) => {
+    if (path.every((step) => typeof step === 'string') && test(String(path.at(-1)), leaf)) found.push([...path]);
+  });
+  return found;
+}
+
+/** A render with this value at each of the paths. */
+export const trialWith = (renderer: Renderer, paths: readonly Path[], value: Value): Render =>
+  renderer.trial(paths.reduce<Value>((all, path) => withValueAt(all, path, value), renderer.used()) as ValueMap);
+
+/** The first of a few settings that gives a render which `isCured`, if it has this value. */
+export function findCure(
+  renderer: Renderer,
+  settings: readonly Path[],
+  value: Value,
+  isCured: (render: Render) => boolean,
+): Path | undefined {
+  return settings.slice(0, MOST_PROBES).find((path) => isCured(trialWith(renderer, [path], value)));
 }

@@ -3,13 +3,15 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import type { Severity, SourceLocation } from '../../../core/finding';
 import type { Path } from '../../../core/path';
+import { namesSecret } from '../../../core/secret-names';
 import { Unknown } from '../../../core/unknown';
 import { isMap, type Value, valueAt } from '../../../core/value';
 import { helmVersionOf } from '../../../helm/render/capabilities';
 import { helmVersion, type Render } from '../../../helm/render/helm-template';
 import { readTemplateError, type TemplateError, type TemplateLine } from '../../../helm/render/template-error';
 import { invalidChart } from '../rules';
-import { findCulprit } from '../../../helm/render/culprit';
+import { dotted } from '../supplied-values';
+import { findCulprit, PROBE, trialWith } from '../../../helm/render/culprit';
 import type { RenderFindings } from './findings';
 import type { Renderer } from '../../../helm/render/renderer';
 import { renderCutOff, templateFailed } from './rules';
@@ -50,6 +52,34 @@ function requiredValue(renderer: Renderer, error: TemplateError): Path | undefin
   return /\brequired\b/.test(code) ? valueNamedBy(code.replace(/"(?:[^"\\]|\\.)*"/g, ''), error) : undefined;
 }
 
+/** The empty values that the chart's own message names: in quotes, with a dot or in camel case. */
+function valuesAskedFor(renderer: Renderer, { calls: [first], cause }: TemplateError): Path[] {
+  const words = cause.match(/(?<=['"`])\w+(?=['"`])|\w+(?:\.\w+)+|\b[a-z]+[A-Z]\w*/g) ?? [];
+  return [...new Set(words)]
+    .map((word) => [...split(first?.file ?? '').keys, ...word.replace(/^Values\./, '').split('.')])
+    .filter((at) => ['', null].some((empty) => valueAt(renderer.resolved.values, ...at) === empty));
+}
+
+/** The line of a YAML error moves with the values, and other causes quote them. */
+const where = (error: TemplateError | undefined): string => JSON.stringify(error?.calls);
+
+/** Names those values, if a render with them gets past the failure. Of two that are a choice, the first is enough. */
+function fixThatSets(renderer: Renderer, error: TemplateError): string | undefined {
+  const asked = valuesAskedFor(renderer, error);
+  const getsPast = (render: Render): boolean =>
+    render.outcome === 'failed'
+      ? where(readTemplateError(render.error)) !== where(error)
+      : render.outcome === 'rendered';
+  const cure = [asked.slice(0, 1), asked].find(
+    (paths) => paths.length > 0 && getsPast(trialWith(renderer, paths, PROBE)),
+  );
+  const names = cure?.map(
+    (at) => `${at.map(String).some((key) => namesSecret(key)) ? 'sensitiveValues' : 'values'}${dotted(at)}`,
+  );
+  const current = renderer.install ? ' If the release is installed, give what it has now.' : '';
+  return names && `set ${names.join(' and ')}.${current}`;
+}
+
 /** Whether the failure may come from a `lookup` that finds less offline than it would on the cluster. */
 function mayPassOnCluster(renderer: Renderer, { calls, expression, cause }: TemplateError): boolean {
   const [first] = calls;
@@ -86,8 +116,6 @@ function describe(
 }
 
 function reportTemplateError(renderer: Renderer, findings: RenderFindings, text: string, error: TemplateError): void {
-  // The line of a YAML error moves with the values, and other causes quote them.
-  const where = ({ calls }: TemplateError): string => JSON.stringify(calls);
   const isSame = (render: Render): boolean => {
     const other = render.outcome === 'failed' ? readTemplateError(render.error) : undefined;
     return (
@@ -131,7 +159,7 @@ function reportTemplateError(renderer: Renderer, findings: RenderFindings, text:
   }
   const fix = error.cause.endsWith('not defined')
     ? `use a version of the chart for Helm 3: the provider has Helm ${helmVersionOf(renderer.release.target).slice(1)} inside.`
-    : `give the values that the template asks for.${unless}`;
+    : `${fixThatSets(renderer, error) ?? 'give the values that the template asks for.'}${unless}`;
   findings.ofChart(templateFailed, message, fix, severity, sourceOf(renderer, first));
 }
 

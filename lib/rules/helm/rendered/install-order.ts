@@ -52,7 +52,8 @@ function checkHookNeeds(waiting: TemplatedObject, all: readonly TemplatedObject[
     findings.ofChart(
       installOrder,
       `The pre-install hook ${waiting.label} needs ${late.label}, which Helm creates only after that hook has ended. So the install waits until it times out.`,
-      'give the hook an object that exists already, or make that object a pre-install hook with a lower helm.sh/hook-weight.',
+      'give the hook an object that exists already, or make that object a pre-install hook with a lower helm.sh/hook-weight. ' +
+        'If the release is installed, its upgrades work, and you may acknowledge this.',
     );
   }
 }

@@ -24,9 +24,24 @@ export interface ReleaseContext {
   readonly objects: readonly ValueMap[];
 }
 
-/** What stands at a path, or else around it. */
-function nearestAt(object: ValueMap, path: Path): Value {
-  return renderedAt(object, path) ?? nearestAt(object, path.slice(0, -1));
+/** The path itself if something stands there, or else the nearest around it. */
+function nearestPath(object: ValueMap, path: Path): Path {
+  return (renderedAt(object, path) ?? null) === null ? nearestPath(object, path.slice(0, -1)) : path;
+}
+
+const nearestAt = (object: ValueMap, path: Path): string => fingerprint(renderedAt(object, nearestPath(object, path)));
+
+/** All that stands at a path, at any position of each list on the way. */
+function atAnyPosition(value: Value | undefined, [step, ...rest]: Path): Value[] {
+  if (value === undefined || step === undefined) return value === undefined ? [] : [value];
+  return (Array.isArray(value) ? value : [valueAt(value, step)]).flatMap((inner) => atAnyPosition(inner, rest));
+}
+
+/** Whether `other` has what `object` has at a path. An item moves where one before it is left out, and is still the same. */
+function hasSameAt(object: ValueMap, other: ValueMap, path: Path): boolean {
+  const [ours, at] = [nearestAt(object, path), nearestPath(object, path)];
+  const countIn = (each: ValueMap): number => atAnyPosition(each, at).filter((one) => fingerprint(one) === ours).length;
+  return nearestAt(other, path) === ours || countIn(other) >= Math.max(countIn(object), 1);
 }
 
 function schemaAt(object: ValueMap, path: Path, minor: number): Schema | undefined {
@@ -141,9 +156,8 @@ export class RenderedObjectReporter implements Reporter {
   private persistenceIn(render: Render, path: Path, rule: RuleInfo): Persistence {
     if (render.outcome !== 'rendered') return 'hidden';
     const { release } = this.context.renderer;
-    const ours = fingerprint(nearestAt(this.object, path));
     const hasSame = (other: ValueMap): boolean =>
-      rule.isAboutContent ? hasFault(other, rule, path, release.target) : fingerprint(nearestAt(other, path)) === ours;
+      rule.isAboutContent ? hasFault(other, rule, path, release.target) : hasSameAt(this.object, other, path);
     return this.objectsIn(render).some(hasSame) ? 'stays' : 'gone';
   }
 

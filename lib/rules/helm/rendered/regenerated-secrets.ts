@@ -1,11 +1,10 @@
 /** A password that a template draws at random is drawn again at each upgrade, unless `lookup` finds the old one. */
-import { visitValues } from '../../../core/leaves';
 import type { Path } from '../../../core/path';
-import { withValueAt } from '../../../core/rewrite';
 import { namesSecret } from '../../../core/secret-names';
 import { valueAt, type ValueMap } from '../../../core/value';
 import { Influence } from '../../../helm/influences/influence';
 import { counterpartIn, influencesOn } from '../../../helm/render/certainty';
+import { findCure, PROBE, settingsWhere } from '../../../helm/render/culprit';
 import { objectsOfKind } from '../../../helm/render/documents';
 import { entriesOfSecret } from '../../../helm/render/live-objects';
 import type { Renderer } from '../../../helm/render/renderer';
@@ -17,8 +16,7 @@ import type { RenderFindings } from './findings';
 import type { TemplatedObject } from './install-order';
 import { regeneratedSecret } from './rules';
 
-const PROBE = 'probe0value0probe0value0probe0xx';
-const MOST_PROBES = 6;
+const MOST_NAMED = 3;
 /** A salted hash and a time differ at each render, and mean the same. */
 const EQUIVALENT = /\$2[aby]\$[\w$./]+|\d{4}-\d\d-\d\d[T ][\d:.]+/g;
 /** The path of a claim that outlasts its pod. */
@@ -36,10 +34,7 @@ function changedKeys(before: ValueMap, after: ValueMap): string[] {
 /** The empty values that the template may take an entry from, the likeliest first. */
 function candidatesFor(renderer: Renderer, file: string, key: string): Path[] {
   const tested = renderer.influences().get(file)?.emptyValues ?? [];
-  const named: Path[] = [];
-  visitValues(renderer.resolved.values, (leaf, path) => {
-    if (!leaf && leaf !== false && namesSecret(String(path.at(-1)))) named.push([...path]);
-  });
+  const named = settingsWhere(renderer, (name, value) => !value && namesSecret(name));
   const wordsIn = (text: string): string[] =>
     text.split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
   const likeness = (path: Path): number => {
@@ -60,16 +55,13 @@ function candidatesFor(renderer: Renderer, file: string, key: string): Path[] {
 
 /** The value that the chart puts in an entry of the Secret, as a render with it shows. */
 function valueBehind(renderer: Renderer, { file, found }: TemplatedObject, key: string): Path | undefined {
-  return candidatesFor(renderer, file, key)
-    .slice(0, MOST_PROBES)
-    .find((path) => {
-      const render = renderer.trial(withValueAt(renderer.used(), path, PROBE) as ValueMap);
-      return objectsOfKind(render, file, found.object.kind).some((each) => entriesOfSecret(each)[key]?.includes(PROBE));
-    });
+  return findCure(renderer, candidatesFor(renderer, file, key), PROBE, (render) =>
+    objectsOfKind(render, file, found.object.kind).some((each) => entriesOfSecret(each)[key]?.includes(PROBE)),
+  );
 }
 
 function fixFor(renderer: Renderer, secret: TemplatedObject, keys: readonly string[]): string {
-  const paths = keys.slice(0, 3).flatMap((key) => {
+  const paths = keys.slice(0, MOST_NAMED).flatMap((key) => {
     const path = valueBehind(renderer, secret, key);
     return path ? `sensitiveValues${dotted(path)}` : [];
   });
