@@ -2,8 +2,10 @@ import { TerraformVariable } from 'cdktf';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Checks, escapeTpl, inspect } from 'cdktf-safe-k8s';
+import { UsageReader } from '../../lib/helm/usage/reader';
 import { renderingHelm } from '../../scripts/cluster/tools';
 import { chartArchive, chartFolder, localRelease, release, summaryOf } from '../support/charts';
+import { deployment } from '../support/objects';
 import { findingsOf, folderWith, stackOf } from '../support/stack';
 import { configMapWith, webChart } from '../support/web-chart';
 
@@ -55,6 +57,16 @@ describe('a fault in a rendered object', () => {
     const chart = webChart('', { resources: { limts: {} } });
     expect(summaryOf(localRelease(chart, {}))).toEqual(['warning unknown-field ']);
     expect(summaryOf(release({ chartCopy: chartFolder(chart), values: chart.defaults }))).toEqual([]);
+  });
+
+  test("that is the chart's own is not led to a value of yours that only moves it in its list", () => {
+    const env = '[{{ range $name, $_ := .Values.env }}{ name: {{ $name }} }, {{ end }}{ name: OWN, value: 1 }]';
+    const template = JSON.stringify(deployment('web', { env: 'ENV' })).replace('"ENV"', env);
+    const input = localRelease(
+      { template: `---\n# web\n${template}`, defaults: { env: {} } },
+      { values: { env: { A: 'a' } } },
+    );
+    expect(summaryOf(input)).toEqual(['error wrong-type ']);
   });
 
   test.each(['ConfigMap', 'Secret'])('in a file of a %s leads to the value too', (kind) => {
@@ -190,6 +202,42 @@ describe('the render judges', () => {
     ],
     ["'false' that is only compared", 'a: x{{ if eq (toString .Values.x) "true" }}y{{ end }}', true, 'false', []],
   ])('%s', (_, line, fallback, x, findings) => expect(found(line, { x: fallback }, { x })).toEqual(findings));
+
+  test.each([
+    ['tests it', 'a: x{{ if .Values.x }}y{{ end }}', ['error bool-as-string x']],
+    ['tests it under a computed name', 'a: x{{ if index .Values (lower "X") }}y{{ end }}', ['error bool-as-string x']],
+    [
+      'tests it in a template that is a text',
+      'a: x{{ tpl "{{ if .Values.x }}y{{ end }}" . }}',
+      ['error bool-as-string x'],
+    ],
+    ['compares it', 'a: x{{ if eq (toString .Values.x) "false" }}y{{ end }}', []],
+    ['prints it', 'a: x{{ with .Values.x }}--debug={{ . }}{{ end }}', []],
+  ])("'false' with no default, where the chart %s", (_, line, findings) => {
+    expect(found(line, { x: null }, { x: 'false' })).toEqual(findings);
+  });
+
+  test('but not alone what a chart takes on purpose, or has switched off', () => {
+    const either = inFile(
+      'x: {{ if kindIs "string" .Values.x }}{{ .Values.x }}{{ else }}{{ toJson .Values.x }}{{ end }}',
+    );
+    expect(found(either, { x: [] }, { x: 'all' })).toEqual([]);
+    const off = 'a: x{{ if .Values.db.on }}{{ .Values.db.ports }}{{ end }}{{ .Values.db.port }}';
+    expect(found(off, { db: { on: false, port: 1 } }, { db: { ports: 2 } })).toEqual([]);
+  });
+
+  test('ordinary values, with no template read', () => {
+    const traced = jest.spyOn(UsageReader.prototype, 'run');
+    const values = { replicas: 2, env: [{ name: 'A', value: 'false' }], podAnnotations: { a: 'b' } };
+    expect(summaryOf(release({ chartCopy: chartFolder(webChart()), values }))).toEqual([]);
+    expect(traced).not.toHaveBeenCalled();
+    traced.mockRestore();
+  });
+
+  test('an empty typo, which would do nothing under the right key either', () => {
+    const line = 'a: {{ toJson (.Values.disk.emptyDir | default dict) | quote }}';
+    expect(found(line, { disk: {} }, { disk: { emtpyDir: {} } })).toEqual(['warning misspelt-value disk.emtpyDir']);
+  });
 
   test("Prometheus's labels in brackets, which the chart prints bare", () => {
     const line = inFile('{{ range .Values.rules }}source_labels: {{ .source_labels }}{{ end }}');

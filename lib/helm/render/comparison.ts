@@ -47,10 +47,20 @@ export class RenderComparison {
     return documents && renderer.whyPartial === undefined ? new RenderComparison(renderer, documents) : undefined;
   }
 
-  /** Whether the chart prints this key with this value, as it does with a block that it copies. */
+  /** Whether the chart prints this key with this value, in YAML or JSON, as it does with a block that it copies. */
   prints(key: string, value: Value): boolean {
-    const line = typeof value === 'object' ? `${key}:` : `${key}: ${String(value)}\n`;
-    return this.documents.some(({ text }) => text.includes(` ${line}`));
+    const isInline = typeof value !== 'object' && !String(value).includes('\n');
+    const ends = isInline ? ['', '"', "'"].map((mark) => ` ${mark}${String(value)}${mark}\n`) : [''];
+    const forms = [...ends.map((end) => ` ${key}:${end}`), `"${key}":${isInline ? fingerprint(value) : ''}`];
+    return forms.some((form) => this.documents.some(({ text }) => text.includes(form)));
+  }
+
+  /** Those of the paths whose text the chart prints nowhere, as one render with another word at each shows. */
+  unprintedOf(paths: readonly Path[]): Path[] {
+    const wordFor = (path: Path): string => `probe${paths.indexOf(path)}x`;
+    const probes = paths.reduce<Value>((all, path) => withValueAt(all, path, wordFor(path)), this.renderer.values);
+    const others = paths.length > 0 ? renderedDocuments(this.renderer.trial(probes as ValueMap)) : [];
+    return paths.filter((path) => !others.some(({ text }) => text.includes(wordFor(path))));
   }
 
   /** Whether Helm gets this very text, and no placeholder for it. */
@@ -64,11 +74,12 @@ export class RenderComparison {
     return not(this.rendersAlike(changedAt(values, paths)) && this.rendersAlike(changedAt(values, paths, another)));
   }
 
-  /** Whether the value at a path, or another, would change anything under this key in place of its own. */
+  /** Whether the value at a path, or one like it, would change anything under this key. An empty one has no like. */
   mattersAs(path: Path, key: string): boolean | undefined {
     const value = valueAt(this.renderer.values, ...path) ?? null;
     const renamed = [...path.slice(0, -1), key];
-    return not(this.rendersAsWith(renamed, value) && this.rendersAsWith(renamed, another(value)));
+    const isEmpty = typeof value === 'object' && Object.keys(value ?? {}).length === 0;
+    return not(this.rendersAsWith(renamed, value) && (isEmpty || this.rendersAsWith(renamed, another(value))));
   }
 
   /** Whether a key that no template can know changes the render too, as where a chart takes a checksum of its values. */

@@ -61,7 +61,7 @@ export class Renderer {
   readonly written: ValueMap;
   /** What Helm is given: those, less the tokens that no word can stand for. */
   readonly values: ValueMap;
-  private trials = 0;
+  private readonly trials = new Set<string>();
   private isCutOff = false;
   /** The APIs that the cluster is taken to have, since the chart fails without them. */
   assumed: readonly string[];
@@ -193,11 +193,11 @@ export class Renderer {
     return ChartValueInfo.top(this.chart).at(path).defaults;
   }
 
-  /** One of the few renders that a release may spend on a comparison. */
-  trial(values: ValueMap, attempt = 0): Render {
-    if (this.isCutOff || ++this.trials > MOST_TRIALS)
-      return { outcome: 'skipped', reason: 'it was rendered too often' };
-    return this.render(values, attempt);
+  /** One of the few renders that a release may spend on a comparison. To repeat one costs nothing. */
+  trial(values: ValueMap): Render {
+    const key = fingerprint(values);
+    if (!this.isCutOff && this.trials.size < MOST_TRIALS) this.trials.add(key);
+    return this.trials.has(key) ? this.render(values) : { outcome: 'skipped', reason: 'it was rendered too often' };
   }
 
   render(values: ValueMap, attempt = 0): Render {

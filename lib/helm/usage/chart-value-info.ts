@@ -8,7 +8,7 @@ import { subchartsOf } from '../chart/subcharts';
 import type { ValuesSchema } from '../schema/compile';
 import { schemaForItem, schemasForKey } from '../schema/validate';
 import type { Usage, Use } from './flow';
-import { shapesBelow, shapesByCustom } from './shapes';
+import { fieldsOf, shapesBelow, shapesByCustom } from './shapes';
 import { TemplateUsage } from './template-usage';
 
 interface Sources {
@@ -117,22 +117,20 @@ export class ChartValueInfo {
 
   /** The fields that Kubernetes has here. */
   get fields(): string[] {
-    return this.shapes().flatMap(({ properties = {} }) => Object.keys(properties));
+    return fieldsOf(this.shapes());
   }
 
-  knows(key: string): boolean {
-    return this.defaults.some((value) => isMap(value) && Object.hasOwn(value, key)) || this.keysKnown.has(key);
-  }
-
-  /** All of those, and the keys that defaults and schemas name. */
-  get keysKnown(): Set<string> {
+  /** The keys that defaults and schemas name. No template is read for these. */
+  get keysDeclared(): Set<string> {
     return new Set([
       ...this.defaults.flatMap((value) => (isMap(value) ? Object.keys(value) : [])),
       ...this.sources.schemas.flatMap(({ properties }) => [...(properties?.keys() ?? [])]),
-      ...this.keysRead,
-      ...this.fields,
       ...(this.chart ? ['global'] : []),
     ]);
+  }
+
+  get keysKnown(): Set<string> {
+    return new Set([...this.keysDeclared, ...this.keysRead, ...this.fields]);
   }
 
   /** Its entries are named by the user: templates loop over them, or the schema has a form for any key. */

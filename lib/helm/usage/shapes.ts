@@ -1,4 +1,5 @@
 /** By a custom that nearly all charts keep, values under some keys are copied into a pod as they are. */
+import type { Path } from '../../core/path';
 import { builtinType, NEWEST_MINOR } from '../../schema/builtin';
 import { childSchema, type Schema } from '../../schema/schema';
 
@@ -33,3 +34,13 @@ export function shapesByCustom(key: string): Schema[] {
 export function shapesBelow(shapes: readonly Schema[], key: string | number): Schema[] {
   return shapes.flatMap((shape) => (typeof key === 'number' ? shape.items : childSchema(shape, key)) ?? []);
 }
+
+/** The types that the value at a path has if the chart keeps the custom, which only its templates can tell. */
+export const shapesAt = (path: Path): Schema[] =>
+  path.reduce<Schema[]>(
+    (shapes, key) => (shapes.length > 0 ? shapesBelow(shapes, key) : shapesByCustom(String(key))),
+    [],
+  );
+
+export const fieldsOf = (shapes: readonly Schema[]): string[] =>
+  shapes.flatMap(({ properties = {} }) => Object.keys(properties));

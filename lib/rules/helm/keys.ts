@@ -5,6 +5,7 @@ import { editDistance } from '../../core/suggest';
 import { isUnknownKey } from '../../core/unknown';
 import type { ValueMap } from '../../core/value';
 import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
+import { fieldsOf, shapesAt } from '../../helm/usage/shapes';
 import type { RenderComparison } from '../../helm/render/comparison';
 import { misspeltValue } from './rules';
 import { dotted, type SuppliedValues } from './supplied-values';
@@ -83,12 +84,20 @@ export function checkKeys(
   values: SuppliedValues,
   renders?: RenderComparison,
 ): UnknownKey[] {
+  const declared = info.keysDeclared;
+  const isLeftToUser = declared.size === 0 && path.at(-1) !== 'global';
   return Object.entries(map).flatMap(([key, value]): UnknownKey[] => {
-    if (info.knows(key) || isUnknownKey(key) || SCRATCH_KEY.test(key) || values.readsItself(key)) return [];
-    const at = [...path, key];
+    if (declared.has(key) || isUnknownKey(key) || SCRATCH_KEY.test(key) || values.readsItself(key)) return [];
     // With both spellings there, the second is hardly a typo.
-    const candidates = [...info.keysKnown].filter((meant) => isTypo(key, meant) && !Object.hasOwn(map, meant));
-    const verdicts = candidates.map((meant) => ({ meant, severity: severityByTemplates(key, meant, path, info) }));
+    const mayMean = (meant: string): boolean => meant !== key && isTypo(key, meant) && !Object.hasOwn(map, meant);
+    // Most keys are in a block that the chart leaves to the user and passes on. The render shows that.
+    if (isLeftToUser && renders?.prints(key, value) && !fieldsOf(shapesAt(path)).some(mayMean)) return [];
+    const known = info.keysKnown;
+    if (known.has(key)) return [];
+    const at = [...path, key];
+    const verdicts = [...known]
+      .filter(mayMean)
+      .map((meant) => ({ meant, severity: severityByTemplates(key, meant, path, info) }));
     const found = verdicts.find(({ severity }) => severity === 'error') ?? verdicts.find(({ severity }) => severity);
     const aliases = info.chart?.dependencies?.filter(({ name }) => name === key).map((each) => each.key) ?? [];
     if (found !== undefined) {

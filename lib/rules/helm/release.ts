@@ -22,7 +22,7 @@ import { duplicateRelease, invalidChart } from './rules';
 import { SuppliedValues } from './supplied-values';
 import { checkTemplated } from './templated';
 import { checkUnusedValues } from './unused-values';
-import { checkAgainstTemplates, checkWithoutChart } from './values';
+import { checkKeysAndStrings, checkWithoutChart } from './values';
 
 export interface CheckedRelease extends ReleaseInCluster {
   /** It has `count` or `forEach`, so it may not exist at all. */
@@ -70,7 +70,7 @@ export function checkRelease(release: CheckedRelease, checkObject: ObjectCheck):
     checkAgainstSchemas(resolved, values, target);
     const renders = RenderComparison.of(renderer);
     const top = ChartValueInfo.top(chart);
-    const unknownKeys = checkAgainstTemplates(top, values, renders);
+    const unknownKeys = checkKeysAndStrings(top, values, renders);
     checkTemplated(top, values, renderer);
     const checked = checkRendered(renderer, new RenderFindings(values, release.layers, reporter), checkObject);
     checkUnusedValues(unknownKeys, values, renders);

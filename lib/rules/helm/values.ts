@@ -6,7 +6,7 @@ import type { ChartValueInfo } from '../../helm/usage/chart-value-info';
 import { wrongType } from '../../schema/rules';
 import { checkKeys } from './keys';
 import type { RenderComparison } from '../../helm/render/comparison';
-import { checkString, reportAsString } from './stringified-values';
+import { checkStrings, reportAsString } from './stringified-values';
 import type { SuppliedValues } from './supplied-values';
 import { defaultAt, structureOf, suspectByLooks } from './suspect-strings';
 import type { UnknownKey } from './unused-values';
@@ -32,25 +32,29 @@ function checkKind(value: Value, path: Path, info: ChartValueInfo, values: Suppl
   values.report(wrongType, path, message, fix, 'warning');
 }
 
-/** Walks the values beside the chart's defaults and templates, and gives the keys that only a render can judge. */
-export function checkAgainstTemplates(
+/** The value and all that is in it, each with what the chart says about its path. */
+function nodesIn(value: Value, path: Path, info: ChartValueInfo): { value: Value; path: Path; info: ChartValueInfo }[] {
+  const entries = Array.isArray(value) ? [...value.entries()] : isMap(value) ? Object.entries(value) : [];
+  return [{ value, path, info }, ...entries.flatMap(([key, item]) => nodesIn(item, [...path, key], info.child(key)))];
+}
+
+/** Reports strings and typos, and gives the other keys that the chart does not know. */
+export function checkKeysAndStrings(
   top: ChartValueInfo,
   values: SuppliedValues,
   renders?: RenderComparison,
 ): UnknownKey[] {
-  const unknownKeys: UnknownKey[] = [];
-  const visit = (value: Value, path: Path, info: ChartValueInfo): void => {
-    if (typeof value === 'string') checkString(value, path, info, values, renders);
-    else if (!(value instanceof Unknown)) checkKind(value, path, info, values);
-
-    if (Array.isArray(value)) {
-      value.forEach((item, index) => visit(item, [...path, index], info.child(index)));
-    } else if (isMap(value)) {
-      unknownKeys.push(...checkKeys(value, path, info, values, renders));
-      for (const [key, item] of Object.entries(value)) visit(item, [...path, key], info.child(key));
-    }
-  };
-  visit(values.merged, [], top);
-  // What lies below an unknown key is unknown too, and needs no finding of its own.
-  return unknownKeys.filter(({ info }) => info.keysKnown.size > 0);
+  const nodes = nodesIn(values.merged, [], top);
+  const texts = nodes.flatMap(({ value, path, info }) =>
+    typeof value === 'string' ? [{ text: value, path, info }] : [],
+  );
+  checkStrings(texts, values, renders);
+  for (const { value, path, info } of nodes)
+    if (typeof value !== 'string' && !(value instanceof Unknown)) checkKind(value, path, info, values);
+  return (
+    nodes
+      .flatMap(({ value, path, info }) => (isMap(value) ? checkKeys(value, path, info, values, renders) : []))
+      // What lies below an unknown key is unknown too, and needs no finding of its own.
+      .filter(({ info }) => info.keysKnown.size > 0)
+  );
 }
