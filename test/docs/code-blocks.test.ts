@@ -57,3 +57,8 @@ test('the pages in the package link only to files in the package', () => {
   );
   expect(targets.filter((file) => !isShipped(file))).toEqual([]);
 });
+
+test('each prop in API.md has a description', () => {
+  const tables = readPage('API.md').match(/^\| Property \|.*\n(\|.*\n)+/gm);
+  expect(tables.filter((table) => !/^.* Description \|\n/.test(table) || / \| - \|\n/.test(table))).toEqual([]);
+});

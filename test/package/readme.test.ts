@@ -26,7 +26,9 @@ async function projectOf(page: string) {
   await made.installAsInReadme();
   made.write('main.ts', blocksOf(page, 'ts')[0]);
   made.write('main.test.ts', blocksOf('docs/getting-started.md', 'ts')[1]);
-  made.write('cdktf.json', blocksOf('docs/getting-started.md', 'json')[0]);
+  const [config, tsconfig] = blocksOf('docs/getting-started.md', 'json');
+  made.write('cdktf.json', config);
+  made.write('tsconfig.json', tsconfig);
   return made;
 }
 
@@ -86,6 +88,7 @@ test('the getting-started page goes as it says', async () => {
   hello.write('main.ts', source);
   succeeded(await npx(hello, 'cdktf-safe-k8s', 'check'));
   await cdktf(hello.folder, ...DEPLOY);
+  expect(await npx(hello, 'cdktf-safe-k8s', 'diff')).toMatchObject({ code: 0, stdout: 'No changes.\n' });
   succeeded(await npx(hello, 'jest', '--preset', 'ts-jest', '--ci=false'));
 
   const destroy = ['destroy', '--auto-approve', '--skip-provider-lock'];
