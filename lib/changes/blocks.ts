@@ -3,6 +3,7 @@ import { toHcl } from '../core/hcl';
 import { joinParts, type Unknown } from '../core/unknown';
 import type { Value, ValueMap } from '../core/value';
 import { type Block, expression } from '../terraform/encode/blocks';
+import { labelOf } from './addresses';
 import type { Repetition, Resource } from './stack';
 
 export function resourceAt(address: string, body: Omit<Block, 'type' | 'labels'>): Block {
@@ -19,6 +20,14 @@ export function lifecycle(preventDestroy: boolean, ignored?: string, conditions?
 }
 
 export const local = (name: string, value: Value): Block => ({ type: 'locals', attributes: { [name]: value } });
+
+/** A block with many instances. Terraform parses a `for_each` once for each instance, and a local only once. */
+export function forEachIn(address: string, instances: Value, body: Omit<Block, 'type' | 'labels'> = {}): Block[] {
+  const name = `safe_k8s_${labelOf(address)}`;
+  const isEmpty = Object.keys(instances as object).length === 0;
+  const attributes = { for_each: isEmpty ? {} : expression(`local.${name}`), ...body.attributes };
+  return [...(isEmpty ? [] : [local(name, instances)]), resourceAt(address, { ...body, attributes })];
+}
 
 /** Terraform refuses a sensitive `for_each` or message, and before 1.7 a `nonsensitive` of what isn't sensitive. */
 export const shown = (hcl: string): string => `nonsensitive(sensitive(${hcl}))`;

@@ -2,8 +2,7 @@
 import { toHcl } from '../core/hcl';
 import type { Value } from '../core/value';
 import { type Block, expression } from '../terraform/encode/blocks';
-import { labelOf } from './addresses';
-import { local, resourceAt } from './blocks';
+import { forEachIn } from './blocks';
 
 export const OWN_LIST = 'terraform_data.protected';
 /** The bare keys of the entries whose names come from other resources. */
@@ -20,13 +19,9 @@ export const instanceOf = (list: string, key: string): string => `${list}[${toHc
 export const PROVIDER_ALIAS = 'protection';
 
 export function listBlocks(address: string, instances: Value, settings: Block, dependsOn?: string[]): Block[] {
-  // Terraform evaluates a for_each once for each instance, and a local only once.
-  const name = `safe_k8s_${labelOf(address)}`;
-  const isEmpty = Object.keys(instances as object).length === 0;
-  const list = resourceAt(address, {
-    attributes: { for_each: isEmpty ? {} : expression(`local.${name}`), triggers_replace: expression('each.value') },
+  return forEachIn(address, instances, {
+    attributes: { triggers_replace: expression('each.value') },
     references: { provider: `terraform.${PROVIDER_ALIAS}`, depends_on: dependsOn },
     blocks: [settings],
   });
-  return isEmpty ? [list] : [local(name, instances), list];
 }

@@ -7,7 +7,7 @@ import { toHcl } from '../core/hcl';
 import type { Part } from '../core/unknown';
 import { expression } from '../terraform/encode/blocks';
 import { addressBeside } from './addresses';
-import { local, resourceAt } from './blocks';
+import { forEachIn, local } from './blocks';
 import type { Chain, Move } from './moves';
 import { type ChangePlan, NO_CHANGES } from './plan';
 
@@ -27,9 +27,7 @@ export function markersFor(chains: readonly Chain[]): ChangePlan {
   const present = (chain: Chain): string => chain.at(-1) as string;
   return {
     blocks: [
-      resourceAt(MARKERS, {
-        attributes: { for_each: Object.fromEntries(chains.map((chain) => [present(chain), ''])) },
-      }),
+      ...forEachIn(MARKERS, Object.fromEntries(chains.map((chain) => [present(chain), '']))),
       local(IDS, expression(`{for address, marker in ${MARKERS} : address => marker.id}`)),
     ],
     chains: chains.map((chain) => [formerMarkerOf(present(chain)), ...chain.map(markerOf)]),

@@ -4,8 +4,8 @@
  * Each resource depends on that list, so an object is listed before it can exist.
  */
 import type { Value } from '../core/value';
-import type { Block } from '../terraform/encode/blocks';
-import { lifecycle } from './blocks';
+import { type Block, expression } from '../terraform/encode/blocks';
+import { lifecycle, local } from './blocks';
 import { chartsList, memoryOf } from './charts-list';
 import type { Consent } from './consent';
 import { entryOf, isDecidedAtPlan, keyOf, type Listed, mapOf } from './entries';
@@ -44,9 +44,12 @@ function formerEntries(listed: readonly Listed[], released: ReadonlySet<string>,
   });
 }
 
+/** Resources wait for the lists through this local. Otherwise Terraform draws an edge from each to every entry. */
+const LISTED = 'safe_k8s_listed';
+
 /**
- * Gives the blocks, and the lists that resources must depend on. Where a fingerprint refers to a resource, depending
- * on the list could make a cycle. The resources then depend on two lists of the bare keys.
+ * Gives the blocks, and the lists that resources must wait for. Where a fingerprint refers to a resource, waiting
+ * for the list could make a cycle. The resources then wait for two lists of the bare keys.
  */
 function ownList(listed: readonly Listed[], released: ReadonlySet<string>, consent: Consent): [Block[], string[]] {
   const entries = listed.map(({ entry }) => entry);
@@ -99,11 +102,12 @@ export function protectionOf(
   const lifecycles = byResource.map(([resource, some]): [string, Lifecycle] => {
     const ofRelease = resource.release && !standsAlone(resource) ? [...chartsFirst, memoryOf(resource)] : [];
     const preventDestroy = preventDestroyFor(resource, some, consent);
-    return [resource.address, { dependsOn: [...first, ...ofRelease], preventDestroy }];
+    return [resource.address, { dependsOn: [`local.${LISTED}`, ...ofRelease], preventDestroy }];
   });
   return merge([
     releaseEntries(releasing, first.includes(OTHER_NAMES_LIST) || consent.isInForce),
     { blocks, lifecycles, chains: formerEntries(listed, released, stack) },
+    { blocks: objects.size > 0 ? [local(LISTED, expression(first.map((list) => `length(${list})`).join(' + ')))] : [] },
     aliasesOf(stack, 'helm').length > 0 ? chartsList(inCharts, releasing, stack, consent) : {},
     { blocks: [{ type: 'provider', labels: ['terraform'], attributes: { alias: PROVIDER_ALIAS } }] },
   ]);

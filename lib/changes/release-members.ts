@@ -3,7 +3,7 @@ import { joinParts } from '../core/unknown';
 import type { ValueMap } from '../core/value';
 import { describeObject, qualifiedKind, RELEASE_KIND } from '../kubernetes/identity';
 import { expression, postcondition } from '../terraform/encode/blocks';
-import { lifecycle, resourceAt } from './blocks';
+import { forEachIn, lifecycle } from './blocks';
 import type { Consent } from './consent';
 import { describeOn, keyOf } from './entries';
 import { CHARTS_LIST, instanceOf, KEPT_LIST } from './lists';
@@ -50,15 +50,15 @@ function watchViaHelm({ resources }: Stack, consent: Consent): ChangePlan {
     .map((ref) => describeObject({ ...ref, cluster: undefined }));
   const [key, applied] = [expression('each.key').parts, expression('self.input').parts];
   const message = joinParts([...key, ' would be deleted as it leaves ', ...applied, `. ${KEEP_IT}.`]);
-  const block = resourceAt(RELEASE_OF, {
+  const blocks = forEachIn(RELEASE_OF, owners, {
     // Allowing a release to go starts the record afresh.
-    attributes: { for_each: owners, input: expression('each.value'), triggers_replace: going },
+    attributes: { input: expression('each.value'), triggers_replace: going },
     references: { depends_on: releases.map(({ address }) => address).sort() },
     blocks: [lifecycle(false, 'input', [postcondition('self.input == each.value', message)])],
   });
   const outside = going.length > 0 ? [] : resources.filter(({ release }) => release === undefined).flatMap(keysOf);
   const chains = outside.filter((each) => !(each in owners)).map((each) => stopAt(instanceOf(RELEASE_OF, each), each));
-  return { blocks: [block], chains };
+  return { blocks, chains };
 }
 
 export function watchReleaseMembers(stack: Stack, declared: readonly DeclaredObject[], consent: Consent): ChangePlan {

@@ -49,9 +49,10 @@ test('the list is enforced, comes first, and has the key and the fingerprint tha
     triggers_replace: '${each.value}',
     lifecycle: { prevent_destroy: true },
   });
-  expect([plan.blocks.protected['depends_on'], plan.lifecycleOf().dependsOn]).toEqual([
+  expect([plan.blocks.protected['depends_on'], plan.lifecycleOf().dependsOn, plan.instancesOf('listed')]).toEqual([
     undefined,
-    ['terraform_data.protected'],
+    ['local.safe_k8s_listed'],
+    '${length(terraform_data.protected)}',
   ]);
   for (const name of ['protected_computed_names', 'protected_in_charts', 'kept'])
     expect(planOf([]).isEnforced(name)).toBe(true);
@@ -64,10 +65,9 @@ test('where the list refers to a resource, lists of the bare keys come first', (
     [expect.stringContaining('/data'), expect.stringContaining('/data')],
     ['Namespace home'],
   ]);
-  expect(plan.lifecycleOf().dependsOn).toEqual([
-    'terraform_data.protected_computed_names',
-    'terraform_data.protected_other_names',
-  ]);
+  expect(plan.instancesOf('listed')).toBe(
+    '${length(terraform_data.protected_computed_names) + length(terraform_data.protected_other_names)}',
+  );
 });
 
 test('protect and preventDestroy add to the list, and unprotect takes out of it', () => {
