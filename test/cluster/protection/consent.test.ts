@@ -46,6 +46,56 @@ test('a custom resource is protected unless its kind is known to hold no data, a
   expect(await stopped(workspace, program([], 'a.example'))).toContain('b.example');
 });
 
+test('what owns other objects stays, and a slip in consent or protect is refused', async () => {
+  const kinds = [
+    ['kustomize.toolkit.fluxcd.io', 'Kustomization'],
+    ['helm.toolkit.fluxcd.io', 'HelmRelease'],
+    ['argoproj.io', 'Application'],
+    ['s3.services.k8s.aws', 'Bucket'],
+  ];
+  for (const [group, kind] of kinds) await cluster.api.installCrd(inGroup(group, crd(kind)));
+  const objects = kinds.map(([group, kind]) => objectOf(group, kind, 'owner'));
+  const program = (sources, settings?) => (stack) => {
+    const set = new SafeManifestSet(stack, 'set', { sources });
+    settings?.(set, stack);
+  };
+  const workspace = cluster.workspace();
+  await workspace.deploy(program(objects));
+  const uids = await uidList(objects);
+
+  const message = await stopped(workspace, program([configMap('left')]));
+  for (const [, kind] of kinds) expect(message).toContain(`${kind} default/owner needs allowDeletion`);
+  const blanket = (set) => Checks.of(set).allowDeletion();
+  expect(() => workspace.synth(program([configMap('left')], blanket))).toThrow(/allowDeletion.* stack/s);
+  const misspelt = (_, stack) => Checks.of(stack).protect({ kind: 'ConfigMap', name: 'lefft' });
+  expect(() => workspace.synth(program([configMap('left')], misspelt))).toThrow('[protect-matches-nothing]');
+  expect([await uidList(objects), uids]).toEqual([uids, expect.not.arrayContaining(['gone'])]);
+});
+
+describe('with a second cluster', () => {
+  const second = useCluster();
+
+  test("adopt there doesn't have this cluster's stack forget its claim of that name", async () => {
+    const [manifest, workspace] = [claim('namesake'), cluster.workspace()];
+    const program = (isHere) => (stack) => {
+      const there = workspace.addStack(stack.node.root, 'there');
+      Checks.of(stack).targetCluster('here');
+      Checks.of(there).targetCluster('there');
+      if (isHere) new SafeManifest(stack, 'data', { manifest });
+      new SafeManifest(there, 'data', { manifest, adopt: true });
+    };
+    await second.api.apply(manifest);
+    await workspace.deploy(program(true));
+    const both = () => Promise.all([cluster, second].map((each) => uidsOf(each, [manifest])));
+    const uids = await both();
+    const adopted = await workspace.terraform(['apply', '-auto-approve', '-no-color'], 'there', second.plane.env);
+    expect(succeeded(adopted).output).toContain('1 imported');
+
+    expect(await stopped(workspace, program(false))).toContain('default/namesake needs allowDeletion');
+    expect(await both()).toEqual(uids);
+  });
+});
+
 test('consent frees the object of one provider, and not that of another', async () => {
   const program = (aliases, cluster?) => (stack) => {
     if (cluster !== undefined)
