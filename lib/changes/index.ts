@@ -20,6 +20,7 @@ import { watchReleaseMembers } from './release-members';
 import { releasedAs, releasedByConsent } from './released';
 import { planReleases } from './releases';
 import { watchReplacement } from './replacement';
+import { watchScaleDown } from './scale-down';
 import { keepSharedOwners } from './shared-owners';
 import type { Resource, Stack } from './stack';
 import { holdUnknownNames } from './unknown-names';
@@ -73,6 +74,7 @@ export function planChanges(stack: Stack): Required<ChangePlan> {
     watchHandEdits(resources),
     ...resources.flatMap((resource) => [
       watchReplacement(resource, consent),
+      watchScaleDown(resource, consent),
       watchCrdFields(resource, consent),
       holdUnknownNames(resource, consent),
       ...(isImported(resource) ? [importObject(resource), compareObject(resource, consent)] : []),

@@ -87,8 +87,11 @@ function declaresStorage(value: Value | undefined): boolean {
   );
 }
 
-export function deletesClaims({ identity, normalised }: Pick<CheckedObject, 'identity' | 'normalised'>): boolean {
-  const policy = valueAt(normalised, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted');
+export function deletesClaims(
+  { identity, normalised }: Pick<CheckedObject, 'identity' | 'normalised'>,
+  when: 'whenDeleted' | 'whenScaled' = 'whenDeleted',
+): boolean {
+  const policy = valueAt(normalised, 'spec', 'persistentVolumeClaimRetentionPolicy', when);
   return isKind(identity, 'apps', 'StatefulSet') && (policy ?? 'Retain') !== 'Retain';
 }
 

@@ -1,7 +1,8 @@
 import { TerraformIterator } from 'cdktf';
-import { Checks, SafeManifest, SafeManifestSet } from 'cdktf-safe-k8s';
+import { Checks, SafeHelmRelease, SafeManifest, SafeManifestSet } from 'cdktf-safe-k8s';
 import { succeeded } from '../../../scripts/cluster/run';
 import { claim, job, statefulSet, stopped, uidsOf, withVariable } from '../../support/changes';
+import { chartFolder } from '../../support/charts';
 import { useCluster } from '../../support/cluster';
 import { edited } from '../../support/fixtures';
 import { configMap, crd, custom, deployment, namespace } from '../../support/objects';
@@ -77,6 +78,32 @@ test('a StatefulSet that deletes its claims is replaced only after it has been t
   await workspace.deploy(program('1Gi', 'Retain'));
   workspace.synth(program('2Gi', 'Retain'));
   expect(succeeded(await workspace.apply()).output).toContain('will be replaced');
+});
+
+test('a StatefulSet that deletes claims as it shrinks is not scaled down, in a manifest or in a chart', async () => {
+  const sized = (name, spec) => {
+    const whole = statefulSet(name, '1Gi');
+    const persistentVolumeClaimRetentionPolicy = { whenScaled: 'Delete' };
+    return { ...whole, spec: { ...whole.spec, persistentVolumeClaimRetentionPolicy, ...spec } };
+  };
+  const chart = chartFolder({ template: '{{ toYaml .Values.object }}', defaults: { object: {} } });
+  const program = (fewer, unset, shifted, charted, allowed?) => (stack) => {
+    for (const name of allowed ?? []) Checks.of(stack).allowDeletion({ kind: 'StatefulSet', name });
+    set([sized('fewer', fewer), sized('unset', unset), sized('shifted', shifted)])(stack);
+    const values = { object: sized('charted', charted) };
+    new SafeHelmRelease(stack, 'charted', { name: 'charted', chart, wait: false, values });
+  };
+  const names = ['fewer', 'unset', 'shifted', 'charted'];
+  const counts = () => Promise.all(names.map(async (name) => (await cluster.api.get(sized(name, {}))).spec.replicas));
+  const [two, three] = [{ replicas: 2 }, { replicas: 3 }];
+  const workspace = cluster.workspace();
+  await workspace.deploy(program(three, three, three, three));
+
+  const message = await stopped(workspace, program(two, {}, { ...three, ordinals: { start: 1 } }, two));
+  for (const name of names) expect(message).toContain(`This takes pods from StatefulSet default/${name}`);
+  expect(await counts()).toEqual([3, 3, 3, 3]);
+  await workspace.deploy(program(two, { replicas: 4 }, three, two, ['fewer', 'charted']));
+  expect(await counts()).toEqual([2, 4, 3, 2]);
 });
 
 test('each claim of a forEach is protected by its own name', async () => {
