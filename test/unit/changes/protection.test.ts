@@ -1,5 +1,6 @@
 /** test/cluster/protection shows that these blocks stop a plan. */
 import { claim, statefulSet } from '../../support/changes';
+import { edited } from '../../support/fixtures';
 import { configMap, crd, custom, deployment, namespace, secret } from '../../support/objects';
 import { manifest, planOf, release, token } from './support';
 
@@ -272,4 +273,17 @@ test("a CRD's fields are compared with those that were applied, unless it may go
   const [plan, allowed] = [[], ['stack']].map((allow) => planOf([manifest(crd('Note'))], { allow }));
   expect(plan.json.locals[`safe_k8s_fields_${name}`]).toEqual({ v1: 'spec spec.*' });
   expect([plan, allowed].map(({ blocks }) => 'lifecycle' in blocks[`${name}___fields`])).toEqual([true, false]);
+});
+
+test.each([
+  ['Delete', [], 1],
+  ['Retain', [], 0],
+  ['Delete', [{ kind: 'StatefulSet', name: 'db' }], 0],
+  ['Delete', ['stack'], 0],
+])('with whenScaled: %s and consent to %j, %d conditions watch the replicas', (whenScaled, allow, count) => {
+  const set = edited(statefulSet('db', '1Gi'), 'spec.persistentVolumeClaimRetentionPolicy', { whenScaled });
+  for (const resource of [manifest(set), release('chart', [set])]) {
+    const { preconditions = [] } = planOf([resource], { allow }).lifecycleOf();
+    expect(preconditions.filter(({ message }) => String(message).includes('takes pods'))).toHaveLength(count);
+  }
 });
