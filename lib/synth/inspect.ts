@@ -3,7 +3,6 @@ import { assertArgument } from '../core/arguments';
 import type { AcknowledgedFinding, Finding, Unchecked } from '../core/finding';
 import { checkFailed } from '../rules/props/rules';
 import { CheckedApp } from './check-app';
-import { stacksIn } from './stack-tree';
 
 /** What {@link inspect} returns. */
 export interface Inspection {
@@ -44,7 +43,7 @@ export function inspect(scope: App | TerraformStack): Inspection {
   } catch {
     // It becomes a finding of the stack that throws.
   }
-  const all = (App.isApp(scope) ? stacksIn(scope) : [scope]).map((stack) => inspectStack(stack, app));
+  const all = (App.isApp(scope) ? app.stacksIn(scope) : [scope]).map((stack) => inspectStack(stack, app));
   return {
     findings: all.flatMap(({ findings }) => findings),
     acknowledged: all.flatMap(({ acknowledged }) => acknowledged),

@@ -41,10 +41,10 @@ describe('inspect(app)', () => {
   });
 
   test('goes on past a stack whose check throws', () => {
-    const { app, resources } = appOf(['throws', 'Bad_A']);
+    const { app, resources } = appOf(['Aborts', 'Bad_A']);
     const get = () => JSON.parse('{');
     resources[0].manifest = configMap('a', Object.defineProperty({}, 'a', { get, enumerable: true }));
-    expect(places(inspect(app).findings)).toEqual(['check-failed throws', 'invalid-name Bad_A/it']);
+    expect(places(inspect(app).findings)).toEqual(['check-failed Aborts', 'invalid-name Bad_A/it']);
   });
 
   test('has a fault in the settings of the App once', () => {

@@ -97,7 +97,7 @@ test('the order of the stacks changes no finding and no output', () => {
     app.synth();
     const read = (...file) => fs.readFileSync(path.join(app.outdir, ...file), 'utf8');
     const outputs = stacks.map(([id]) => read('stacks', id, 'cdk.tf.json'));
-    return { findings: findings.sort(), outputs, manifest: JSON.parse(read('manifest.json')) };
+    return { findings, outputs, manifest: JSON.parse(read('manifest.json')) };
   });
   warn.mockRestore();
   expect(first.findings.length).toBeGreaterThan(3);
