@@ -88,3 +88,21 @@ test.each(['error', 'warning'])(
     ]);
   },
 );
+
+test.each([
+  ['image.tag', { image: { tag: 'latest' } }],
+  ['image', { image: { repository: 'shop', tag: 'latest' } }],
+  ['', { note: 'stable' }],
+])("a team's rule on a text made of several values reports at '%s'", (path, values) => {
+  const template = `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }
+data: { image: "{{ .Values.image.repository }}:{{ .Values.image.tag }}", note: "{{ .Values.note }}" }`;
+  const chart = chartFolder({ template, defaults: { image: { repository: 'base', tag: 'stable' }, note: '' } });
+  const findings = findingsOf((stack) => {
+    new SafeHelmRelease(stack, 'release', { name: 'a', chart, values });
+    Checks.of(stack).addRule({
+      id: 'moves',
+      check: (_, { report }) => report({ path: 'data.image', message: 'a', fix: 'b' }),
+    });
+  });
+  expect(findings).toMatchObject([{ rule: 'moves', path }]);
+});

@@ -102,6 +102,17 @@ export class Tracer {
     return around.length > 1 ? this.match(around, renderedAt(object, around) ?? null) : undefined;
   }
 
+  /** The user's values that are part of the text at this path, as a tag is of an image. Of several, the map that holds them. */
+  traceWithin(object: ValueMap, path: Path): Trace | undefined {
+    const text = renderedAt(object, path);
+    if (typeof text !== 'string') return undefined;
+    const [first, ...others] = this.nodes()
+      .filter((node) => isScalar(node.value) && isDistinctive(node.value) && text.includes(String(node.value)))
+      .flatMap((node) => (this.repeatsDefault(node) ? [] : [node.path]));
+    const differsAt = first?.findIndex((step, depth) => others.some((other) => other[depth] !== step)) ?? -1;
+    return first && { path: differsAt > 0 ? first.slice(0, differsAt) : first, isUnique: false };
+  }
+
   private match(path: Path, rendered: Value): Trace | undefined {
     const fitting = this.nodes().filter(
       (node) =>

@@ -100,6 +100,7 @@ export class RenderedObjectReporter implements Reporter {
       at = this.culpritOf(path, rule, traced?.path);
     }
     const isForbidden = consequence === 'forbidden';
+    if (isForbidden) at ??= this.confirmed(tracer.traceWithin(object, path), path, rule)?.path;
     if (isForbidden) at ??= this.confirmed(tracer.traceAround(object, path), path.slice(0, -1), rule)?.path;
     if (consequence === 'dropped' && at !== undefined && this.servesElsewhere(path, at)) return;
     // The user can correct only a chart of their own.
