@@ -1,6 +1,7 @@
 import { Release } from '@cdktf/provider-helm/lib/release';
 import { ConfigMapV1 } from '@cdktf/provider-kubernetes/lib/config-map-v1';
 import { NamespaceV1 } from '@cdktf/provider-kubernetes/lib/namespace-v1';
+import { Fn } from 'cdktf';
 import { Checks, SafeHelmRelease, SafeManifest, SafeManifestSet } from 'cdktf-safe-k8s';
 import { configMap, crd, custom, deployment, namespace } from '../support/objects';
 import { release, service, webhook } from '../support/order';
@@ -118,6 +119,20 @@ describe("a namespace that a release's createNamespace brings", () => {
       change(stack);
     });
     expect(order).toEqual(expected);
+  });
+
+  test('comes before an object whose name is only part of a host or a path in its values', () => {
+    const values = { host: 'settings.example.com', path: '/etc/settings' };
+    expect(orderOf((stack) => [settings(stack), remote(stack, 'first', { ...creating, values })])).toEqual({
+      settings: ['first'],
+    });
+  });
+
+  test('does not come before what the encoded values of a raw release name', () => {
+    const values = [Fn.yamlencode({ existingConfigMap: 'settings' })];
+    const raw = (stack) =>
+      new Release(stack, 'raw', { name: 'raw', chart: 'oci://registry.example/raw', ...creating, values });
+    expect(orderOf((stack) => [settings(stack), raw(stack)])).toEqual({});
   });
 
   test('comes before what its pods use, if the release does not wait for them', () => {

@@ -44,11 +44,14 @@ const NEEDED_BY_PODS = new Set([
 function namesIn(values: Value): (id: ObjectId) => boolean {
   const words = new Set<string>();
   visitValues(values, (leaf) => {
-    if (typeof leaf === 'string') for (const word of [leaf, ...leaf.split(/[^\w-]+/)]) words.add(word);
+    // Neither a path nor an image's repository is a name.
+    const text = String(leaf).replace(/(?<!\/)\/(?!\/)[^\s"',]*/g, '');
+    for (const word of text.split(/[^\w.-]+/)) words.add(word);
   });
-  return ({ kind, name }) =>
+  const startsSome = (start: string): boolean => [...words].some((word) => word.startsWith(start));
+  return ({ kind, name, namespace }) =>
     typeof name === 'string' &&
-    (words.has(name) || (kind === RELEASE_KIND && [...words].some((word) => word.startsWith(`${name}-`))));
+    (words.has(name) || startsSome(kind === RELEASE_KIND ? `${name}-` : `${name}.${String(namespace)}`));
 }
 
 function idsBroughtBy(checked: CheckedResource): ObjectId[] {
