@@ -1,12 +1,12 @@
 import { mapPaths, type Reporter } from '../core/finding';
 import { groupBy } from '../core/group-by';
-import { formatPath } from '../core/path';
 import { once } from '../core/once';
+import { formatPath } from '../core/path';
 import { describeRelease } from '../helm/release';
 import { UNNAMED_CLUSTER } from '../kubernetes/cluster';
 import { describeObject, qualifiedKind } from '../kubernetes/identity';
 import { toProviderManifest } from '../providers/kubernetes/provider-manifest';
-import { checkHandEscapes } from '../rules/operation/interpolation';
+import { checkHandEscapes, checkInterpolation } from '../rules/operation/interpolation';
 import type { Crd } from '../schema/crd';
 import { checkCharts } from './check-chart';
 import { checkObject } from './check-object';
@@ -38,7 +38,11 @@ function checkWith(input: Input, crds: () => readonly Crd[], collector: FindingC
     return checked;
   });
   const release = input.release && { ...input.release, conditional, construct, target, crds: added, reporter };
-  if (release) reporter.subject = () => describeRelease(withLiteralValues(release));
+  if (release) {
+    reporter.subject = () => describeRelease(withLiteralValues(release));
+    const { name = null, namespace = null, version = null } = release.props;
+    checkInterpolation({ name, namespace, version }, reporter);
+  }
   for (const { values, locate } of input.resource?.raw ? [] : (release?.layers ?? [])) {
     checkHandEscapes(values, locate ?? origin.locate, reporter);
   }

@@ -86,6 +86,7 @@ export const operator: Operator = {
   kinds: {
     'Application.argoproj.io': {
       scope: 'Namespaced',
+      deploysTo: ['spec', 'destination', 'namespace'],
       check: fails(struct({ spec: APPLICATION })),
       checkWithOthers: checkProject,
       nullsMatter,
@@ -93,6 +94,7 @@ export const operator: Operator = {
     'ApplicationSet.argoproj.io': {
       scope: 'Namespaced',
       nullsMatter,
+      deploysTo: ['spec', 'template', 'spec', 'destination', 'namespace'],
       idleItems: { 'spec.generators': '{ list: { elements: [] } }' },
     },
     'AppProject.argoproj.io': { scope: 'Namespaced' },

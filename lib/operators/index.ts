@@ -20,6 +20,7 @@ const OPERATORS: readonly Entry[] = [
   { group: 'postgresql.cnpg.io', load: once(() => require('./cloudnative-pg')) },
   { group: 'external-secrets.io', load: once(() => require('./external-secrets')) },
   { group: 'helm.toolkit.fluxcd.io', load: once(() => require('./flux')) },
+  { group: 'kustomize.toolkit.fluxcd.io', load: once(() => require('./flux')) },
   { group: 'gateway.networking.k8s.io', load: once(() => require('./gateway-api')) },
   { marks: /nginx/, load: once(() => require('./ingress-nginx')) },
   { group: 'istio.io', load: once(() => require('./istio')) },

@@ -29,6 +29,8 @@ export interface OperatedKind {
   readonly holdsData?: boolean | ((spec: Value | undefined) => boolean);
   /** The operator runs no pods for it, and makes nothing but what `makes` lists. */
   readonly onlyConfigures?: true;
+  /** The path of a namespace into which it deploys what only a repository tells. */
+  readonly deploysTo?: readonly string[];
   readonly references?: readonly Reference[];
   readonly selectors?: readonly Selection[];
   readonly makes?: (object: Field) => readonly MadeObject[];

@@ -21,6 +21,8 @@ export interface OwnSettings {
   readonly acknowledgements: (Acknowledgement & { readonly origin: ConstructOrigin })[];
   readonly rules: Rule[];
   external?: readonly PossibleObject[];
+  /** Of a volume from `fromExisting`: the object that something else creates. */
+  existing?: object;
   protected?: readonly Call<ObjectPattern>[];
   unprotected?: readonly ObjectPattern[];
   allowedDeletions?: readonly Call<ObjectRef | 'all'>[];

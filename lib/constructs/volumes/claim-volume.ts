@@ -11,7 +11,7 @@ import { internalPropsOf, withInternalProps } from '../props/internal-props';
 import { PropChecker, WRITTEN_MAP } from '../props/prop-checker';
 import { ANYTHING, BOOLEAN, DEPENDENCIES, type PropTypes, PROVIDER, REQUIRED_TEXT } from '../props/prop-types';
 import { literalAnywhere, type VolumeMount } from './file-volume';
-import { nameOnceCreated, volumeNameFor } from './references';
+import { markExisting, nameOnceCreated, volumeNameFor } from './references';
 
 /** The storage that a claim asks for. */
 export interface ClaimProps {
@@ -106,7 +106,9 @@ export class ClaimVolume extends Construct {
     const { name, namespace, labels, annotations, provider, dependsOn, adopt } = props;
     this.namespace = namespace;
     this.isShared = [props.spec?.accessModes ?? props.accessModes].flat().some((mode) => /Many$/.test(String(mode)));
-    if (!existing) {
+    if (existing) {
+      markExisting(this, 'PersistentVolumeClaim', name);
+    } else {
       const metadata = given([], { name, namespace, labels, annotations });
       const claim = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata, spec: claimSpec(props, []) };
       const config = { manifest: plain(claim) as KubeObject, provider, dependsOn, adopt };

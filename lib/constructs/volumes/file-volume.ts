@@ -30,7 +30,7 @@ import {
 } from '../props/prop-types';
 import { refuseOtherKeys, watchData, type WatchedData } from '../secret/current-data';
 import { checksumOf, collectFiles, keyFor, readMode, type StoredFile, type VolumeFile } from './files';
-import { assertKey, keyReference, type KeyReference, nameOnceCreated, volumeNameFor } from './references';
+import { assertKey, keyReference, type KeyReference, markExisting, nameOnceCreated, volumeNameFor } from './references';
 import { refuse } from './refuse';
 
 /** The props of a {@link ConfigMapVolume} or a {@link SecretVolume}. */
@@ -189,7 +189,10 @@ export abstract class FileVolume extends Construct {
     this.defaultMode = readMode(props.defaultMode, ['defaultMode'], origin);
     this.files = collectFiles({ ...props, defaultMode: this.defaultMode, isSecret: this.isSecret }, origin);
     this.sourceName = name;
-    if (internalPropsOf(props).existing) return;
+    if (internalPropsOf(props).existing) {
+      markExisting(this, this.isSecret ? 'Secret' : 'ConfigMap', name);
+      return;
+    }
     checkHasSource(given, origin);
 
     const data = Object.fromEntries(this.files.map(({ key, content }) => [key, content]));

@@ -4,6 +4,7 @@ import type { IConstruct } from 'constructs';
 import { assertArgument } from '../../core/arguments';
 import { shortHash } from '../../core/digest';
 import { DNS_LABEL } from '../../kubernetes/formats/names';
+import { editSettings } from '../../synth/settings';
 import { withoutCreationTraces } from '../../terraform/internals/creation-traces';
 import { mayHoldMarker } from '../../terraform/tokens/markers';
 import { ownToken } from '../../terraform/tokens/own-token';
@@ -58,4 +59,10 @@ export function volumeNameFor(name: string, constructPath: string): string {
     .slice(0, LONGEST_NAME_STEM)
     .replace(/^-|-$/g, '');
   return `${stem || 'volume'}-${shortHash(source)}`;
+}
+
+/** Tells the checks that something else creates a volume's object. They never miss one that a token names. */
+export function markExisting(volume: IConstruct, kind: string, name: string): void {
+  if (typeof name !== 'string' || mayHoldMarker(name)) return;
+  editSettings(volume).existing = { apiVersion: 'v1', kind, metadata: { name } };
 }

@@ -1,8 +1,9 @@
 /** Read from cert-manager 1.21.1. */
-import { stated } from '../../rules/wiring/references';
-import type { Field } from '../../schema/field';
 import { demand } from '../../rules/builtin/dsl/relations';
-import { type Check } from '../../rules/builtin/dsl/values';
+import type { Check } from '../../rules/builtin/dsl/values';
+import { stated } from '../../rules/wiring/references';
+import type { Reference } from '../../rules/wiring/relations';
+import type { Field } from '../../schema/field';
 import { fails, fieldsAt, refuses, report, struct, words } from '../dsl';
 import type { MadeObject, OperatedKind, Operator } from '../operator';
 import { CERTIFICATE, CERTIFICATE_ANNOTATIONS, ISSUER_KEYS } from './certificate';
@@ -45,6 +46,18 @@ const hasTls: Check = (ingress) => {
     for (const key of ['hosts', 'secretName']) demand(item.get(key), 'to get a certificate');
 };
 
+/** Two more annotations can give an issuer another kind. */
+const BY_ANNOTATION: readonly Reference[] = [
+  [String.raw`metadata.annotations.cert-manager\.io/cluster-issuer`, 'ClusterIssuer.cert-manager.io'],
+  [
+    String.raw`metadata.annotations.cert-manager\.io/issuer`,
+    (annotations) =>
+      ['kind', 'group'].some((part) => annotations.has(`cert-manager.io/issuer-${part}`))
+        ? undefined
+        : 'Issuer.cert-manager.io',
+  ],
+];
+
 const issuer = refuses(struct({ spec: ISSUER }));
 
 export const operator: Operator = {
@@ -60,8 +73,13 @@ export const operator: Operator = {
     },
     'Issuer.cert-manager.io': { scope: 'Namespaced', check: issuer },
     'ClusterIssuer.cert-manager.io': { scope: 'Cluster', check: issuer },
-    'Ingress.networking.k8s.io': { makes: secretsAt('spec.tls[].secretName'), check: fails(annotated, hasTls) },
+    'Ingress.networking.k8s.io': {
+      references: BY_ANNOTATION,
+      makes: secretsAt('spec.tls[].secretName'),
+      check: fails(annotated, hasTls),
+    },
     'Gateway.gateway.networking.k8s.io': {
+      references: BY_ANNOTATION,
       makes: secretsAt('spec.listeners[].tls.certificateRefs[].name'),
       check: annotated,
     },

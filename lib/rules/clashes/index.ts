@@ -80,6 +80,32 @@ function pathsOf(ingress: Field, { identity }: CheckedObject): Claim[] {
   });
 }
 
+/** Only a route that names its hosts, and a match that asks for nothing but a path. */
+function matchesOf(route: Field, { identity }: CheckedObject): Claim[] {
+  const gateways = fieldsAt(route, 'spec.parentRefs[]').filter(
+    (each) => each.get('kind').textOr('Gateway') === 'Gateway',
+  );
+  const listeners = gateways.map((parent) => [
+    parent.get('namespace').value ?? identity.namespace,
+    ...['name', 'sectionName', 'port'].map((key) => parent.get(key).value),
+  ]);
+  const paths = fieldsAt(route, 'spec.rules[].matches[]').filter(
+    (match) => match.has('path') && match.entries.length === 1,
+  );
+  return paths.flatMap((match) => {
+    const [path, type] = [match.at('path', 'value'), match.at('path', 'type')];
+    const use = [identity.namespace ?? null, match.parent?.parent?.get('backendRefs').value ?? null];
+    return fieldsAt(route, 'spec.hostnames[]').flatMap((host) =>
+      listeners.map((listener) => ({
+        field: path,
+        what: `the path ${path.isEmpty ? '"/"' : path.shown} of ${host.shown}`,
+        scope: [...listener, host.value, path.value || '/', type.value ?? 'PathPrefix'],
+        use,
+      })),
+    );
+  });
+}
+
 const TO_ONE = 'the server gives it to one';
 
 const CLASHES: readonly Clash[] = [
@@ -107,6 +133,12 @@ const CLASHES: readonly Clash[] = [
   {
     kinds: ['Ingress.networking.k8s.io'],
     claimsOf: pathsOf,
+    rule: duplicatePath,
+    outcome: 'only one backend would get the requests',
+  },
+  {
+    kinds: ['HTTPRoute.gateway.networking.k8s.io'],
+    claimsOf: matchesOf,
     rule: duplicatePath,
     outcome: 'only one backend would get the requests',
   },

@@ -18,7 +18,8 @@ export const conflictingListeners: RuleInfo = {
 export const duplicatePath: RuleInfo = {
   id: 'duplicate-path',
   severity: 'warning',
-  summary: 'Two rules of Ingresses of one class for one host and path. It is an error for the class `nginx`.',
+  summary:
+    'Two rules of Ingresses of one class, or of HTTPRoutes of one Gateway, for one host and path. It is an error for the class `nginx`.',
   onCreate: 'doubtful',
 };
 

@@ -21,6 +21,9 @@ const OBJECT = /(?<!['"`])\[object (?:Object|Promise)\]|^\[object \w+\]$/;
 const SETTING = /^[ \t]*(?:- |export )?[\w.-]+[ \t]*[:=][ \t]*["']?([^\s"',;]{1,300})["']?[ \t]*\r?$/gm;
 const URL_IN_TEXT = /\b[a-z]{1,20}:\/\/[^\s"'`]{1,300}/g;
 const IS_CODE = /\.([cm]?[jt]sx?|html?|md|vue)$/;
+/** Programs have keys such as `allow-undefined`, so a key counts only where it starts so. */
+const BROKEN_KEY = /^(?:undefined(?:[./]|$)|\[object )/;
+
 /** These fields name something that can't be called so. */
 const NAMES = /^(image|namespace|hosts?|hostnames?|dnsNames)$/;
 
@@ -84,6 +87,7 @@ export function checkInterpolation(
   } else if (typeof value === 'object' && value !== null) {
     for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
       path.push(key);
+      if (typeof key === 'string' && BROKEN_KEY.test(key)) checkText(key, [...path], reporter);
       checkInterpolation((value as ValueMap)[key], reporter, path);
       path.pop();
     }

@@ -177,8 +177,10 @@ export function checkLimits(index: ObjectIndex, otherSources: OtherSources, repl
       /^(Pod|PersistentVolumeClaim)$/.test(subject.identity.kind ?? '') && !subject.conditional
         ? 1
         : (replicasOf(subject)[0] ?? 0);
-    // A namespace that the App does not create may have a LimitRange from elsewhere.
-    const isOurs = index.find({ kind: 'Namespace', name: namespace }) !== undefined;
+    // Any other namespace may have a LimitRange from elsewhere.
+    const isOurs = otherSources.showsAllOf(index.find({ kind: 'Namespace', name: namespace }));
+    // A quota of nothing is how a namespace is put to sleep, along with its workloads.
+    const running = pods.filter(({ subject }) => replicasOf(subject)[1] !== 0);
     const unscoped = specs.filter((spec) => spec.get('scopes').isEmpty && spec.get('scopeSelector').isEmpty);
     for (const hard of unscoped.flatMap((spec) => spec.get('hard').entries)) {
       const [, side = 'requests', resource = ''] = /^(?:(requests|limits)\.)?([\w./-]+)$/.exec(hard.name ?? '') ?? [];
@@ -189,7 +191,7 @@ export function checkLimits(index: ObjectIndex, otherSources: OtherSources, repl
         );
         continue;
       }
-      const uses = pods.map(({ subject, spec }): Use => {
+      const uses = running.map(({ subject, spec }): Use => {
         const each = resource === 'pods' ? ONE : ranges.total(spec, side as Side, resource);
         return [spec.get('containers'), each, countOf(subject)];
       });

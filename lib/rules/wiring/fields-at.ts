@@ -8,7 +8,9 @@ interface Step {
 
 /** The paths are those of the tables, so they are few. */
 const stepsOf = oncePer((path: string): Step[] =>
-  path.split('.').map((step) => ({ keys: step.replace('[]', '').split('|'), isList: step.endsWith('[]') })),
+  path
+    .split(/(?<!\\)\./)
+    .map((step) => ({ keys: step.replace(/\[\]|\\/g, '').split('|'), isList: step.endsWith('[]') })),
 );
 
 function collect(field: Field, steps: readonly Step[], position: number, found: Field[]): void {
@@ -20,7 +22,7 @@ function collect(field: Field, steps: readonly Step[], position: number, found: 
   }
 }
 
-/** What is written at a path such as `spec.rules[].http`. `a|b` stands for both keys. Tokens count as written. */
+/** What is written at a path such as `spec.rules[].http`. `a|b` stands for both keys, and `\.` for a dot in one. Tokens count as written. */
 export function fieldsAt(start: Field, path: string): Field[] {
   const found: Field[] = [];
   collect(start, stepsOf(path), 0, found);

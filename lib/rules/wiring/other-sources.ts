@@ -85,6 +85,12 @@ export class OtherSources {
     return this.rawNamespaces().has(namespace);
   }
 
+  /** Whether the App shows all that is in a namespace: it doesn't adopt it, and has rendered each chart there. */
+  showsAllOf(namespace: CheckedObject | undefined): boolean {
+    if (namespace === undefined || this.context.isAdopted(namespace)) return false;
+    return !this.any(namespace, RELEASE_KIND, namespace.identity.name, ({ group }) => !group);
+  }
+
   mayHaveAny(user: CheckedObject, kind: string, namespace: unknown): boolean {
     return this.any(user, kind, namespace, () => true);
   }

@@ -1,5 +1,5 @@
 /** What the providers' own resources create, as far as others may refer to it. It links no stacks. */
-import { type TerraformElement, TerraformModule, TerraformResource, Token } from 'cdktf';
+import { TerraformModule, TerraformResource, Token } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { withLiterals } from '../../check/literal-names';
 import { SILENT } from '../../core/finding';
@@ -16,6 +16,7 @@ import { resolveIn } from '../../terraform/tokens/references';
 import { TokenReader } from '../../terraform/tokens/token-reader';
 import { TokenScope } from '../../terraform/tokens/token-scope';
 import { isSafeResource } from '../safe-resource';
+import { ownSettings } from '../settings';
 import type { StackClusters } from './clusters';
 
 export interface RawObject extends DeclaredObject {
@@ -25,7 +26,7 @@ export interface RawObject extends DeclaredObject {
 
 type Inputs = Partial<
   Record<
-    `${'manifest' | 'metadata' | 'spec' | 'name' | 'namespace' | 'createNamespace' | 'values' | 'set'}Input`,
+    `${'manifest' | 'metadata' | 'spec' | 'name' | 'namespace' | 'chart' | 'createNamespace' | 'values' | 'set'}Input`,
     unknown
   >
 >;
@@ -45,12 +46,8 @@ function objectOf(resource: TerraformResource & Inputs): unknown {
   if (type === 'kubernetes_manifest') return resource.manifestInput;
   if (type === 'helm_release') {
     const metadata = { name: resource.nameInput, namespace: resource.namespaceInput ?? 'default' };
-    // What it needs matters only where others may have to wait for it.
-    const creating = resource.createNamespaceInput === true && {
-      createNamespace: true,
-      values: [resource.valuesInput, resource.setInput],
-    };
-    return { apiVersion: 'v1', kind: RELEASE_KIND, metadata, ...creating };
+    const { chartInput: chart, createNamespaceInput: createNamespace, valuesInput, setInput } = resource;
+    return { apiVersion: 'v1', kind: RELEASE_KIND, metadata, chart, createNamespace, values: [valuesInput, setInput] };
   }
   const name = /^kubernetes_(.*?)(_v\d\w*)?$/.exec(type)?.[1]?.replaceAll('_', '');
   const found = name === undefined ? undefined : kindsByLowerCase().get(name);
@@ -85,7 +82,7 @@ export function readRawObjects(constructs: readonly IConstruct[], clusters: Stac
   const scope = new TokenScope(clusters.stack, 'final');
   const read = (object: unknown): ValueMap => {
     const kind = isData(object) ? String(object.kind) : '';
-    const isWhole = READ_WHOLE.test(kind) || (isData(object) && object.createNamespace === true);
+    const isWhole = READ_WHOLE.test(kind) || (kind === RELEASE_KIND && (object as ValueMap).apiVersion === 'v1');
     const input = isWhole ? object : outline(object, TEMPLATE_PATHS.get(kind) ?? []);
     try {
       // In a raw resource every string is a template.
@@ -96,7 +93,7 @@ export function readRawObjects(constructs: readonly IConstruct[], clusters: Stac
       return {};
     }
   };
-  const declared = (element: TerraformElement, object: unknown, on: readonly Cluster[]): DeclaredObject[] => {
+  const declared = (element: IConstruct, object: unknown, on: readonly Cluster[]): DeclaredObject[] => {
     const [normalised, construct, stack] = [read(object), element.node.path, scope.stack.node.path];
     return on.map((cluster) => ({
       normalised,
@@ -107,6 +104,8 @@ export function readRawObjects(constructs: readonly IConstruct[], clusters: Stac
     }));
   };
   return constructs.flatMap((resource): RawObject[] => {
+    const existing = ownSettings(resource)?.existing;
+    if (existing) return declared(resource, existing, clusters.all());
     if (resource instanceof TerraformModule) {
       return objectsOfModule(resource).flatMap((object) => declared(resource, object, clusters.all()));
     }

@@ -22,6 +22,24 @@ const withToken = (objects) => (stack) => {
 };
 const ofClass = (name, ingressClassName, rest = {}) =>
   ingress(name, 'shop.example.com', '/', { spec: { ingressClassName }, ...rest });
+const remote = (stack, props) =>
+  new SafeHelmRelease(stack, 'zz', { name: 'zz', chart: 'oci://registry.example/zz', version: '1.0.0', ...props });
+const route = (name, gateway, match = {}) =>
+  renamed(
+    named('gateway.networking.k8s.io/v1', 'HTTPRoute', {
+      parentRefs: [{ name: gateway }],
+      hostnames: ['shop.example.com'],
+      rules: [{ matches: [{ path: { value: '/' }, ...match }], backendRefs: [{ name, port: 80 }] }],
+    }),
+    name,
+  );
+const issuedBy = (annotations) => [
+  renamed(named('cert-manager.io/v1', 'ClusterIssuer', { selfSigned: {} }), 'letsencrypt'),
+  ingress('a', 'shop.example.com', '/', {
+    annotations,
+    spec: { tls: [{ hosts: ['shop.example.com'], secretName: 'tls' }] },
+  }),
+];
 const [RWOP, RECREATE] = [claim('ReadWriteOncePod'), { strategy: { type: 'Recreate' } }];
 const CANARY = { annotations: { 'nginx.ingress.kubernetes.io/canary': 'true' } };
 const NOT_WEB = { matchExpressions: [{ key: 'app', operator: 'NotIn', values: ['shop'] }] };
@@ -33,6 +51,14 @@ test.each<[string, unknown, ...string[]]>([
   ['a canary', [ofClass('a', 'nginx'), ofClass('b', 'nginx', CANARY)]],
   ['an exact path beside a prefix', [ofClass('a', 'nginx'), ofClass('b', 'nginx', { pathType: 'Exact' })]],
   ['a balancer for each Ingress', [ofClass('a', 'alb'), ofClass('b', 'alb')]],
+  ['one path twice on a Gateway', [route('a', 'public'), route('b', 'public')], 'warning duplicate-path'],
+  ['one path on two Gateways', [route('a', 'public'), route('b', 'internal')]],
+  ['one path, once with a header', [route('a', 'public'), route('b', 'public', { headers: [{ name: 'canary', value: 'yes' }] })]],
+  ['a misspelt issuer in an annotation', issuedBy({ 'cert-manager.io/cluster-issuer': 'letsencrpyt' }), 'warning missing-object'],
+  ['a ClusterIssuer named as an Issuer', issuedBy({ 'cert-manager.io/issuer': 'letsencrypt' }), 'warning missing-object'],
+  ['an issuer whose kind is given', issuedBy({ 'cert-manager.io/issuer': 'letsencrypt', 'cert-manager.io/issuer-kind': 'ClusterIssuer' })],
+  ['undefined as a key', { ...configMap('a'), data: { 'undefined.txt': 'a', 'allow-undefined': 'a' } }, 'warning broken-interpolation'],
+  ["undefined in a release's name and namespace", (stack) => remote(stack, { name: 'web-undefined', namespace: 'undefined' }), 'warning broken-interpolation', 'error broken-interpolation'],
   ['a worker under a named target port', withWorker({ app: 'shop' }, 'http')],
   ['a worker under a headless Service', withWorker({ app: 'shop' }, 8080, { clusterIP: 'None' })],
   ['two claims of one volume', ['a', 'b'].map((name) => ({ ...renamed(RWOP, name), spec: { ...RWOP.spec, volumeName: 'disk' } })), 'error already-taken'],
@@ -65,6 +91,9 @@ test.each<[string, unknown, ...string[]]>([
   ['a token for a request', withToken((token) => [limitRange({ max: { cpu: '1' } }), quota({ cpu: '1' }), using({ requests: { cpu: token.stringValue } })])],
   ["no request in the App's Namespace", [namespace('default'), quota({ cpu: '4' }), using({})], 'error outside-quota'],
   ['no request in a namespace that may have defaults', [quota({ cpu: '4' }), using({})], 'warning outside-quota'],
+  ['no request in an adopted Namespace', (stack) => new SafeManifestSet(stack, 'a', { sources: [namespace('default'), quota({ cpu: '4' }), using({})], namespace: 'default', adopt: true }), 'warning outside-quota'],
+  ['no request beside a chart that may have defaults', (stack) => [remote(stack, {}), withToken(() => [namespace('default'), quota({ cpu: '4' }), using({})])(stack)], 'warning outside-quota'],
+  ['no replicas under a quota of no pods', [quota({ pods: '0' }), using({}, 0)]],
   ['a quota with a scope', [quota({ cpu: '4' }, { scopes: ['Terminating'] }), using({})]],
   ['replicas that add up', [quota({ cpu: '4' }), using({ requests: { cpu: '1' } }, 5)], 'warning outside-quota'],
   ['replicas that just fit', [quota({ cpu: '4', pods: '4' }), using({ requests: { cpu: '1' } }, 4)]],

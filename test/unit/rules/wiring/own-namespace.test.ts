@@ -2,7 +2,7 @@ import { Release } from '@cdktf/provider-helm/lib/release';
 import { Manifest } from '@cdktf/provider-kubernetes/lib/manifest';
 import { NamespaceV1 } from '@cdktf/provider-kubernetes/lib/namespace-v1';
 import { Fn } from 'cdktf';
-import { Checks, SafeManifest } from 'cdktf-safe-k8s';
+import { Checks, ConfigMapVolume, SafeHelmRelease, SafeManifest } from 'cdktf-safe-k8s';
 import { configMap, custom, deployment, namespace } from '../../../support/objects';
 import { findingsOf, newStack } from '../../../support/stack';
 
@@ -32,6 +32,16 @@ test.each([
   expect([isWarned(object, created), isWarned(object)]).toEqual([expected, false]);
 });
 
+const remote = (stack, props) =>
+  new SafeHelmRelease(stack, 'a', {
+    name: 'zz',
+    namespace: 'shop',
+    chart: 'oci://registry.example/zz',
+    version: '1.0.0',
+    ...props,
+  });
+const elsewhere = (apiVersion, kind, spec) =>
+  add({ apiVersion, kind, metadata: { name: 'zz', namespace: 'gitops' }, spec });
 const orders = reading({ name: 'orders-settings' });
 
 test.each([
@@ -58,9 +68,40 @@ test.each([
     'a manifest that only Terraform reads',
     (stack) => new Manifest(stack, 'a', { manifest: Fn.yamldecode(Fn.file('a.yaml')) }),
   ],
+  ['a volume that says so', (stack) => ConfigMapVolume.fromExisting(stack, 'a', { name: 'orders-settings' })],
+  ['a chart of that name', (stack) => remote(stack, { chart: 'oci://registry.example/orders' })],
+  [
+    'a chart whose values give that name',
+    (stack) => remote(stack, { values: { api: { fullnameOverride: 'orders' } } }),
+  ],
+  [
+    'a raw release that sets that name',
+    (stack) =>
+      new Release(stack, 'a', {
+        name: 'zz',
+        namespace: 'shop',
+        chart: 'zz',
+        set: [{ name: 'nameOverride', value: 'orders' }],
+      }),
+  ],
+  ['Argo CD', elsewhere('argoproj.io/v1alpha1', 'Application', { destination: { namespace: 'shop' } })],
+  [
+    'a Kustomization of Flux',
+    elsewhere('kustomize.toolkit.fluxcd.io/v1', 'Kustomization', { targetNamespace: 'shop' }),
+  ],
+  ['a HelmRelease of Flux', elsewhere('helm.toolkit.fluxcd.io/v2', 'HelmRelease', { targetNamespace: 'shop' })],
+  [
+    'a bundle for all namespaces',
+    add({ apiVersion: 'trust.cert-manager.io/v1alpha1', kind: 'Bundle', metadata: { name: 'orders-settings' } }),
+  ],
   ['something external', (stack) => Checks.of(stack).external({ kind: 'ConfigMap', name: 'orders-settings' })],
 ])('there is none where the object may come from %s', (_, more) => {
   expect(isWarned(orders, created, more)).toBe(false);
+});
+
+test('there is one beside a chart and an application that have nothing to do with it', () => {
+  const application = elsewhere('argoproj.io/v1alpha1', 'Application', { destination: { namespace: 'other' } });
+  expect(isWarned(orders, created, (stack) => remote(stack, {}), application)).toBe(true);
 });
 
 test('there is none for the claim of a StatefulSet', () => {
