@@ -1,6 +1,6 @@
 import type { Path } from './path';
 import { keyValue, Unknown } from './unknown';
-import type { Value, ValueMap } from './value';
+import type { Value } from './value';
 
 /** `path` is reused from call to call: copy it to keep it. */
 export type LeafVisitor = (leaf: Value, path: Path, isKey: boolean) => void;
@@ -8,12 +8,18 @@ export type LeafVisitor = (leaf: Value, path: Path, isKey: boolean) => void;
 /** Visits each scalar, token and key of a value. */
 export function visitLeaves(value: Value, visit: LeafVisitor, path: (string | number)[] = []): void {
   if (typeof value !== 'object' || value === null || value instanceof Unknown) return visit(value, path, false);
-  const keys = Array.isArray(value) ? undefined : Object.keys(value);
-  for (let index = 0; index < (keys ?? (value as Value[])).length; index++) {
-    const key = keys?.[index] ?? index;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) {
+      path.push(index);
+      visitLeaves(value[index] ?? null, visit, path);
+      path.pop();
+    }
+    return;
+  }
+  for (const key in value) {
     path.push(key);
-    if (typeof key === 'string') visit(keyValue(key), path, true);
-    visitLeaves((value as ValueMap)[key] ?? null, visit, path);
+    visit(keyValue(key), path, true);
+    visitLeaves(value[key] ?? null, visit, path);
     path.pop();
   }
 }

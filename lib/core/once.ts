@@ -10,8 +10,9 @@ export function oncePer<Key, T>(
   held: Pick<Map<Key, T>, 'has' | 'get'> & { set(key: Key, value: T): unknown } = new Map<Key, T>(),
 ): (key: Key) => T {
   return (key) => {
-    if (!held.has(key)) held.set(key, compute(key));
-    return held.get(key) as T;
+    let value = held.get(key);
+    if (value === undefined && !held.has(key)) held.set(key, (value = compute(key)));
+    return value as T;
   };
 }
 

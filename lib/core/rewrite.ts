@@ -18,9 +18,7 @@ export function rewriteItems(list: Value[], change: (item: Value, index: number)
 /** An entry for which `change` gives undefined is left out. */
 export function rewriteEntries(map: ValueMap, change: (value: Value, key: string) => Value | undefined): ValueMap {
   let copy: ValueMap | undefined;
-  const keys = Object.keys(map);
-  for (let index = 0; index < keys.length; index++) {
-    const key = keys[index] as string;
+  for (const key in map) {
     const value = map[key] as Value;
     const next = change(value, key);
     if (next === value) continue;

@@ -4,7 +4,10 @@ import { isUnknownKey, keyValue, Unknown } from './unknown';
 /** JSON, plus integers too large for a number, plus what only Terraform will know. Never changed in place. */
 export type Value = null | boolean | number | bigint | string | Unknown | Value[] | ValueMap;
 
-/** A key may stand for an Unknown: see `isUnknownKey`. Use `own` and `put` for keys that come from users. */
+/**
+ * A key may stand for an Unknown: see `isUnknownKey`. Use `own` and `put` for keys that come from users.
+ * A walk of every object uses `for…in` and counted loops, which allocate nothing and which V8 compiles quickly.
+ */
 export interface ValueMap {
   [key: string]: Value;
 }
@@ -31,7 +34,8 @@ export function put<T>(map: Record<string, T>, key: string, value: T): void {
 /** The value at a path, or undefined where the path leads nowhere. */
 export function valueAt(root: Value | undefined, ...path: readonly (string | number)[]): Value | undefined {
   let value = root;
-  for (const step of path) {
+  for (let index = 0; index < path.length && value !== undefined; index++) {
+    const step = path[index] as string | number;
     if (typeof step === 'number') value = Array.isArray(value) ? value[step] : undefined;
     else value = isMap(value) ? own(value, step) : undefined;
   }
@@ -40,14 +44,13 @@ export function valueAt(root: Value | undefined, ...path: readonly (string | num
 
 /** Every Unknown in a value, those in keys too. */
 export function unknownsIn(value: Value | undefined, found: Unknown[] = []): Unknown[] {
+  if (typeof value !== 'object' || value === null) return found;
   if (value instanceof Unknown) {
     found.push(value);
-  } else if (typeof value !== 'object' || value === null) {
-    return found;
   } else if (Array.isArray(value)) {
-    for (const item of value) unknownsIn(item, found);
+    for (let index = 0; index < value.length; index++) unknownsIn(value[index], found);
   } else {
-    for (const key of Object.keys(value)) {
+    for (const key in value) {
       if (isUnknownKey(key)) unknownsIn(keyValue(key), found);
       unknownsIn(value[key], found);
     }

@@ -90,8 +90,13 @@ export class Field {
 
   /** The items of a list. None for anything else, a token included. */
   get items(): Field[] {
-    if (!Array.isArray(this.value)) return [];
-    return this.value.map((item, index) => new Field(item, this.schema?.items, this.context, this, index));
+    const { value } = this;
+    if (!Array.isArray(value)) return [];
+    const items = new Array<Field>(value.length);
+    for (let index = 0; index < value.length; index++) {
+      items[index] = new Field(value[index], this.schema?.items, this.context, this, index);
+    }
+    return items;
   }
 
   /** The entries of a map. Their `name` is undefined where the key is a token. */

@@ -35,7 +35,7 @@ export function walk(field: Field, visit?: Visitor): void {
   if (schema.type === 'array') {
     const { items } = field;
     checkListKeys(items, schema);
-    for (const item of items) walk(item, visit);
+    for (let index = 0; index < items.length; index++) walk(items[index] as Field, visit);
   } else if (schema.type === 'object') {
     walkEntries(field, value as ValueMap, schema, visit);
   }
@@ -43,7 +43,7 @@ export function walk(field: Field, visit?: Visitor): void {
 
 function walkEntries(field: Field, map: ValueMap, schema: Schema, visit: Visitor | undefined): void {
   const corrections = correctionsOf(schema);
-  for (const key of Object.keys(map)) {
+  for (const key in map) {
     const inner = childSchema(schema, key);
     const isCorrected = key === 'status' || corrections?.[key] !== undefined;
     if (inner !== undefined && !isCorrected && isFreeText(map[key], inner)) continue;

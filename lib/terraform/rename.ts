@@ -37,12 +37,20 @@ const isTemplate = (text: string): boolean => text.includes('{');
 function renameTemplates(value: unknown, renames: Renames): unknown {
   if (typeof value === 'string') return isTemplate(value) ? renameIn(value, 'template', renames) : value;
   if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) {
+      const item = renameTemplates(value[index], renames);
+      if (item !== value[index]) value[index] = item;
+    }
+    return value;
+  }
   const holder = value as Json;
-  for (const key of Array.isArray(value) ? value.keys() : Object.keys(holder)) {
-    const item = renameTemplates(holder[key], renames);
-    const name = typeof key === 'string' && isTemplate(key) ? renameIn(key, 'template', renames) : key;
+  for (const key in holder) {
+    const written = holder[key];
+    const item = renameTemplates(written, renames);
+    const name = isTemplate(key) ? renameIn(key, 'template', renames) : key;
     if (name !== key) Reflect.deleteProperty(holder, key);
-    if (name !== key || item !== holder[key]) holder[name] = item;
+    if (name !== key || item !== written) holder[name] = item;
   }
   return value;
 }

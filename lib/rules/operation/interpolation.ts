@@ -1,9 +1,9 @@
 /** Interpolation gone wrong: what JavaScript writes for a value that is missing or is no text, and needless escapes. */
 import type { Locator, Reporter } from '../../core/finding';
-import { visitLeaves } from '../../core/leaves';
+import { type LeafVisitor, visitLeaves } from '../../core/leaves';
 import type { Path } from '../../core/path';
 import { Unknown } from '../../core/unknown';
-import type { Value, ValueMap } from '../../core/value';
+import type { Value } from '../../core/value';
 import { handEscaped } from '../props/rules';
 import { brokenInterpolation } from './rules';
 
@@ -81,15 +81,9 @@ export function checkInterpolation(
   reporter: Pick<Reporter, 'report'>,
   path: (string | number)[] = [],
 ): void {
-  if (typeof value === 'string' || value instanceof Unknown) {
-    const text = textOf(value);
-    if (SUSPECT.test(text)) checkText(text, [...path], reporter);
-  } else if (typeof value === 'object' && value !== null) {
-    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
-      path.push(key);
-      if (typeof key === 'string' && BROKEN_KEY.test(key)) checkText(key, [...path], reporter);
-      checkInterpolation((value as ValueMap)[key], reporter, path);
-      path.pop();
-    }
-  }
+  const check: LeafVisitor = (leaf, at, isKey) => {
+    const text = isKey ? String(at[at.length - 1]) : textOf(leaf);
+    if ((isKey ? BROKEN_KEY : SUSPECT).test(text)) checkText(text, [...at], reporter);
+  };
+  visitLeaves(value ?? null, check, path);
 }

@@ -16,9 +16,11 @@ const stepsOf = oncePer((path: string): Step[] =>
 function collect(field: Field, steps: readonly Step[], position: number, found: Field[]): void {
   const step = steps[position];
   if (step === undefined) return void found.push(field);
-  for (const key of step.keys) {
+  for (let index = 0; index < step.keys.length; index++) {
+    const key = step.keys[index] as string;
     if (!field.has(key)) continue;
-    for (const next of step.isList ? field.get(key).items : [field.get(key)]) collect(next, steps, position + 1, found);
+    if (!step.isList) collect(field.get(key), steps, position + 1, found);
+    else for (const item of field.get(key).items) collect(item, steps, position + 1, found);
   }
 }
 

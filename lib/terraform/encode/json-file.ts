@@ -1,4 +1,5 @@
 import * as fs from 'node:fs';
+import { oncePer } from '../../core/once';
 
 const PIECE_LENGTH = 32_768;
 
@@ -11,10 +12,24 @@ function jsonOf(value: unknown): unknown {
   return typeof toJSON === 'function' ? toJSON.call(value) : value;
 }
 
+/** Most objects have a few keys, and `sort` takes longer to set out than to sort those. */
+function sortedKeys(object: object): string[] {
+  const keys = Object.keys(object);
+  if (keys.length > 16) return keys.sort();
+  for (let next = 1; next < keys.length; next++) {
+    const key = keys[next] as string;
+    let at = next;
+    for (; at > 0 && (keys[at - 1] as string) > key; at--) keys[at] = keys[at - 1] as string;
+    keys[at] = key;
+  }
+  return keys;
+}
+
 /** Writes the bytes that cdktf would, piece by piece. Its own printer copies the text once for each level of nesting. */
 export function writeJsonFile(file: string, content: unknown): void {
   const descriptor = fs.openSync(file, 'w');
   const breaks = ['\n'];
+  const labelOf = oncePer((key: string) => `${JSON.stringify(key)}: `);
   let text = '';
 
   function print(value: unknown, depth: number): void {
@@ -31,13 +46,14 @@ export function writeJsonFile(file: string, content: unknown): void {
       }
       text += `${breaks[depth]}]`;
     } else {
-      const keys = Object.keys(value).sort();
+      const keys = sortedKeys(value);
       let lead = inner;
       text += '{';
       for (let index = 0; index < keys.length; index++) {
-        const item = jsonOf((value as Record<string, unknown>)[keys[index] as string]);
+        const key = keys[index] as string;
+        const item = jsonOf((value as Record<string, unknown>)[key]);
         if (hasNoText(item)) continue;
-        text += `${lead}${JSON.stringify(keys[index])}: `;
+        text += lead + labelOf(key);
         print(item, depth + 1);
         lead = `,${inner}`;
       }

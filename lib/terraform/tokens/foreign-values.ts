@@ -1,4 +1,5 @@
 import { Construct } from 'constructs';
+import { isRecord } from '../../core/value';
 
 export interface Refusal {
   readonly what: string;
@@ -16,7 +17,7 @@ const FIXES: Readonly<Record<string, string>> = {
 
 /** Why an object is not data, if it isn't. It goes by tag, since under jest prototypes differ from ours. */
 export function refusalOf(object: object): Refusal | undefined {
-  const tag = Object.prototype.toString.call(object).slice('[object '.length, -1);
+  const tag = isRecord(object) ? 'Object' : Object.prototype.toString.call(object).slice('[object '.length, -1);
   if (tag !== 'Object' && tag !== 'Module') return { what: `A ${tag}`, fix: FIXES[tag] ?? 'use plain data.' };
   if (!('node' in object) || !Construct.isConstruct(object)) return undefined;
   return { what: 'A construct', fix: 'use one of its attributes, such as variable.value.' };

@@ -171,7 +171,8 @@ export class TokenReader {
       }
       this.path.pop();
     }
-    return items;
+    // A list that has grown keeps room for more, and this one stays until the end of synth.
+    return items.slice();
   }
 
   private map(input: object): Value | undefined {
@@ -184,7 +185,8 @@ export class TokenReader {
     const token = keys.length === 1 ? collectionToken(keys[0], 'map') : undefined;
     if (token) return this.nested(token.token, token.type);
     const map: ValueMap = {};
-    for (const written of keys) {
+    for (let index = 0; index < keys.length; index++) {
+      const written = keys[index] as string;
       const key = this.key(written);
       this.path.push(key);
       if (key !== written && (Object.hasOwn(map, key) || Object.hasOwn(input, key))) {
