@@ -97,6 +97,8 @@ function isNoLiteral(text: string, { 0: lead, 2: value = '', index }: RegExpExec
 
 /** A value may hold any character, so the rest of its line goes with it. */
 function maskAssignments(text: string, pattern: RegExp, isStrict: boolean): string {
+  // `matchAll` copies its pattern, which takes longer than a search of most texts.
+  if (text.search(pattern) < 0) return text;
   let [shown, from] = ['', 0];
   for (const match of text.matchAll(pattern)) {
     const [lead, name = '', value = ''] = match;

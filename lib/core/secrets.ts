@@ -74,8 +74,10 @@ function replaceIn({ values, sensitive }: Layer, isStrict: boolean, replace: Sec
 
   /** As in `['--password', 'x']` and `['redis-cli', '-a', 'x']`. */
   function followsFlag(list: readonly Value[], index: number): boolean {
-    const [flag, item = null] = [list[index - 1], list[index]];
-    const isCommand = typeof flag === 'string' && typeof item === 'string' && index < 20;
+    const flag = index > 0 ? list[index - 1] : undefined;
+    if (typeof flag !== 'string') return false;
+    const item = list[index] ?? null;
+    const isCommand = typeof item === 'string' && index < 20;
     if (
       isCommand &&
       !item.includes(' ') &&
@@ -87,7 +89,7 @@ function replaceIn({ values, sensitive }: Layer, isStrict: boolean, replace: Sec
       )
     )
       return true;
-    if (typeof flag !== 'string' || !/^--?[\w.-]+$/.test(flag) || !namesSecret(flag)) return false;
+    if (!/^--?[\w.-]+$/.test(flag) || !namesSecret(flag)) return false;
     return !isStrict || (!textOf(item).startsWith('--') && couldBeSecret(flag, textOf(item)));
   }
 

@@ -48,7 +48,8 @@ function marksOf({ identity: { kind }, object }: Subject): string[] {
 
 /** Each operator that acts on the object, with what it does with that kind. */
 export function operatorsOf(subject: Subject): (OperatedKind & { readonly operator: Operator })[] {
-  const [{ group: written = '' }, found] = [subject.identity, marksOf(subject)];
+  const { group: written = '' } = subject.identity;
+  const found = marksOf(subject);
   if (!written.includes('.') && found.length === 0) return [];
   return OPERATORS.flatMap(({ group, marks, load }) => {
     const isOwn = group !== undefined && `.${written}`.endsWith(`.${group}`);

@@ -57,7 +57,8 @@ function renameTemplates(value: unknown, renames: Renames): unknown {
 
 function renameArgument(block: unknown, name: string, renames: Renames): void {
   if (!isRecord(block) || block[name] === undefined) return;
-  const rename = (item: unknown): unknown => (typeof item === 'string' ? renameIn(item, 'code', renames) : item);
+  const rename = (item: unknown): unknown =>
+    typeof item === 'string' ? (renames.get(item) ?? renameIn(item, 'code', renames)) : item;
   block[name] = Array.isArray(block[name]) ? block[name].map(rename) : rename(block[name]);
 }
 

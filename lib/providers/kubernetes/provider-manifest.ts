@@ -164,10 +164,10 @@ class ManifestBuilder {
     let spelled = schema.builtin ? written : withCrdDefaults(written, schema, this.path);
     if (spells) spelled = DEPENDENT_DEFAULTS[name]?.(written, this.minor) ?? spelled;
 
-    for (const [key, gate] of gatedOffFields(written, name, this.path, this.minor)) {
+    gatedOffFields(written, name, this.path, this.minor).forEach(([key, gate]) => {
       this.gatedOff.push({ path: [...this.path, key], gate });
       this.compute([key]);
-    }
+    });
 
     let holdsUnknownAtPlan = false;
     const built = rewriteEntries(spelled, (value, key) => {

@@ -81,19 +81,23 @@ class Watcher {
   }
 
   private map(map: ValueMap, schema: Schema | undefined, field: string, owned: readonly string[]): void {
-    const [keys, type] = [Object.keys(map), providerType(schema)];
-    if (type !== 'struct' && !keys.some(isUnknownKey)) {
+    const type = providerType(schema);
+    const keys = type === 'struct' ? undefined : Object.keys(map);
+    if (keys && !keys.some(isUnknownKey)) {
       this.found.push({ watch: 'additions', field, owned, keys: keys.map((key) => `f:${key}`) });
     }
     // `computed_fields` can't name an entry of a typed map.
-    for (const key of type === 'map' ? [] : keys) {
+    if (type === 'map') return;
+    for (const key in map) {
       const inner = map[key] ?? null;
       if (typeof inner !== 'object' || !IDENTIFIER.test(key)) continue;
       this.visit(inner, innerSchema(schema, key), field ? `${field}.${key}` : key, [...owned, `f:${key}`]);
     }
-    for (const below of schema?.name === 'core.v1.Container' ? SET_BY_KUBECTL : []) {
+    if (schema?.name !== 'core.v1.Container') return;
+    for (const below of SET_BY_KUBECTL) {
+      if (valueAt(map, ...below) !== undefined) continue;
       const absent = [field, ...below].join('.');
-      if (valueAt(map, ...below) !== undefined || this.computed.has(absent)) continue;
+      if (this.computed.has(absent)) continue;
       this.found.push({
         watch: 'edits',
         field: absent,

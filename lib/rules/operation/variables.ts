@@ -5,7 +5,8 @@ import { isNearName, MOST_COMPARED } from '../wiring/near-names';
 import { unsetVariable } from './rules';
 
 /** `$$` is an escaped `$`. */
-const namesIn = (text = ''): string[] => [...text.matchAll(/\$\$|\$\(([\w.-]+)\)/g)].flatMap(([, name]) => name ?? []);
+const namesIn = (text: string): string[] =>
+  [...text.matchAll(/\$\$|\$\(([\w.-]+)\)/g)].flatMap(([, name]) => name ?? []);
 
 /** What the kubelet sets for each Service. */
 const OF_A_SERVICE = /_SERVICE_(HOST|PORT)|_PORT_\d+_/;
@@ -18,6 +19,7 @@ export function checkVariables(container: Field): void {
   const mayBeImported = !container.get('envFrom').isEmpty;
 
   const check = (field: Field, own?: string): void => {
+    if (!field.text?.includes('$(')) return;
     for (const name of namesIn(field.text)) {
       if (earlier.has(name) || OF_A_SERVICE.test(name)) continue;
       const outcome = `so the container would get the text $(${name})`;

@@ -18,8 +18,7 @@ import { StackHook } from './stack-hook';
 const APP_HOOK: unique symbol = sharedSymbol('app-hook') as never;
 
 /** Other stacks may belong to another version of the library, which checks them itself. */
-function hookedStacks(app: App): TerraformStack[] {
-  const stacks = stacksIn(app);
+function hookedAmong(stacks: TerraformStack[]): TerraformStack[] {
   return process.env[CONSENT_VARIABLE]
     ? stacks
     : stacks.filter((stack) => StackHook.isOn(stack) || stack.node.scopes.some(ownSettings));
@@ -33,8 +32,7 @@ function checkEach(app: App, stacks: readonly TerraformStack[]): StackResult[] {
 }
 
 /** Checks all the stacks, and throws one error with the findings of them all if any is refused. */
-function checkAll(app: App): void {
-  const stacks = hookedStacks(app);
+function checkAll(app: App, stacks: readonly TerraformStack[]): void {
   const request = process.env[REPORT_VARIABLE];
   const commandLine = (): typeof import('../command-line') => require('../command-line/index');
   const results =
@@ -60,26 +58,29 @@ function checkAll(app: App): void {
 
 /** cdktf prepares all stacks, and then has each stack's synthesizer write it. This checks them in between. */
 function synthChecked(app: App, synth: () => void): void {
-  const [first] = stacksIn(app);
+  const stacks = stacksIn(app);
+  const [first] = stacks;
   if (first === undefined) return synth();
-  let undo: (() => void)[] = [];
+  const undo: (() => void)[] = [];
   const restore = intercept(first, {
     synthesizer: {
       synthesize(session) {
         restore();
-        undo = [runAspectsEarly(stacksIn(app)), ...hookedStacks(app).map(takeOverPrinting)];
-        checkAll(app);
+        undo.push(runAspectsEarly(stacks));
+        // An Aspect may have given a stack its first safe construct.
+        const hooked = hookedAmong(stacksIn(app));
+        for (const stack of hooked) undo.push(takeOverPrinting(stack), () => StackHook.of(stack).forgetCheck());
+        checkAll(app, hooked);
         first.synthesizer.synthesize(session);
       },
     },
   });
   try {
-    for (const stack of hookedStacks(app)) StackHook.of(stack);
+    for (const stack of hookedAmong(stacks)) StackHook.of(stack);
     synth();
   } finally {
     restore();
     for (const each of undo) each();
-    for (const stack of hookedStacks(app)) StackHook.of(stack).forgetCheck();
   }
 }
 

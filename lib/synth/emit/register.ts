@@ -7,7 +7,8 @@ import type { ConstructOrigin } from '../construct-origin';
 import { SAFE_RESOURCE, type SafeResource, type WithDeferred, DEFERRED } from '../safe-resource';
 import { hookStack, hookStacksAround } from './app-hook';
 import { StackHook } from './stack-hook';
-import type { Format, Fragment } from './write-resource';
+import type { Format } from './lifecycle';
+import type { Fragment } from './write-resource';
 import { noteTakeover } from '../changes/other-stacks';
 
 function writing(method: 'toTerraform' | 'toHclTerraform', format: Format): (this: TerraformResource) => Fragment {

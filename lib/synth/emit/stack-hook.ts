@@ -11,14 +11,8 @@ import { checkAlone, checkStack, type StackResult } from '../check-app';
 import type { CheckedResource } from '../checked-resource';
 import { StackReader } from '../read/stack-reader';
 import { constructsOf, stacksIn } from '../stack-tree';
-import {
-  writeResource,
-  type ResourceBlock,
-  type Format,
-  type Fragment,
-  sealedFragment,
-  STACK_PASSES,
-} from './write-resource';
+import type { Format } from './lifecycle';
+import { writeResource, type ResourceBlock, type Fragment, sealedFragment, STACK_PASSES } from './write-resource';
 import { Changes } from '../changes';
 import { nameOutputsByIdentity } from '../changes/cross-stack-outputs';
 

@@ -5,11 +5,9 @@ import { toHclAttributes } from '../../terraform/encode/hcl-attributes';
 import { toTerraformJson } from '../../terraform/encode/json';
 import { seal } from '../../terraform/encode/sealed';
 import { META_ARGUMENTS } from '../../terraform/overrides';
-import { addLifecycle } from './lifecycle';
+import { addLifecycle, type Format, joined } from './lifecycle';
 import { addressOf } from './resource-address';
 import { resolveIn } from '../../terraform/tokens/references';
-
-export type Format = 'json' | 'hcl';
 
 /** What an element gives its stack. */
 export interface Fragment {
@@ -31,7 +29,7 @@ function addOrdering(
 ): void {
   if (createBeforeDestroy) body.lifecycle = { create_before_destroy: true };
   const addresses = [...[...after].map(addressOf), ...(lifecycle?.dependsOn ?? [])];
-  if (addresses.length > 0) body.depends_on = [body.depends_on ?? [], addresses.sort()].flat();
+  if (addresses.length > 0) body.depends_on = joined(body.depends_on, addresses.sort());
 }
 
 /** cdktf writes a construct in `replaceTriggeredBy` as an interpolation, which Terraform can't parse there. */

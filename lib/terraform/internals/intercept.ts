@@ -30,13 +30,13 @@ export function intercept<T extends object>(
   target: T,
   members: { [Name in Intercepted]?: Name extends keyof T ? T[Name] : unknown },
 ): () => void {
-  const before = Object.entries(members).map(([name, value]) => {
-    const own = Object.getOwnPropertyDescriptor(target, name);
-    Object.defineProperty(target, name, { value, writable: true, configurable: true });
-    return { name, own };
-  });
+  const before: Record<string, PropertyDescriptor | undefined> = {};
+  for (const name in members) {
+    before[name] = Object.getOwnPropertyDescriptor(target, name);
+    Object.defineProperty(target, name, { value: members[name as Intercepted], writable: true, configurable: true });
+  }
   return () => {
-    for (const { name, own } of before) {
+    for (const [name, own] of Object.entries(before)) {
       if (own) Object.defineProperty(target, name, own);
       else Reflect.deleteProperty(target, name);
     }

@@ -2,6 +2,7 @@ import type { IResolvable, TerraformStack } from 'cdktf';
 import { toHcl } from '../../core/hcl';
 import { parseTemplate, type TemplatePart } from '../../core/hcl-lexer';
 import { scanExpression } from '../../core/hcl-scanner';
+import { oncePer } from '../../core/once';
 import { type Expression, joinParts, type Part, Unknown, type UnknownType } from '../../core/unknown';
 import { isMap, unknownsIn, type Value, valueAt } from '../../core/value';
 import { References, resolveIn, traitsOf } from './references';
@@ -34,6 +35,9 @@ export type Phase = 'preparing' | 'linked' | 'final';
 
 /** Turns tokens into expressions, as one stack sees them. */
 export class TokenScope {
+  /** Many resources read the same variable. */
+  private readonly parsed = oncePer(parseTemplate);
+
   constructor(
     readonly stack: TerraformStack,
     readonly phase: Phase,
@@ -60,7 +64,7 @@ export class TokenScope {
 
   /** What a Terraform template stands for. Undefined where it is malformed. */
   fromTemplate(template: string, type: UnknownType): string | Unknown | undefined {
-    const parts = parseTemplate(template);
+    const parts = this.parsed(template);
     if (parts === undefined) return undefined;
     if (parts.some((part) => typeof part !== 'string' && part.directive)) {
       return new Unknown([this.describe(`"${parts.map(inQuotes).join('')}"`)], 'string');

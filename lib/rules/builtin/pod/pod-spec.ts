@@ -18,7 +18,8 @@ export function containerLists(spec: Field): Field[] {
 }
 
 export function allContainers(spec: Field): readonly Field[] {
-  return spec.get('containers').items.concat(spec.get('initContainers').items);
+  const { items } = spec.get('containers');
+  return spec.has('initContainers') ? items.concat(spec.get('initContainers').items) : items;
 }
 
 /** Whether a flag that Go holds by value is certainly off. */
