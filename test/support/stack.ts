@@ -67,7 +67,7 @@ export function resourcesOf(input: Input) {
     for (const { '//': about, ...block } of Object.values(blocks)) {
       // test/unit/changes has the order that protection adds.
       block.depends_on = block.depends_on?.filter(
-        (address) => !/^terraform_data\.(protected|.*___(objects|data_before))/.test(address),
+        (address) => !/^local\.safe_k8s_listed$|^terraform_data\.(protected|.*___(objects|data_before))/.test(address),
       );
       if (!block.depends_on?.length) delete block.depends_on;
       if (about) (byType[type] ??= {})[about.metadata.uniqueId] = block;
