@@ -18,6 +18,7 @@ export interface ResourceOutput {
   readonly watchedFields?: () => readonly WatchedField[];
   /** An autoscaler sets the `spec.replicas` of its manifest, which the program leaves out. */
   readonly keepsReplicas?: boolean;
+  readonly createBeforeDestroy?: boolean;
   readonly preconditions?: readonly Condition[];
   readonly postconditions?: readonly Condition[];
 }

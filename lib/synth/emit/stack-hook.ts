@@ -9,6 +9,7 @@ import { internalsOf, isBare, stackOverridesOf } from '../../terraform/internals
 import { META_ARGUMENTS, type Overrides } from '../../terraform/overrides';
 import { checkAlone, checkStack, type StackResult } from '../check-app';
 import type { CheckedResource } from '../checked-resource';
+import { withCreateBeforeDestroy } from '../order';
 import { StackReader } from '../read/stack-reader';
 import { constructsOf, stacksIn } from '../stack-tree';
 import type { Format } from './lifecycle';
@@ -107,9 +108,8 @@ export class StackHook {
       const lifecycle = changes.lifecycleOf(resource);
       blocks.set(resource, {
         after: order.get(resource),
-        createBeforeDestroy: result.createdBeforeDestroy.has(resource),
         lifecycle,
-        ...checked.output,
+        ...(result.createdBeforeDestroy.has(resource) ? withCreateBeforeDestroy(checked) : checked.output),
         attributes: { ...checked.output.attributes, ...lifecycle?.attributes },
       });
     }

@@ -17,7 +17,6 @@ export interface Fragment {
 /** What goes into a resource's block beside the meta-arguments that cdktf writes. */
 export interface ResourceBlock extends ResourceOutput {
   readonly after?: Iterable<TerraformResource>;
-  readonly createBeforeDestroy?: boolean;
   readonly lifecycle?: Lifecycle;
 }
 

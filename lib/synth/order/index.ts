@@ -5,6 +5,7 @@ import { withLiterals } from '../../check/literal-names';
 import { namedObjectsOf } from '../../check/objects-of';
 import { groupBy } from '../../core/group-by';
 import { asName, describeObject, isKind } from '../../kubernetes/identity';
+import type { ResourceOutput } from '../../providers/resource-output';
 import { reversedDependency } from '../../rules/props/rules';
 import { clusterInSameStack } from '../../rules/providers/rules';
 import { lookupKey, type ObjectIndex } from '../../rules/wiring/object-index';
@@ -147,7 +148,7 @@ function isRenamedNotReplaced(checked: CheckedResource): boolean {
   if (HASH_SUFFIX.test(name)) return true;
   // A Secret is replaced to make it write-only.
   if (object.normalised.immutable !== undefined || 'data_wo_revision' in checked.output.attributes) return false;
-  return object.delivery === 'manifest' || VERSION_SUFFIX.test(name);
+  return kind === 'ConfigMap' || object.delivery === 'manifest' || VERSION_SUFFIX.test(name);
 }
 
 /**
@@ -166,6 +167,19 @@ function keptUntilUnused({ resources, rawObjects }: OrderInput, graph: Dependenc
     .filter((checked) => awaited.has(checked.resource) && isRenamedNotReplaced(checked))
     .filter(({ resource }) => !graph.findAwaited(resource, (each) => isCreated(each) && !namespaces.has(each)));
   return new Set(kept.map(({ resource }) => resource));
+}
+
+/** A typed resource is replaced when it stops being immutable, so with `create_before_destroy` that stops the plan. */
+export function withCreateBeforeDestroy({ resource, output }: CheckedResource): ResourceOutput {
+  const { attributes, ignoreChanges = [], postconditions = [] } = output;
+  const ordered = { ...output, createBeforeDestroy: true };
+  if (resource.terraformResourceType === 'kubernetes_manifest' || attributes.immutable !== undefined) return ordered;
+  const message = 'This was applied with immutable: true. To replace it with a mutable one, set immutable: false.';
+  return {
+    ...ordered,
+    ignoreChanges: [...ignoreChanges, 'immutable'],
+    postconditions: [...postconditions, { condition: 'self.immutable != true', message }],
+  };
 }
 
 /** Makes each resource wait for those of its stack that bring what it needs, and reports what no order can mend. */

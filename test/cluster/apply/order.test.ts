@@ -2,7 +2,7 @@ import { DataResource } from 'cdktf';
 import { Checks, ConfigMapVolume, SafeDeployment, SafeManifest, SafeManifestSet, SecretVolume } from 'cdktf-safe-k8s';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { succeeded } from '../../../scripts/cluster/run';
-import { claim, uidsOf } from '../../support/changes';
+import { claim, stopped, uidsOf } from '../../support/changes';
 import { useCluster } from '../../support/cluster';
 import { configMap, crd, custom, deployment, namespace, secret } from '../../support/objects';
 import { release, service, webhook } from '../../support/order';
@@ -71,14 +71,14 @@ describe('on a cluster', () => {
     expect(await cluster.api.get(namespace(name))).toBeUndefined();
   });
 
-  test('so are a volume and a Secret with a version in their names, and those without can be replaced', async () => {
+  test('so are a volume and a Secret with a version in its name, and what opts out can be replaced', async () => {
     const workspace = cluster.workspace();
     const using = (version) => (stack) => {
       const props = (name) => ({ name, namespace: 'default', files: { a: 'b' } });
       const volumes = [
-        new ConfigMapVolume(stack, 'files', props(`files-${version}`)),
+        new ConfigMapVolume(stack, 'files', props({ v1: 'blue', v2: 'green' }[version])),
         new SecretVolume(stack, 'keys', props(`keys-${version}`)),
-        new ConfigMapVolume(stack, 'plain', props('plain')),
+        new ConfigMapVolume(stack, 'plain', { ...props('plain'), immutable: false }),
       ];
       new SafeManifest(stack, 'own', { manifest: configMap('own'), lifecycle: { createBeforeDestroy: false } });
       const pod = { volumes: volumes.map(({ volume }) => volume) };
@@ -95,12 +95,30 @@ describe('on a cluster', () => {
     const { output } = succeeded(
       await workspace.terraform(['apply', '-auto-approve', ...replaced.map((each) => `-replace=${each}`)]),
     );
-    for (const id of ['files', 'keys']) {
-      const steps = [`${id}-v2: Creation complete`, 'reader: Modifications complete', `${id}-v1: Destroying`];
+    for (const [old, renamed] of [
+      ['blue', 'green'],
+      ['keys-v1', 'keys-v2'],
+    ]) {
+      const steps = [`${renamed}: Creation complete`, 'reader: Modifications complete', `${old}: Destroying`];
       expect(output).toMatch(new RegExp(steps.join('[^]*')));
     }
     for (const address of replaced) expect(output).toContain(`${address}: Creation complete`);
     expect(await workspace.plannedActions()).toEqual({});
+  });
+
+  test('a volume that was immutable stops at plan until it says immutable: false', async () => {
+    const workspace = cluster.workspace();
+    const using = (immutable?) => (stack) => {
+      const props = { name: 'thawed', namespace: 'default' };
+      const files = new ConfigMapVolume(stack, 'files', { ...props, files: { a: 'b' }, immutable });
+      new SafeDeployment(stack, 'api', { ...props, image: 'a:1', mounts: { '/files': files } });
+    };
+    await workspace.deploy(using(true));
+    expect(await stopped(workspace, using())).toContain('set immutable: false');
+    await workspace.deploy(using(false));
+    workspace.synth(using());
+    succeeded(await workspace.plan());
+    expect((await cluster.get('v1', 'ConfigMap', 'thawed')).immutable).not.toBe(true);
   });
 
   test('with createBeforeDestroy any volume is renamed in order, and -replace then fails and deletes nothing', async () => {

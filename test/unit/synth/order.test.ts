@@ -104,19 +104,20 @@ test.each([
   expect(it.lifecycle?.create_before_destroy ?? false).toBe(expected);
 });
 
-test.each<[boolean, string, object?]>([
-  [true, 'settings-v2'],
-  [true, 'settings-5f9bk27t8c', { immutable: true }],
-  [false, 'settings'],
-  [false, 'settings-v2', { immutable: true }],
-])('create_before_destroy is %s for the volumes %s %j', (expected, name, props = {}) => {
+test.each<[boolean[], string, object?]>([
+  [[true, true], 'settings-v2'],
+  [[true, true], 'settings-5f9bk27t8c', { immutable: true }],
+  [[true, false], 'settings'],
+  [[false, false], 'settings', { immutable: false }],
+  [[false, false], 'settings-v2', { immutable: true }],
+])('create_before_destroy is %j for the ConfigMap and Secret volumes %s %j', (expected, name, props = {}) => {
   const { kubernetes_config_map_v1: configMaps, kubernetes_secret_v1: secrets } = resourcesOf((stack) => {
     const given = { name, namespace: 'default', files: { a: 'b' }, ...props };
     const volumes = [new ConfigMapVolume(stack, 'a', given).volume, new SecretVolume(stack, 'b', given).volume];
     manifests({ web: deployment('web', {}, { volumes }) })(stack);
   });
   const found = [configMaps.a, secrets.b].map(({ lifecycle }) => lifecycle?.create_before_destroy ?? false);
-  expect(found).toEqual([expected, expected]);
+  expect(found).toEqual(expected);
 });
 
 test.each([
