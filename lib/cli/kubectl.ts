@@ -59,6 +59,9 @@ export async function inBatches<T, R>(items: readonly T[], action: (item: T) => 
   return results;
 }
 
+export const isForbidden = (error: unknown): boolean =>
+  error instanceof ProgramError && error.stderr.includes('(Forbidden)');
+
 export const apiPath = (apiVersion: string): string => `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
 
 /** The user's kubectl, pointed at one cluster. `connect` gives that of a provider. */

@@ -11,11 +11,12 @@ import type { Drift } from './drift/drift';
 import { inBatches, type Kubectl } from './kubectl';
 import { isConfirmed, print, progress } from './output';
 import { Project } from './project';
-import { asPlanWithoutChanges, readState } from './state';
+import { planWithState, readState } from './state';
 import { type StackFolder, stackFolders } from './terraform';
 
 /** Prints the drift of one stack, under a heading for each cluster. */
 async function listDrift(
+  project: Project,
   folder: StackFolder,
   connected: readonly { provider: ProviderUse; kubectl: Kubectl }[],
 ): Promise<Drift[]> {
@@ -27,7 +28,8 @@ async function listDrift(
       const instances = state.filter(({ alias }) => alias === provider.alias);
       return findDrift(kubectl, appliedThrough(provider, instances));
     });
-    const lines = remarkLines(describeDrift(found.flat(), new Secrets(asPlanWithoutChanges(state))));
+    const places = { cwd: folder.path, folder: project.folder };
+    const lines = remarkLines(describeDrift(found.flat(), new Secrets(planWithState({}, state)), places));
     if (lines.length > 0)
       print([`Changed by hand in ${folder.name}, in ${description}:`, ...lines, ''].map(printable).join('\n'));
     all.push(...found.flat());
@@ -47,7 +49,7 @@ export async function reconcileCommand({ stacks = [], cluster, context, yes }: W
   const drift: Drift[] = [];
   for (const folder of folders) {
     const own = connected.filter(({ provider }) => provider.stack === folder.name);
-    if (own.length > 0) drift.push(...(await listDrift(folder, own)));
+    if (own.length > 0) drift.push(...(await listDrift(project, folder, own)));
   }
 
   const undoable = drift.filter(({ undo }) => undo);

@@ -13,11 +13,22 @@ import { writeYaml } from '../yaml/write';
 import { CommandError } from './command-error';
 import type { Kubectl, LiveObject, NamedObject } from './kubectl';
 
+interface StoredFile {
+  readonly name: string;
+  /** In base64. */
+  readonly data?: string;
+}
+
 /** What Helm stores of a revision, as far as the commands read it. */
 interface Content {
   readonly manifest?: string;
   readonly config?: ValueMap;
-  readonly chart?: { readonly metadata?: { readonly version?: string } };
+  readonly chart?: {
+    readonly metadata?: { readonly version?: string };
+    readonly values?: ValueMap;
+    readonly templates?: readonly StoredFile[];
+    readonly files?: readonly StoredFile[];
+  };
   readonly info?: { readonly description?: string; readonly last_deployed?: string };
 }
 
@@ -28,7 +39,13 @@ const OUTDATED = 'outdated';
 /** Leaves out the revisions that only a rollback reads. */
 export const NOT_SUPERSEDED = 'status!=superseded';
 
-export const describeRelease = ({ namespace, name }: ReleaseName): string => `the release ${namespace}/${name}`;
+/** That of a `helm_release` with these attributes. */
+export const releaseOf = ({ name, namespace }: ValueMap): ReleaseName => ({
+  name: String(name),
+  namespace: String(namespace ?? 'default'),
+});
+export const releaseKey = ({ namespace, name }: ReleaseName): string => `${namespace}/${name}`;
+export const describeRelease = (release: ReleaseName): string => `the release ${releaseKey(release)}`;
 
 /** A rendered object as Helm sends it. `namespace` is undefined for a kind that has none. */
 export function asHelmSends(object: ValueMap, release: ReleaseName, namespace: Value | undefined): ValueMap {
@@ -89,6 +106,17 @@ export class ReleaseRecord implements ReleaseName {
   /** Without its hooks. */
   get objects(): ValueMap[] {
     return this.documents().flatMap(({ objects, left }) => left ?? objects());
+  }
+
+  /** The text of its chart. Of a subchart, Helm stores only the names of the templates that it rendered. */
+  get chartTexts(): string[] {
+    const { metadata, values, templates, files } = this.content().chart ?? {};
+    const stored = [...(templates ?? []), ...(files ?? [])];
+    return [
+      writeYaml({ metadata: { ...metadata }, values: values ?? null }),
+      ...(this.content().manifest?.match(/^# Source: .*/gm) ?? []),
+      ...stored.flatMap(({ name, data }) => [name, Buffer.from(data ?? '', 'base64').toString()]),
+    ];
   }
 
   /** Takes an object out of this copy of the record, and gives whether it was there. */

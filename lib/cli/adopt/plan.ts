@@ -1,10 +1,9 @@
 /** Finds what `adopt` would change in one cluster, and changes nothing. */
-import { ProgramError } from '../../core/programs';
 import { marksOf, RELEASE_NAMESPACE } from '../../helm/marks';
 import { describeObject } from '../../kubernetes/identity';
 import type { AdoptedObject, ReleaseName } from '../../project/app-report';
 import { oldManagers } from '../field-managers';
-import { idOf, inBatches, type Kubectl, type LiveObject } from '../kubectl';
+import { idOf, inBatches, isForbidden, type Kubectl, type LiveObject } from '../kubectl';
 import { describeRelease, NOT_SUPERSEDED, readRecords, type ReleaseRecord } from '../release-record';
 
 export interface Adoption {
@@ -39,7 +38,7 @@ async function recordsAround(
 ): Promise<{ records: ReleaseRecord[]; searched?: string[] }> {
   if (objects.length === 0) return { records: [] };
   const current = await readRecords(kubectl, {}, NOT_SUPERSEDED).catch((error: unknown) => {
-    if (!(error instanceof ProgramError) || !error.stderr.includes('(Forbidden)')) throw error;
+    if (!isForbidden(error)) throw error;
   });
   const namespaces = new Set([
     ...objects.flatMap(({ metadata }) =>

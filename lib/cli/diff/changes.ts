@@ -8,7 +8,7 @@ import { podTemplatePath } from '../../kubernetes/pod-template';
 import { changedFields } from './fields';
 import type { PlannedObject } from './objects';
 import type { Action } from './plan';
-import type { Secrets } from './secrets';
+import { HASH, type Secrets } from './secrets';
 
 export interface FieldChange {
   readonly path: string;
@@ -70,9 +70,6 @@ export interface StackDiff {
   /** Why else Terraform could not plan. */
   readonly errors: readonly Remark[];
 }
-
-/** A chart's checksum of a Secret would let a password be guessed, and tells a reader nothing. */
-const HASH = /^(?:[\da-f]{64}|[\da-f]{128})$/;
 
 function withoutTokens(value: Value): Value {
   if (value instanceof Unknown) return '<known after apply>';

@@ -6,7 +6,7 @@ import { CommandError } from '../command-error';
 import { connect } from '../connect';
 import type { Kubectl } from '../kubectl';
 import type { StackFolder } from '../terraform';
-import { blockOf, type Plan, type ResourceChange } from './plan';
+import { hasWriteOnlyValues, type Plan, type ResourceChange } from './plan';
 
 /** For a provider that the app has not reported. A plan has the values of literal settings only. */
 function connectionIn(plan: Plan, key: string, stack: StackFolder): Connection {
@@ -31,7 +31,7 @@ function declaredIn(plan: Plan, resource: ResourceChange): DeclaredResource {
     ...({ kind, name, namespace } as Pick<DeclaredResource, 'kind' | 'name' | 'namespace'>),
     // A plan doesn't say which computed fields the user leaves to others, and which the library has added.
     ignoredFields: [],
-    hasWriteOnlyValues: blockOf(plan, resource)?.expressions?.set_wo !== undefined,
+    hasWriteOnlyValues: hasWriteOnlyValues(plan, resource),
   };
 }
 

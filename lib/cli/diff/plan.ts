@@ -6,6 +6,7 @@ export type Action = 'delete' | 'replace' | 'forget' | 'create' | 'adopt' | 'upd
 
 export interface ResourceChange {
   readonly address: string;
+  readonly previous_address?: string;
   readonly mode: 'managed' | 'data';
   readonly type: string;
   readonly name: string;
@@ -77,11 +78,15 @@ export function plannedAttributes({ change }: ResourceChange): ValueMap | undefi
 const blocks = new WeakMap<Plan, Map<string, ResourceBlock>>();
 
 /** Undefined for a resource that has left the program, or lies in a module. */
-export function blockOf(plan: Plan, { type, name, module_address }: ResourceChange): ResourceBlock | undefined {
+function blockOf(plan: Plan, { type, name, module_address }: ResourceChange): ResourceBlock | undefined {
   const all = plan.configuration?.root_module?.resources ?? [];
   if (!blocks.has(plan)) blocks.set(plan, new Map(all.map((block) => [block.address, block])));
   return module_address ? undefined : blocks.get(plan)?.get(`${type}.${name}`);
 }
+
+/** A release has `set_wo`, whose values are in no plan. */
+export const hasWriteOnlyValues = (plan: Plan, resource: ResourceChange): boolean =>
+  blockOf(plan, resource)?.expressions?.set_wo !== undefined;
 
 /** Such as `kubernetes` or `helm.eu`. A plan doesn't say which of several a resource without a block has. */
 export function providerOf(plan: Plan, resource: ResourceChange): string | undefined {

@@ -1,25 +1,23 @@
 /** What a change to a `helm_release` does to its objects. */
 import { ProgramError } from '../../core/programs';
-import { without, withValueAt } from '../../core/rewrite';
+import { withValueAt } from '../../core/rewrite';
 import { Unknown } from '../../core/unknown';
 import { fingerprint, isMap, unknownsIn, type Value, valueAt, type ValueMap } from '../../core/value';
 import { RESOURCE_POLICY } from '../../helm/marks';
-import { valuesDocument } from '../../helm/values/values-document';
 import { describeObject, identify, seemsClusterScoped } from '../../kubernetes/identity';
 import { isBuiltinGroup } from '../../kubernetes/kind';
-import type { ReleaseName } from '../../project/app-report';
-import type { ProjectFolder } from '../../project/folder';
 import { OBJECTS_RELEASE } from '../../providers/helm/objects-chart';
 import { counted } from '../../report/words';
 import { builtinKind } from '../../schema/builtin';
 import { inBatches, type Kubectl, type NamedObject } from '../kubectl';
-import { asHelmSends, NOT_SUPERSEDED, readRecords } from '../release-record';
+import { asHelmSends, NOT_SUPERSEDED, readRecords, releaseKey, releaseOf, type ReleaseRecord } from '../release-record';
+import { findChartSecrets } from './chart-secrets';
 import { merged } from './fields';
 import { comparable, keyOf, type PlannedObject } from './objects';
 import type { Action } from './plan';
 import { withoutRandomValues } from './random-values';
-import { mergedValues, VALUES, withKnownValues } from './release-values';
-import { locateChart, type Render, render } from './render';
+import { VALUES, withKnownValues } from './release-values';
+import { chartOnDisk, type ChartPlaces, downloadChart, type Render, render } from './render';
 import type { Secrets } from './secrets';
 
 export interface PlannedRelease {
@@ -43,12 +41,7 @@ export interface ReleaseObjects {
 /** The chart fails with the plan's values. */
 export class RenderError extends Error {}
 
-const releaseOf = ({ name, namespace }: ValueMap): ReleaseName => ({
-  name: String(name),
-  namespace: String(namespace ?? 'default'),
-});
-export const releaseName = (attributes: ValueMap): string =>
-  `${releaseOf(attributes).namespace}/${String(attributes.name)}`;
+export const releaseName = (attributes: ValueMap): string => releaseKey(releaseOf(attributes));
 const byKey = (objects: readonly ValueMap[]): Map<string, ValueMap> =>
   new Map(objects.map((each) => [keyOf(each), each]));
 
@@ -73,10 +66,8 @@ function patched(live: ValueMap, wanted: ValueMap, last: ValueMap | undefined): 
 }
 
 /** The objects of the revision that Helm will compare with. */
-async function installedObjects(kubectl: Kubectl, attributes: ValueMap | undefined): Promise<ValueMap[]> {
-  if (attributes === undefined) return [];
-  const history = await readRecords(kubectl, releaseOf(attributes), NOT_SUPERSEDED);
-  const current = history.findLast(({ status }) => status === 'deployed') ?? history.at(-1);
+function installedObjects(kubectl: Kubectl, records: readonly ReleaseRecord[], attributes = {}): Promise<ValueMap[]> {
+  const current = records.findLast(({ status }) => status === 'deployed') ?? records.at(-1);
   return inBatches(current?.objects ?? [], (object) => asSent(kubectl, object, attributes));
 }
 
@@ -84,45 +75,29 @@ const isKept = (object: ValueMap): boolean =>
   /^\s*keep\s*$/i.test(String(valueAt(object, 'metadata', 'annotations', RESOURCE_POLICY)));
 
 /** Where a release is read and rendered. */
-interface Place {
+interface Place extends ChartPlaces {
   readonly kubectl: Kubectl;
-  /** The stack's folder. */
-  readonly cwd: string;
-  readonly folder?: ProjectFolder;
   readonly secrets: Secrets;
 }
 
-/** An integer arrives whole only through `set`. */
-function withValues(attributes: ValueMap, values: ValueMap): ValueMap {
-  const set = [attributes.set ?? []].flat().filter((entry) => /^-?\d+$/.test(String(valueAt(entry, 'value'))));
-  return { ...without(attributes, ...VALUES), values: [valuesDocument(values)], set };
-}
-
-/** `again` is a second render, which differs in what is random. A third, with other secrets, shows what is made of them. */
+/** `again` is a second render, which differs in what is random. */
 async function renderToCompare(
   after: ValueMap,
-  { kubectl, cwd, folder, secrets }: Place,
+  place: Place,
   { isUpgrade, isCompared }: { isUpgrade: boolean; isCompared: boolean },
-): Promise<Render & { again: Map<string, ValueMap> }> {
-  const version = after.version instanceof Unknown ? null : (after.version ?? null);
-  const request = { chart: await locateChart({ ...after, version }, cwd, folder), cwd, isUpgrade };
-  const rendered = async (attributes: ValueMap): Promise<Render> => {
-    const result = await render(kubectl, attributes, request);
+): Promise<Render & { chart: string; again: Map<string, ValueMap> }> {
+  const { kubectl, cwd } = place;
+  const wanted = { ...after, version: after.version instanceof Unknown ? null : (after.version ?? null) };
+  const chart = chartOnDisk(wanted, place) ?? (await downloadChart(wanted, cwd));
+  const rendered = async (): Promise<Render> => {
+    const result = await render(kubectl, after, { chart, cwd, isUpgrade });
     const send = (object: ValueMap): Promise<ValueMap> => asSent(kubectl, object, after);
     return { ...result, objects: await inBatches(result.objects, send), hooks: await inBatches(result.hooks, send) };
   };
   // The chart behind viaHelm prints its values as they are.
-  const isProbed = isCompared && after.chart !== OBJECTS_RELEASE.chart;
-  const scrambled = isProbed && secrets.scrambled(mergedValues(after));
-  const [first, second, third] = await Promise.all([
-    rendered(after),
-    isProbed ? rendered(after) : undefined,
-    // A chart may refuse these. Its secrets are then found by their text alone.
-    scrambled ? rendered(withValues(after, scrambled)).catch(() => undefined) : undefined,
-  ]);
-  const withOtherSecrets = byKey(third?.objects ?? []);
-  for (const object of first.objects) secrets.addDerived(object, withOtherSecrets.get(keyOf(object)));
-  return { ...first, again: byKey((second ?? first).objects) };
+  const mayDraw = isCompared && after.chart !== OBJECTS_RELEASE.chart;
+  const [first, second] = await Promise.all([rendered(), mayDraw ? rendered() : undefined]);
+  return { ...first, chart, again: byKey((second ?? first).objects) };
 }
 
 /** By the keys of the objects that were asked for. */
@@ -158,26 +133,28 @@ export async function releaseObjects(release: PlannedRelease, place: Place): Pro
     before: object,
     release: releaseName(before ?? {}),
   });
-  if (planned === undefined) return { objects: (await installedObjects(kubectl, before)).map(removal), notes: [] };
+  const records = before ? await readRecords(kubectl, releaseOf(before), NOT_SUPERSEDED) : [];
+  const installed = await installedObjects(kubectl, records, before);
+  if (planned === undefined) {
+    if (before) findChartSecrets({ attributes: [before], records, chart: chartOnDisk(before, place) }, secrets);
+    return { objects: installed.map(removal), notes: [] };
+  }
 
   const isPartial = hasWriteOnlyValues || VALUES.some((name) => unknownsIn(planned[name]).length > 0);
   const isUpgrade = before !== undefined && action !== 'replace';
   const after = withKnownValues(planned, before, release.configuredValues);
-  const [installed, { objects: rendered, again, hooks, refusal }] = await Promise.all([
-    installedObjects(kubectl, before),
-    renderToCompare(after, place, {
-      isUpgrade,
-      isCompared: before !== undefined || after.take_ownership === true,
-    }).catch((error: unknown) => {
-      const isChartsFault =
-        error instanceof ProgramError && /execution error|template: |parse error/.test(error.message);
-      throw isChartsFault && !isPartial ? new RenderError(error.message) : error;
-    }),
-  ]);
+  const isCompared = before !== undefined || after.take_ownership === true;
+  const result = await renderToCompare(after, place, { isUpgrade, isCompared }).catch((error: unknown) => {
+    const isChartsFault = error instanceof ProgramError && /execution error|template: |parse error/.test(error.message);
+    throw isChartsFault && !isPartial ? new RenderError(error.message) : error;
+  });
+  const { objects: rendered, chart, again, hooks, refusal } = result;
+  const attributes = before ? [before, after] : [after];
+  findChartSecrets({ attributes, records, chart, rendered: [...rendered, ...hooks] }, secrets);
   const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: releaseOf(after).namespace } };
   const namespaces = after.create_namespace === true && !isUpgrade ? [namespace] : [];
   const [old, live] = [byKey(installed), await liveObjects(kubectl, [...namespaces, ...rendered])];
-  for (const object of [...installed, ...rendered, ...live.values()]) secrets.addObject(object);
+  for (const object of live.values()) secrets.addObject(object);
 
   const isRandom = (object: ValueMap, ...path: string[]): boolean =>
     fingerprint(valueAt(object, ...path)) !== fingerprint(valueAt(again.get(keyOf(object)) ?? object, ...path));

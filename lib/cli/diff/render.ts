@@ -23,19 +23,27 @@ export interface Render {
 
 const textOf = (value: Value | undefined): string | undefined => (typeof value === 'string' && value) || undefined;
 
-/** A local chart, the copy that `pull` has saved, or else a download. */
-export async function locateChart(
-  attributes: ValueMap,
-  cwd: string,
-  folder: ProjectFolder | undefined,
-): Promise<string> {
+/** Where a stack's charts are found. */
+export interface ChartPlaces {
+  /** The stack's folder. */
+  readonly cwd: string;
+  readonly folder?: ProjectFolder;
+}
+
+/** A local chart, or the copy that `pull` has saved. */
+export function chartOnDisk(attributes: ValueMap, { cwd, folder }: ChartPlaces): string | undefined {
+  const chart = textOf(attributes.chart);
+  const remote = remoteChartOf({ props: attributes });
+  return [
+    chart && path.resolve(cwd, textOf(attributes.repository) ?? '', chart),
+    remote && isExactVersion(remote.version) ? folder?.chartFile(remote) : undefined,
+  ].find((file) => file && fs.existsSync(file));
+}
+
+export async function downloadChart(attributes: ValueMap, cwd: string): Promise<string> {
   const [chart = '', repository] = [textOf(attributes.chart), textOf(attributes.repository)];
-  const local = path.resolve(cwd, repository ?? '', chart);
-  if (chart && fs.existsSync(local)) return local;
   const remote = remoteChartOf({ props: attributes });
   if (remote === undefined) throw new CommandError('Its chart is not there before the apply.');
-  const pulled = folder?.chartFile(remote);
-  if (pulled && isExactVersion(remote.version) && fs.existsSync(pulled)) return pulled;
   const url = URL.canParse(repository ?? chart) ? new URL(repository ?? chart) : undefined;
   const username = textOf(attributes.repository_username) ?? decodeURIComponent(url?.username ?? '');
   const password = textOf(attributes.repository_password) ?? decodeURIComponent(url?.password ?? '');

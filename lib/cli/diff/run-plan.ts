@@ -8,7 +8,7 @@ import { isJson, type Value } from '../../core/value';
 import { decode } from '../../yaml/decode';
 import { CommandError } from '../command-error';
 import { scratchFolder } from '../files';
-import { asPlanWithoutChanges, readState } from '../state';
+import { planWithState, readState } from '../state';
 import type { StackFolder } from '../terraform';
 import type { Remark } from './changes';
 import type { Plan } from './plan';
@@ -59,11 +59,9 @@ export async function runPlan(stack: StackFolder, flags: readonly string[]): Pro
   );
   try {
     // `show` starts the providers again, which takes a third as long as a small plan.
-    return {
-      plan: isEmpty ? asPlanWithoutChanges(await readState(stack)) : await show(stack, file),
-      errors,
-      configuration,
-    };
+    const plan = isEmpty ? {} : await show(stack, file);
+    const isWhole = !isEmpty && errors.length === 0;
+    return { plan: isWhole ? plan : planWithState(plan, await readState(stack)), errors, configuration };
   } catch (error) {
     if (errors.length === 0) throw error;
     return { plan: {}, errors };
@@ -92,7 +90,9 @@ export function explainError({
     return { list: 'errors', subject: address, message: `${summary}\n${detail}`.trim() };
   }
   const isProtection = address?.startsWith('terraform_data.') || detail.includes('allowDeletion');
-  return isProtection ? { list: 'stops', message: detail } : { list: 'refusals', subject: address, message: detail };
+  // The message of a lookup names its object.
+  const subject = address?.startsWith('data.kubernetes_resources.') ? undefined : address;
+  return isProtection ? { list: 'stops', message: detail } : { list: 'refusals', subject, message: detail };
 }
 
 /** Terraform's own format is a zip archive. */

@@ -1,6 +1,6 @@
 /** Terraform's marks don't follow a secret into the live object or through a chart, so its text is sought too. */
 import { visitValues } from '../../core/leaves';
-import { rewriteEntries, rewriteItems } from '../../core/rewrite';
+import { rewriteEntries } from '../../core/rewrite';
 import { namesSecret } from '../../core/secret-names';
 import { maskText } from '../../core/secret-shapes';
 import { MASK, secretsIn, secretsInObject, withoutSecrets } from '../../core/secrets';
@@ -13,6 +13,12 @@ import { valuesLayers } from './release-values';
 const SHORTEST_SOUGHT = 4;
 /** Shorter entries of a Secret, and of a sensitive document, are often names that stand in many places. */
 const SHORTEST_UNIQUE = 16;
+
+/** A chart's checksum of a Secret would let a password be guessed, and tells a reader nothing. */
+export const HASH = /^(?:[\da-f]{64}|[\da-f]{128})$/;
+
+const WORD = /[\p{L}\p{N}]+/gu;
+export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
 
 const BASE64_RUN = /[A-Za-z0-9+/]{6,}/g;
 const decoded = (base64: string): string => Buffer.from(base64, 'base64').toString();
@@ -41,7 +47,8 @@ export class Secrets {
   /** The texts that are too long to occur by chance, and so are hidden in names too. */
   private readonly unique = new Set<string>();
   /** What a chart has made of secrets. Each is hidden only where it is a whole value. */
-  private readonly derived = new Set<string>();
+  private readonly reshaped = new Set<string>();
+  private readonly reshapedWords = new Set<string>();
   private patterns?: { readonly all: RegExp; readonly inNames: RegExp };
 
   constructor(plan: Plan = {}) {
@@ -55,6 +62,15 @@ export class Secrets {
     this.addDataSources(plan.prior_state?.values?.root_module ?? {});
   }
 
+  add(value: Value | undefined, uniqueFrom = SHORTEST_UNIQUE): void {
+    visitValues(value ?? null, (leaf) => {
+      if (leaf === '' || !/^(string|number|bigint)$/.test(typeof leaf)) return;
+      this.texts.add(String(leaf));
+      if (String(leaf).length >= uniqueFrom) this.unique.add(String(leaf));
+      this.patterns = undefined;
+    });
+  }
+
   /** A chart may print elsewhere what it has put in a Secret. */
   addObject(object: ValueMap): void {
     if (object.kind !== 'Secret') return;
@@ -62,27 +78,13 @@ export class Secrets {
     this.addEntries(object.data, decoded);
   }
 
-  /** The values of a release, with other letters and digits in each secret. Undefined if they hold none. */
-  scrambled(values: ValueMap): ValueMap | undefined {
-    const scramble = (value: Value): Value => {
-      if (Array.isArray(value)) return rewriteItems(value, scramble);
-      if (isMap(value)) return rewriteEntries(value, scramble);
-      if (typeof value !== 'string' || this.hide(value) !== MASK) return value;
-      return value.replace(/[a-z]|\d/gi, (sign) =>
-        /\d/.test(sign) ? (sign === '1' ? '2' : '1') : sign === 'q' ? 'x' : 'q',
-      );
-    };
-    const other = scramble(values) as ValueMap;
-    return other === values ? undefined : other;
-  }
-
-  /** What changes in a render when only the secrets do is made of them, whatever the chart has done to them. */
-  addDerived(object: ValueMap, withOtherSecrets: Value | undefined): void {
-    if (object.kind === 'Secret') return;
-    visitValues(object, (leaf, path) => {
-      const other = valueAt(withOtherSecrets, ...path);
-      if (typeof leaf === 'string' && typeof other === 'string' && leaf !== other) this.derived.add(leaf);
-    });
+  /** A text that a chart has made of a secret, and the words in it that may be that secret. */
+  addReshaped(text: string, words: readonly string[], isKey: boolean): void {
+    if (isKey) this.add(text, 0);
+    else this.reshaped.add(text);
+    // Base64 has short words between its signs, which names may have too.
+    const shortest = words.some(({ length }) => length >= SHORTEST_UNIQUE) ? 2 * SHORTEST_SOUGHT : SHORTEST_SOUGHT;
+    for (const word of words) if (word.length >= shortest) this.reshapedWords.add(word);
   }
 
   /** The value, with a mask for each scalar that holds a secret, and for a secret in a key. */
@@ -94,39 +96,35 @@ export class Secrets {
     }
     if (value === null || value instanceof Unknown || typeof value === 'boolean') return value;
     const text = String(value);
-    return this.texts.has(text) || this.derived.has(text) || this.masked(text) !== text ? MASK : value;
+    return this.texts.has(text) || this.reshaped.has(text) || this.masked(text) !== text ? MASK : value;
   }
 
   /** What a program has said of these objects, without the secrets that it quotes. */
   inMessage(message: string, ...objects: readonly ValueMap[]): string {
     const quoted = objects.flatMap(secretsInObject).map(({ value }) => value);
-    const text = withoutSecrets(this.masked(message), quoted);
+    const text = withoutSecrets(this.masked(message), [...quoted, ...this.reshaped]);
     return maskText(text);
   }
 
   /** An object's name or a field's path. */
   inName(name: string): string {
-    return name.replace(this.compiled().inNames, MASK);
+    return this.withoutReshapedWords(name.replace(this.compiled().inNames, MASK));
   }
 
   private masked(text: string): string {
     const secret = this.compiled().all;
-    return text.replace(BASE64_RUN, (run) => (decoded(run).search(secret) < 0 ? run : MASK)).replace(secret, MASK);
+    const plain = text.replace(BASE64_RUN, (run) => (decoded(run).search(secret) < 0 ? run : MASK));
+    return this.withoutReshapedWords(plain.replace(secret, MASK));
+  }
+
+  private withoutReshapedWords(text: string): string {
+    return text.replace(WORD, (word) => (this.reshapedWords.has(word) ? MASK : word));
   }
 
   private compiled(): NonNullable<Secrets['patterns']> {
     return (this.patterns ??= {
       all: anyOf(this.texts),
       inNames: anyOf(this.unique),
-    });
-  }
-
-  private add(value: Value | undefined, uniqueFrom = SHORTEST_UNIQUE): void {
-    visitValues(value ?? null, (leaf) => {
-      if (leaf === '' || !/^(string|number|bigint)$/.test(typeof leaf)) return;
-      this.texts.add(String(leaf));
-      if (String(leaf).length >= uniqueFrom) this.unique.add(String(leaf));
-      this.patterns = undefined;
     });
   }
 

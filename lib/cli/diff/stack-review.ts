@@ -18,7 +18,15 @@ import type { Clusters } from './clusters';
 import type { DryRun, Verdict } from './dry-run';
 import { describeName } from './formats';
 import { comparable, keyOf, type PlannedObject, plannedObjects } from './objects';
-import { type Action, actionOf, blockOf, type Plan, plannedAttributes, providerOf, type ResourceChange } from './plan';
+import {
+  type Action,
+  actionOf,
+  hasWriteOnlyValues,
+  type Plan,
+  plannedAttributes,
+  providerOf,
+  type ResourceChange,
+} from './plan';
 import { mergedValues } from './release-values';
 import { releaseName, releaseObjects, RenderError } from './releases';
 import { explainError, type PlanResult } from './run-plan';
@@ -126,7 +134,7 @@ export class StackReview {
   /** With `createsMore`, a chart that fails is no refusal: the apply may first create what its `lookup` misses. */
   toDiff(createsMore: boolean): StackDiff {
     // This comes first, since it finds more secrets.
-    const drift = describeDrift(this.drift, this.secrets);
+    const drift = describeDrift(this.drift, this.secrets, { cwd: this.stack.path, folder: this.folder });
     const [refusals, skipped] = [[...this.refusals], [] as { name: string; reason: string }[]];
     for (const object of this.objects) {
       const verdict = this.verdicts.get(object);
@@ -196,22 +204,12 @@ export class StackReview {
         throw new CommandError('Its name is known only after the apply.');
       }
       const kubectl = await this.clusters.kubectlFor(stack, plan, provider);
-      const hasWriteOnlyValues = blockOf(plan, resource)?.expressions?.set_wo !== undefined;
-      const configuredValues = valueAt(
-        this.result.configuration?.(),
-        'resource',
-        'helm_release',
-        resource.name,
-        'values',
-      );
+      const block = resource.module_address
+        ? undefined
+        : valueAt(this.result.configuration?.(), 'resource', 'helm_release');
+      const configuredValues = valueAt(block, resource.name, 'values');
       const { objects, notes, refusal, isPartial } = await releaseObjects(
-        {
-          action,
-          before,
-          after,
-          hasWriteOnlyValues,
-          configuredValues: resource.module_address ? undefined : configuredValues,
-        },
+        { action, before, after, hasWriteOnlyValues: hasWriteOnlyValues(plan, resource), configuredValues },
         { kubectl, cwd: stack.path, folder, secrets },
       );
       if (refusal) this.refusals.push({ subject, message: this.masked(refusal) });

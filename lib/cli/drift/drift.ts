@@ -1,6 +1,7 @@
 import type { ValueMap } from '../../core/value';
 import type { ReleaseName } from '../../project/app-report';
 import type { NamedObject } from '../kubectl';
+import type { ReleaseRecord } from '../release-record';
 
 /** One thing that people have changed. */
 export interface Drift {
@@ -12,8 +13,8 @@ export interface Drift {
   readonly managers?: readonly string[];
   /** An edited object without and with the edits. They hold secrets: print only what `describeDrift` gives. */
   readonly objects?: { readonly applied: ValueMap; readonly live: ValueMap };
-  /** The Secrets of its release, whose entries the chart may print elsewhere too. */
-  readonly secretsBeside?: readonly ValueMap[];
+  /** For an object of a release: the `helm_release` in the state, and the revision that the object was compared with. */
+  readonly source?: { readonly attributes: ValueMap; readonly record: ReleaseRecord };
   /** Its release has write-only values, which no state holds, so any value may be one. */
   readonly hasUnknownSecrets?: boolean;
   /** More about a release, for people. */

@@ -5,6 +5,7 @@ import { identify, type ObjectId } from '../../kubernetes/identity';
 import type { DeclaredResource, ProviderUse } from '../../project/app-report';
 import { DEFAULT_FIELD_MANAGER } from '../../providers/attribute-names';
 import { inBatches, type Kubectl, type NamedObject } from '../kubectl';
+import { releaseOf } from '../release-record';
 import type { Drift } from './drift';
 import { type AppliedObject, editsOf } from './objects';
 import { type AppliedRelease, driftOfRelease } from './releases';
@@ -31,13 +32,13 @@ export function appliedThrough(
     return resource ? { manifest, fieldManager, ignoredFields: resource.ignoredFields } : [];
   });
   const releases = state.flatMap(({ type, values }) => {
-    const release = { name: String(values.name), namespace: String(values.namespace) };
+    const release = releaseOf(values);
     const resource = type === 'helm_release' && declaring(release);
-    return resource ? { ...release, hasWriteOnlyValues: resource.hasWriteOnlyValues } : [];
+    return resource ? { ...release, attributes: values, hasWriteOnlyValues: resource.hasWriteOnlyValues } : [];
   });
   const notInState = declared.flatMap(({ kind, name, namespace }) => {
     const isInState = releases.some((each) => each.name === name && each.namespace === namespace);
-    return kind === undefined && name && namespace && !isInState ? { name, namespace, isInState } : [];
+    return kind === undefined && name && namespace && !isInState ? { name, namespace } : [];
   });
   return { manifests, releases: [...releases, ...notInState] };
 }

@@ -11,8 +11,8 @@ import type { Drift } from './drift';
 import { editsOf } from './objects';
 
 export interface AppliedRelease extends ReleaseName {
-  /** Where Terraform has no such release, all that can be its own is an install that was cut off. */
-  readonly isInState?: boolean;
+  /** Those in the state. Where Terraform has no such release, all that can be its own is an install that was cut off. */
+  readonly attributes?: ValueMap;
   readonly hasWriteOnlyValues?: boolean;
 }
 
@@ -84,7 +84,8 @@ function pending(kubectl: Kubectl, record: ReleaseRecord): Drift {
 }
 
 export async function driftOfRelease(kubectl: Kubectl, release: AppliedRelease): Promise<Drift[]> {
-  const { name, namespace, isInState = true, hasWriteOnlyValues } = release;
+  const { name, namespace, attributes, hasWriteOnlyValues } = release;
+  const isInState = attributes !== undefined;
   const record = (await readRecords(kubectl, release, NOT_SUPERSEDED)).at(-1);
   const drift: Drift[] = [];
   if (
@@ -98,11 +99,11 @@ export async function driftOfRelease(kubectl: Kubectl, release: AppliedRelease):
     // The objects of a failed revision are partly those of the one before.
     if (record.status === 'deployed') drift.push(...(await driftOfObjects(kubectl, record)));
   }
-  const secretsBeside = record && drift.length > 0 ? record.objects.filter(({ kind }) => kind === 'Secret') : [];
+  const source = record && attributes && { attributes, record };
   return drift.map((each) => ({
     ...each,
     release: { name, namespace },
-    secretsBeside,
+    source,
     hasUnknownSecrets: hasWriteOnlyValues,
   }));
 }

@@ -1,5 +1,4 @@
 import * as path from 'node:path';
-import { ProgramError } from '../../core/programs';
 import { without } from '../../core/rewrite';
 import type { StoredKind, StoredSchemas } from '../../core/stored-schemas';
 import type { ValueMap } from '../../core/value';
@@ -13,7 +12,7 @@ import { builtinKind, NEWEST_TESTED_MINOR } from '../../schema/builtin';
 import { type ApiResource, type OpenApiDocument, readOpenApi } from '../../schema/builtin/openapi';
 import { CommandError } from '../command-error';
 import { removeAllBut, save } from '../files';
-import { apiPath, inBatches, type Kubectl } from '../kubectl';
+import { apiPath, inBatches, isForbidden, type Kubectl } from '../kubectl';
 import { progress, shownPath } from '../output';
 
 const NOTICE = { '//': 'Written by "cdktf-safe-k8s pull --cluster". Do not edit.' };
@@ -77,7 +76,7 @@ async function mutatingWebhooksIn(kubectl: Kubectl, apis: Apis): Promise<ValueMa
   try {
     return (await inBatches(kinds, (kind) => kubectl.objects<ValueMap>([kind]))).flat().flatMap(webhooksOf);
   } catch (error) {
-    if (!(error instanceof ProgramError) || !error.stderr.includes('(Forbidden)')) throw error;
+    if (!isForbidden(error)) throw error;
     progress('You may not list the mutating webhooks, so an object that one of them changes needs computedFields.');
     return [];
   }

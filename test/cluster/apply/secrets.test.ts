@@ -22,6 +22,7 @@ import { useCluster } from '../../support/cluster';
 import { deployment, secret } from '../../support/objects';
 import { buildReleased } from '../../support/released';
 import { ephemeralVariable, folderWith } from '../../support/stack';
+import { commandOn, watchedTools } from '../../support/workspace-project';
 
 const cluster = useCluster();
 
@@ -52,6 +53,30 @@ const NOTING_CHART = chartFolder({
       secret('{{ .Release.Name }}', { data: { all: '{{ toJson .Values | b64enc }}' } }),
     ),
   },
+});
+
+/** What a template may make of a secret. The last key is another after each rotation, so an upgrade removes a field. */
+const RESHAPING_CHART = chartFolder({
+  template: `
+{{- $kept := dig "data" "generated" (randAlphaNum 20 | b64enc) (lookup "v1" "Secret" .Release.Namespace .Release.Name) }}
+apiVersion: v1
+kind: Secret
+metadata: { name: {{ .Release.Name }} }
+data: { given: {{ .Values.text | b64enc }}, generated: {{ $kept }} }
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: {{ .Release.Name }} }
+data:
+  upper: {{ .Values.text | upper | quote }}
+  encoded: {{ printf "admin:%s" .Values.text | b64enc }}
+  replaced: {{ .Values.text | replace "r" "-" | quote }}
+  reversed: {{ .Values.text | splitList "" | reverse | join "" | quote }}
+  spaced: {{ .Values.text | splitList "" | join " " | quote }}
+  generated: {{ $kept | b64dec | b32enc | quote }}
+  file: {{ printf "port = 1\\nid = %s\\n" (sha1sum .Values.text) | quote }}
+  {{ if hasPrefix "{q" .Values.text }}first{{ else }}second{{ end }}: {{ .Values.text | b32enc | quote }}
+`,
 });
 
 /** A release, and where its values hold the secret. */
@@ -136,6 +161,16 @@ const ROUTES = {
     ({ text }) => text,
     false,
   ),
+  reshaped: {
+    add(stack, name, { plain }) {
+      const props = { chart: RESHAPING_CHART, wait: false };
+      new SafeHelmRelease(stack, name, { ...props, name, sensitiveValues: { text: plain } });
+      // No edit changes this release, so only its drift shows.
+      const text = awkward(literalFor(WORDS[0]));
+      new SafeHelmRelease(stack, `${name}-steady`, { ...props, name: `${name}-steady`, sensitiveValues: { text } });
+    },
+    read: (name) => dataOf(name, 'given'),
+  },
   'plain-values': releaseRoute(
     (text) => ({
       values: {
@@ -201,27 +236,86 @@ const ROUTES = {
   },
 };
 
-test.each(['json', 'hcl'])('on every route a secret arrives exactly and shows nowhere, in %s', async (format) => {
+const RESHAPED = ['reshaped-json', 'reshaped-json-steady'];
+
+async function reshapedTexts() {
+  const maps = await Promise.all(RESHAPED.map((name) => cluster.get('v1', 'ConfigMap', name)));
+  const texts = maps.flatMap(({ data }) => Object.values<string>(data));
+  // As a report would spell them, without the signs that it may escape.
+  return texts.flatMap((text) => text.match(/[\w -]{12,}/g) ?? []);
+}
+
+/** With edits by hand that hold the secret or uncover it: what `diff` prints in each format, and `reconcile`. */
+async function outputOfCommands(workspace, program) {
+  const kubectl = async (...args: string[]) => succeeded(await cluster.plane.kubectl(args));
+  for (const name of RESHAPED) {
+    const { data } = await cluster.get('v1', 'ConfigMap', name);
+    const overwritten = ['upper', 'encoded', 'replaced', 'reversed', 'generated'].map((key) => [key, 'edited']);
+    const edited = {
+      ...Object.fromEntries(overwritten),
+      spaced: null,
+      file: data.file.replace('port = 1', 'port = 2'),
+      copy: `(${data.generated})`,
+    };
+    await kubectl('patch', 'configmap', name, `--patch=${JSON.stringify({ data: edited })}`);
+  }
+  await kubectl('patch', 'secret', 'notes-json', `--patch={"stringData":{"all":"${WORDS[1]}"}}`);
+  await kubectl('set', 'env', 'deployment/env-json', 'deployment/env-via-helm-json', `DB_PASSWORD=${WORDS[1]}`);
+
+  const tools = watchedTools(cluster.plane);
+  const command = async (...args: string[]) => succeeded(await commandOn(workspace, program, args, tools)).output;
+  workspace.synth(program);
+  succeeded(await workspace.terraform(['plan', '-out=plan']));
+  const saved = path.join(workspace.directory, 'out/stacks/main/plan.json');
+  fs.writeFileSync(saved, succeeded(await workspace.terraform(['show', '-json', 'plan'])).stdout);
+  const reports = [
+    await command('diff'),
+    await command('diff', '--plan', saved, '--format', 'markdown'),
+    await command('diff', '--plan', saved, '--format', 'json'),
+    await command('reconcile', '--yes'),
+  ];
+  for (const report of reports) expect(report).toMatch(/reshaped-json-steady[^]*data\.reversed/);
+  expect(reports[0]).toMatch(/- data.first: <secret>[^]*Changed outside Terraform/);
+  expect(reports[0]).not.toContain('are not shown. ');
+  expect(tools.leftBehind()).toEqual([]);
+  // The plan's lookups have put copies of the objects in the state.
+  return reports.join() + tools.arguments() + succeeded(await workspace.terraform(['show'])).stdout;
+}
+
+const [CREATED, EDITED, ROTATED] = [
+  [WORDS[0], 'created'],
+  [WORDS[0], 'edited'],
+  [WORDS[1], 'edited'],
+];
+
+test.each([
+  ['json', [CREATED, EDITED, ROTATED], [0, 1, 0, 1, 4, 5]],
+  ['hcl', [CREATED, ROTATED], [0, 1, 2, 3]],
+])('on every route a secret arrives exactly and shows nowhere, in %s', async (format, steps, podRevisions) => {
   const workspace = cluster.workspace({ hcl: format === 'hcl' });
-  const routes = Object.entries(ROUTES).map(([route, rest]) => ({ name: `${route}-${format}`, ...rest }));
-  const revisions = [];
+  const routes = Object.entries(ROUTES)
+    .map(([route, rest]) => ({ name: `${route}-${format}`, ...rest }))
+    // It is there for the commands, which see no difference between the two.
+    .filter(({ name }) => name !== 'reshaped-hcl');
+  const [revisions, reshaped] = [[], []] as string[][];
   let output = '';
   jest.spyOn(console, 'warn').mockImplementation((text) => (output += text));
-  for (const [word, edit] of [
-    [WORDS[0], 'created'],
-    [WORDS[0], 'edited'],
-    [WORDS[1], 'edited'],
-  ]) {
+  for (const [word, edit] of steps) {
     workspace.variables = { plain: awkward(word), encoded: toBase64(awkward(word)) };
-    const printed = await workspace.deploy((stack) => {
+    const program = (stack) => {
       const [plain, encoded] = ['plain', 'encoded'].map(
         (id) => new TerraformVariable(stack, id, { type: 'string', sensitive: true }).stringValue,
       );
       const literal = awkward(literalFor(word));
       for (const { name, add } of routes) add(stack, name, { plain, encoded, literal }, { edit });
+    };
+    const reports = format === 'json' && word === WORDS[1] ? await outputOfCommands(workspace, program) : '';
+    const printed = await workspace.deploy((stack) => {
+      program(stack);
       output += render(stack) + JSON.stringify(inspect(stack));
     });
-    output += printed;
+    if (format === 'json') reshaped.push(...(await reshapedTexts()));
+    output += reports + printed;
     for (const { name, read, isLiteral } of routes) {
       expect([name, ...new Set([await read(name)].flat())]).toEqual([
         name,
@@ -244,8 +338,9 @@ test.each(['json', 'hcl'])('on every route a secret arrives exactly and shows no
   expect(routes.filter(({ name }) => !destroyed.includes(name))).toEqual([]);
   expect(output).toMatch(/commonLabels += \{[^}]*"edited"/);
   expect(tracesIn(output, [...WORDS, ...WORDS.map(literalFor)])).toEqual([]);
+  expect(reshaped.filter((text) => output.includes(text))).toEqual([]);
   expect(tracesIn(configuration, WORDS)).toEqual([]);
-  expect(revisions.map((revision) => revisions.indexOf(revision))).toEqual([0, 1, 0, 1, 4, 5]);
+  expect(revisions.map((revision) => revisions.indexOf(revision))).toEqual(podRevisions);
 });
 
 test('a chart that refuses a secret does not make the provider print it', async () => {

@@ -1,6 +1,7 @@
 import { TerraformVariable } from 'cdktf';
 import fc from 'fast-check';
 import { fieldChanges, objectChange } from '../../../lib/cli/diff/changes';
+import { findChartSecrets } from '../../../lib/cli/diff/chart-secrets';
 import { changedFields, merged } from '../../../lib/cli/diff/fields';
 import { DIFF_FORMATS } from '../../../lib/cli/diff/formats';
 import { plannedObjects } from '../../../lib/cli/diff/objects';
@@ -10,7 +11,7 @@ import { mergedValues, withKnownValues } from '../../../lib/cli/diff/release-val
 import { explainError } from '../../../lib/cli/diff/run-plan';
 import { Secrets } from '../../../lib/cli/diff/secrets';
 import { fingerprint } from '../../../lib/core/value';
-import { release } from '../../support/charts';
+import { chartFolder, release } from '../../support/charts';
 import { cli } from '../../support/command-line';
 import { folderWith, outputOf } from '../../support/stack';
 import { container, template, workload } from '../../support/workloads';
@@ -231,6 +232,39 @@ describe('secrets', () => {
       '<secret>',
       '<secret>',
     ]);
+  });
+});
+
+describe('in the objects of a release', () => {
+  const attributes = {
+    name: 'shop',
+    values: [JSON.stringify({ logLevel: 'verbose', memory: 512, large: 50_000_000 })],
+    set_sensitive: [{ name: 'phrase', value: 'verbose shop level' }],
+  };
+  const chart = chartFolder({ template: '{{ .Values.memory }}Mi', charts: { db: { template: 'image: postgres' } } });
+  function shown(data) {
+    const change = { before: attributes, after: attributes };
+    const secrets = new Secrets({ resource_changes: [{ type: 'helm_release', change }] } as never);
+    findChartSecrets({ attributes: [attributes], records: [], chart, rendered: [configMap(data, 'shop')] }, secrets);
+    return fieldChanges(configMap(data), configMap({}), secrets).map(({ path, before }) => `${path}: ${before}`);
+  }
+
+  test.each(['LOG_LEVEL=verbose', '512Mi', '5e+07', 'postgres:17.2', 'shop-db'])(
+    '%j is made of plain words',
+    (level) => {
+      expect(shown({ level })).toEqual([`data.level: ${level}`]);
+    },
+  );
+
+  test.each(['OZSXEYTPONSSA43I', 'shop=k3Jd9', 'verbose-shop-level', 'verbose shop', 80417253])(
+    '%j is not',
+    (level) => {
+      expect(shown({ level })).toEqual(['data.level: <secret>']);
+    },
+  );
+
+  test('nor is a key that no one wrote', () => {
+    expect(shown({ 'shop-OZSXEYTP': 'verbose' })).toEqual(['data.<secret>: verbose']);
   });
 });
 
