@@ -7,6 +7,7 @@ import { toHcl } from '../core/hcl';
 import { unknownsIn, type Value, valueAt, type ValueMap } from '../core/value';
 import { DEFAULT_COMPUTED_FIELDS, DEFAULT_FIELD_MANAGER } from '../providers/attribute-names';
 import { BY_HAND, type WatchedField } from '../providers/kubernetes/watched-fields';
+import type { Condition } from '../providers/resource-output';
 import { type Block, expression, postcondition } from '../terraform/encode/blocks';
 import { addressBeside, labelOf } from './addresses';
 import { instanceAt, instanceKey, lifecycle, local, loopOver, naming, repeatedAs, resourceAt, shown } from './blocks';
@@ -14,22 +15,33 @@ import { type ChangePlan, type Lifecycle, merge, NO_CHANGES } from './plan';
 import type { Resource } from './stack';
 
 const RECONCILE = 'run "npx cdktf-safe-k8s reconcile" ("adopt", for an object that you take over)';
+const UNDO = `To undo it, ${RECONCILE}. To keep it, put it in your code.`;
 const KEEP = 'To keep a change, put it in your code, or add the field to computedFields.';
 
 const IS_BY_HAND = `can(regex(${toHcl(`(?i)${BY_HAND.source}`)}, entry.manager))`;
 const IS_OURS = 'contains(at.keys, key)';
 const SOURCE = 'try(at.sources[index(at.keys, key)], "")';
 
-/** When a `key` that `entry` owns `at` a watched field, with the fields `below` it, calls for each outcome. */
+/** The conditions of `Rivals`. Each holds for a field that doesn't have it. */
+const CLASHES = [
+  'contains(keys(owned), "f:${at.beside}")',
+  'anytrue([for name in at.holding : can(below["f:${name}"])])',
+  'at.values[substr(key, 2, -1)] != live.spec[substr(key, 2, -1)]',
+].map((condition) => `try(${condition}, true)`);
+
+/** When a `key` among those `owned` by an `entry` `at` a watched field, with the fields `below` it, calls for each outcome. */
 const OUTCOMES = {
   // A manager that owns only a field of an item did not add the item, and can't keep it.
-  added: `at.watch == "additions" && !${IS_OURS} && (length(below) == 0 || can(below["."]))`,
+  added: `(at.watch == "additions" || at.watch == "additions by hand" && isByHand) && !${IS_OURS} && (length(below) == 0 || can(below["."]))`,
+  'added the free-form key': `at.watch == "free-form" && !${IS_OURS}`,
   'changed the source of': `${SOURCE} != "" && length(setsubtract(keys(below), [".", "f:name", ${SOURCE}])) > 0`,
-  set: `at.watch == "edits" && !${IS_OURS} && ${IS_BY_HAND}`,
-  scaled: `at.watch == "autoscaler" && ${IS_OURS} && try(entry.subresource, "") == "scale" && !${IS_BY_HAND}`,
+  'set a conflicting': `at.watch == "swaps" && isByHand && ${IS_OURS} && !can(at.sources) ? ${CLASHES.join(' && ')} : false`,
+  rewrote: `at.watch == "rewrites" && isByHand && ${IS_OURS} && length(below) == 0`,
+  set: `at.watch == "edits" && !${IS_OURS} && isByHand`,
+  scaled: `at.watch == "autoscaler" && ${IS_OURS} && try(entry.subresource, "") == "scale" && !isByHand`,
 };
 
-/** An expression for the `{outcome, field, text}` of an object, given its lookup and its row. */
+/** An expression for the `{outcome, field, isByHand, text}` of an object, given its lookup and its row. */
 function findingsOf(lookup: string, row: string, fields: string, depths: ReadonlySet<number>): string {
   // HCL can't follow a path of any length. So each length has its own way, which fails for every other.
   const ways = [...depths].map((depth) => {
@@ -38,12 +50,14 @@ function findingsOf(lookup: string, row: string, fields: string, depths: Readonl
   });
   const outcomes = Object.entries(OUTCOMES).map(([outcome, condition]) => `${toHcl(outcome)} = ${condition}`);
   const text = `"\${${row}.kind} \${join("/", compact([${row}.namespace, ${row}.name]))}: \${entry.manager} \${outcome} \${substr(key, 2, -1)} in \${at.field}"`;
-  const entries = `try([for entry in ${shown(`${lookup}.objects`)}[0].metadata.managedFields : entry], [])`;
+  const objects = `try([for live in ${shown(`${lookup}.objects`)} : live], [])`;
+  const entries = 'try([for entry in live.metadata.managedFields : entry], [])';
   return (
-    `flatten([for entry in ${entries} : [for at in [for number in ${row}.fields : ${fields}[number]] : ` +
-    `[for key, below in try(${[...ways, '{}'].join(', ')}) : [for outcome, holds in {${outcomes.join(', ')}} : ` +
-    `{outcome = outcome, field = at.field, text = ${text}} if holds] if key != "."]] ` +
-    `if entry.manager != ${row}.manager && try(entry.subresource, "") != "status"])`
+    `flatten([for live in ${objects} : [for entry in ${entries} : [for isByHand in [${IS_BY_HAND}] : ` +
+    `[for at in [for number in ${row}.fields : ${fields}[number]] : [for owned in [try(${[...ways, '{}'].join(', ')})] : ` +
+    `[for key, below in owned : [for outcome, holds in {${outcomes.join(', ')}} : ` +
+    `{outcome = outcome, field = at.field, isByHand = isByHand, text = ${text}} if holds] if key != "."]]]] ` +
+    `if entry.manager != ${row}.manager && try(entry.subresource, "") != "status"]])`
   );
 }
 
@@ -55,14 +69,37 @@ function rowOf({ id: { apiVersion = '', kind = '', namespace, name = '' }, attri
   return { api_version: apiVersion, kind, namespace: namespace ?? null, name, manager };
 }
 
+const mayBeComputed = ({ watch }: WatchedField): boolean => /^(additions|autoscaler)/.test(watch);
+
+const mayClash = (field: Value): boolean =>
+  /^(swaps|free-form)$/.test(String(valueAt(field, 'watch'))) || Boolean(valueAt(field, 'sources'));
+
 function computedFields(resource: Resource, found: string, watched: readonly WatchedField[]): Value {
   const always = (resource.attributes.computed_fields as Value[] | undefined) ?? [...DEFAULT_COMPUTED_FIELDS];
   if (unknownsIn(rowOf(resource)).every(({ knownAtPlan }) => knownAtPlan)) {
     return expression(`distinct(concat(${toHcl(always)}, ${found}))`);
   }
   // The provider ignores all of a list that is unknown at plan, but skips an unknown item, and a path that leads nowhere.
-  const slots = watched.filter(({ watch }) => watch !== 'edits').map(({ field }) => toHcl(field));
+  const slots = watched.filter(mayBeComputed).map(({ field }) => toHcl(field));
   return [...always, ...slots.map((field) => expression(`contains(${found}, ${field}) ? ${field} : "none"`))];
+}
+
+/** `lookup`, `found` and `computed` are the resource's instance of the data block, and its entries in those locals. */
+function stopMixing(watched: readonly WatchedField[], lookup: string, found: string, computed: string): Condition[] {
+  const lists = watched.filter(({ carriedOver, displaced }) => carriedOver ?? displaced);
+  if (lists.length === 0) return [];
+  const checks = lists.flatMap(({ watch, field, carriedOver, displaced }) => {
+    const isEdited = `contains([for found in ${found} : found.field if found.isByHand], ${toHcl(field)})`;
+    const isComputed = `anytrue([for field in ${computed} : startswith(${toHcl(field)}, field)])`;
+    const when = (condition: string, list: string): string => `${condition} ? contains(flatten(${list}), true) : false`;
+    return [
+      carriedOver ? when(`${watch === 'rewrites' ? `${isEdited} && ` : ''}!${isComputed}`, carriedOver) : [],
+      displaced ? when(isEdited, `[for live in ${shown(`${lookup}.objects`)} : ${displaced}]`) : [],
+    ].flat();
+  });
+  const fields = lists.map(({ field }) => field).join(' or ');
+  const message = `Someone has removed, inserted or rewritten items of ${fields}, and Terraform would mix their fields with yours. ${UNDO}`;
+  return [{ condition: `!contains([${checks.join(', ')}], true)`, message }];
 }
 
 /**
@@ -86,11 +123,11 @@ function keepReplicas(resource: Resource, lookup: string): ChangePlan {
 function watchGroup(resources: readonly Resource[], name: string): ChangePlan {
   const numbers = new Map<string, number>();
   const [fields, depths] = [[] as Value[], new Set<number>()];
-  const numberOf = (field: WatchedField): number => {
-    const text = JSON.stringify(field);
+  const numberOf = (watched: WatchedField): number => {
+    const text = JSON.stringify({ ...watched, carriedOver: undefined, displaced: undefined });
     let number = numbers.get(text);
-    if (number === undefined) numbers.set(text, (number = fields.push(field as unknown as Value) - 1));
-    depths.add(field.owned.length);
+    if (number === undefined) numbers.set(text, (number = fields.push(JSON.parse(text) as Value) - 1));
+    depths.add(watched.owned.length);
     return number;
   };
   let rows: Value = {};
@@ -104,22 +141,26 @@ function watchGroup(resources: readonly Resource[], name: string): ChangePlan {
     const key = repetition ? instanceKey(repetition) : toHcl(labelOf(address));
     if (repetition) rows = expression(`{${loopOver(repetition)} : ${key} => ${toHcl(row)}}`);
     else (rows as ValueMap)[labelOf(address)] = row;
-    if (resource.keepsReplicas) scaled.push(keepReplicas(resource, `data.kubernetes_resources.${name}[${key}]`));
-    if (watched.every(({ watch }) => watch === 'edits')) continue;
-    lifecycles.push([
-      address,
-      { attributes: { computed_fields: computedFields(resource, `local.${name}_computed[${key}]`, watched) } },
-    ]);
+    const lookup = `data.kubernetes_resources.${name}[${key}]`;
+    if (resource.keepsReplicas) scaled.push(keepReplicas(resource, lookup));
+    const [found, computed] = [`local.${name}_found[${key}]`, `local.${name}_computed[${key}]`];
+    const postconditions = stopMixing(watched, lookup, found, computed);
+    if (postconditions.length > 0) lifecycles.push([address, { postconditions }]);
+    if (!watched.some(mayBeComputed)) continue;
+    lifecycles.push([address, { attributes: { computed_fields: computedFields(resource, computed, watched) } }]);
   }
   if (fields.length + scaled.length === 0) return NO_CHANGES;
 
   const findings = (lookup: string, row: string): string => findingsOf(lookup, row, `local.${name}_fields`, depths);
-  // An apply would send both sources, which the API server refuses.
-  const clashes = those(findings('self', 'each.value'), 'text', 'changed the source of');
-  const stop = postcondition(
-    `length(${clashes}) == 0`,
-    naming('', clashes, `. Terraform cannot undo that. To undo it, ${RECONCILE}. To keep it, put it in your code.`),
+  // The API server or the provider would fail the apply.
+  const clashes = those(
+    findings('self', 'each.value'),
+    'text',
+    'added the free-form key',
+    'changed the source of',
+    'set a conflicting',
   );
+  const stop = postcondition(`length(${clashes}) == 0`, naming('', clashes, `. Terraform cannot undo that. ${UNDO}`));
   const alias = resources[0]?.alias;
   const lookup: Block = {
     type: 'data',
@@ -132,7 +173,7 @@ function watchGroup(resources: readonly Resource[], name: string): ChangePlan {
       objects: expression('sensitive(null)'),
     },
     references: { provider: alias ? `kubernetes.${alias}` : undefined },
-    blocks: fields.some((field) => valueAt(field, 'sources')) ? [lifecycle(false, undefined, [stop])] : [],
+    blocks: fields.some(mayClash) ? [lifecycle(false, undefined, [stop])] : [],
   };
   const found = `{for label, lookup in data.kubernetes_resources.${name} : label => ${findings('lookup', `local.${name}_objects[label]`)}}`;
   const computed = `{for label, findings in local.${name}_found : label => ${those('findings', 'field', 'added', 'scaled')}}`;

@@ -24,6 +24,7 @@ import { watchScaleDown } from './scale-down';
 import { keepSharedOwners } from './shared-owners';
 import type { Resource, Stack } from './stack';
 import { holdUnknownNames } from './unknown-names';
+import { keepWebhookAdditions } from './webhook-additions';
 
 /** Consent stays in the output until the next synth, so each plan warns of it. */
 function announce({ isForAll, objects }: Consent): Block {
@@ -76,6 +77,7 @@ export function planChanges(stack: Stack): Required<ChangePlan> {
       watchReplacement(resource, consent),
       watchScaleDown(resource, consent),
       watchCrdFields(resource, consent),
+      keepWebhookAdditions(resource, stack),
       holdUnknownNames(resource, consent),
       ...(isImported(resource) ? [importObject(resource), compareObject(resource, consent)] : []),
     ]),

@@ -60,6 +60,8 @@ export interface Resource {
   readonly watchedFields?: () => readonly WatchedField[];
   /** An autoscaler sets the `spec.replicas` of its manifest, which the program leaves out. */
   readonly keepsReplicas?: boolean;
+  /** For a typed Secret or ConfigMap: a mutating webhook may get it. Never for write-only data, which no lookup may read. */
+  readonly isMutated?: boolean;
   readonly adopt: boolean;
   /** As the user has set it. */
   readonly preventDestroy?: boolean;
@@ -76,7 +78,7 @@ export interface Provider {
   readonly type: 'kubernetes' | 'helm';
   readonly alias: string;
   readonly cluster: Cluster;
-  /** For a Helm provider: its `kubernetes` settings. */
+  /** Its settings. For a Helm provider, those in `kubernetes`. */
   readonly connection?: ValueMap | Unknown;
   readonly storageDriver?: Value;
   /** The resources and modules of other providers that all of its releases depend on. One may create the cluster. */

@@ -19,6 +19,8 @@ export interface ResourceOutput {
   /** An autoscaler sets the `spec.replicas` of its manifest, which the program leaves out. */
   readonly keepsReplicas?: boolean;
   readonly createBeforeDestroy?: boolean;
+  /** For a typed Secret or ConfigMap: a mutating webhook may get it. Never for write-only data, which no lookup may read. */
+  readonly isMutated?: boolean;
   readonly preconditions?: readonly Condition[];
   readonly postconditions?: readonly Condition[];
 }

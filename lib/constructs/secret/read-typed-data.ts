@@ -1,6 +1,7 @@
 /** `kubernetes_secret_v1` and `kubernetes_config_map_v1`: text in `data`, and base64 in `binary_data`. */
 import type { SecretV1 } from '@cdktf/provider-kubernetes/lib/secret-v1';
 import type { InputObject } from '../../check/input';
+import { otherWritersOf } from '../../check/other-writers';
 import { mapPaths } from '../../core/finding';
 import type { Path } from '../../core/path';
 import { withoutNulls } from '../../core/rewrite';
@@ -70,7 +71,10 @@ function typedInput(
   return {
     attributes,
     objects: [{ ...object, delivery: 'typed', ...(key && { podAnnotation: { key, isOfVolume: true } }) }],
-    encode: ({ objects }) => encodeTypedData(delivered, objects[0]?.normalised),
+    encode: ({ objects: [checked] }, index) => ({
+      ...encodeTypedData(delivered, checked?.normalised),
+      isMutated: checked && otherWritersOf(checked, index).webhook,
+    }),
   };
 }
 

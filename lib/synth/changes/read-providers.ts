@@ -42,8 +42,8 @@ export function providersOf(stack: TerraformStack, clusters: StackClusters): Pro
       const { terraformResourceType: type, alias = '' } = provider;
       if (type !== 'kubernetes' && type !== 'helm') return [];
       const cluster = clusters.ofProvider(type, alias);
-      if (type === 'kubernetes') return { type, alias, cluster };
       const settings = valueAt(readArgument(stack, provider.toTerraform()), 'provider', type, 0);
+      if (type === 'kubernetes') return { type, alias, cluster, connection: isMap(settings) ? settings : undefined };
       const [connection] = [valueAt(settings, 'kubernetes')].flat();
       return {
         ...{ type, alias, cluster },

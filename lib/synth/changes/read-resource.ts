@@ -94,6 +94,7 @@ export function toResource(checked: CheckedResource, addresses: Addresses): Reso
     release,
     watchedFields: output.watchedFields,
     keepsReplicas: output.keepsReplicas,
+    isMutated: output.isMutated,
     adopt: adopts(resource),
     preventDestroy: preventDestroyOf(resource),
     protect: settings.protected ?? NO_PATTERNS,

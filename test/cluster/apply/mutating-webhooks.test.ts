@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import * as path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Checks, SafeManifest } from 'cdktf-safe-k8s';
+import { Checks, ConfigMapVolume, SafeManifest, SafeSecret } from 'cdktf-safe-k8s';
 import type { Json } from '../../../scripts/cluster/api';
 import { succeeded } from '../../../scripts/cluster/run';
 import { tool } from '../../../scripts/cluster/tools';
@@ -34,6 +34,7 @@ const MUTATIONS: Record<string, (object: Json) => unknown> = {
       size: spec.size.toUpperCase(),
     }),
   ConfigMap: ({ data }) => Object.assign(data, { injected: 'x' }),
+  Secret: ({ data, metadata }) => Object.assign(data, { injected: 'eA==' }) && (metadata.labels.injected = 'x'),
   Deployment: ({ spec }) => {
     const { containers } = spec.template.spec;
     if (containers.length === 1) containers.push({ name: 'proxy', image: 'proxy:1' });
@@ -60,7 +61,7 @@ beforeAll(async () => {
     outgoing.setHeader('content-type', 'application/json').end(JSON.stringify({ ...review, response }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const resources = ['gadgets', 'configmaps', 'deployments'];
+  const resources = ['gadgets', 'configmaps', 'secrets', 'deployments'];
   const webhook = {
     name: 'defaults.example.com',
     clientConfig: {
@@ -90,6 +91,11 @@ const program = (size?: string) => (stack) => {
   Checks.of(stack).addCrds(CRD);
   const add = (manifest) => new SafeManifest(stack, `${manifest.kind}-${manifest.metadata.name}`, { manifest });
   [...objectsOf('older', 'old'), configMap('unselected')].forEach(add);
+  // A key and a label that leave the code must still leave the cluster.
+  const entries = { [size ?? 'first']: 'x' };
+  const typed = { name: 'typed', namespace: 'default', labels: { mutated: 'yes', ...entries } };
+  new SafeSecret(stack, 'secret', { ...typed, data: entries });
+  new ConfigMapVolume(stack, 'volume', { ...typed, files: entries });
   if (size === undefined) return;
   const source = new TerraformResource(stack, size, { terraformResourceType: 'terraform_data' });
   const late = selected(gadget({ size: source.getStringAttribute('id'), plugins: [size] }, 'late'));
@@ -97,6 +103,7 @@ const program = (size?: string) => (stack) => {
 };
 
 test('the objects that a webhook of the App changes apply, settle and take an edit', async () => {
+  jest.spyOn(console, 'warn').mockImplementation();
   const workspace = cluster.workspace();
   workspace.synth(program());
   succeeded(await workspace.apply());
@@ -116,6 +123,11 @@ test('the objects that a webhook of the App changes apply, settle and take an ed
     expect(spec).toEqual({ size: size.toUpperCase(), parameters: { size, fixed: 'on' }, plugins: [size, 'backup'] });
     expect(data).toMatchObject({ size, injected: 'x' });
     expect(workload.spec.template.spec.containers.map(({ image }) => image)).toEqual([`app:${size}`, 'proxy:1']);
+  }
+  for (const kind of ['Secret', 'ConfigMap']) {
+    const { data, metadata } = await cluster.get('v1', kind, 'typed');
+    expect(Object.keys(data)).toEqual(['injected', 'large']);
+    expect(metadata.labels).toEqual({ mutated: 'yes', large: 'x', ...(kind === 'Secret' && { injected: 'x' }) });
   }
   // An edit by hand is still taken back where no webhook reaches, and is named where one does.
   expect((await cluster.api.get(configMap('unselected'))).data).toEqual({ a: 'b' });
@@ -141,6 +153,14 @@ test("pull --cluster saves the cluster's webhooks without their certificates, an
   });
   const context = JSON.stringify({ cdktfJsonPath: project.path('cdktf.json') });
   await withVariable('CDKTF_CONTEXT_JSON', context, () =>
-    cluster.workspace().deploy((stack) => new SafeManifest(stack, 'a', { manifest: objectsOf('pulled', 's')[0] })),
+    cluster.workspace({ hcl: true }).deploy((stack) => {
+      new SafeManifest(stack, 'a', { manifest: objectsOf('pulled', 's')[0] });
+      new ConfigMapVolume(stack, 'b', {
+        name: 'pulled',
+        namespace: 'default',
+        labels: { mutated: 'yes' },
+        files: { a: 'b' },
+      });
+    }),
   );
 });

@@ -1,51 +1,51 @@
+import { TerraformVariable } from 'cdktf';
+import { SafeHelmRelease, SafeManifest, SafeManifestSet } from 'cdktf-safe-k8s';
 import fc from 'fast-check';
-import * as fs from 'node:fs';
-import * as path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { snapshotOf } from '../../../scripts/cluster/applied-changes';
-import { run, succeeded } from '../../../scripts/cluster/run';
-import { tool } from '../../../scripts/cluster/tools';
-import { offlineTerraformEnv } from '../../../scripts/cluster/workspace';
-import { claim } from '../../support/changes';
+import { succeeded } from '../../../scripts/cluster/run';
+import type { Workspace } from '../../../scripts/cluster/workspace';
+import { claim, refused } from '../../support/changes';
 import { chartFolder } from '../../support/charts';
 import { useCluster } from '../../support/cluster';
-import { TestProject } from '../../support/command-line';
 import { configMap, deployment } from '../../support/objects';
-import { folderWith } from '../../support/stack';
+import { commandOn, watchedTools } from '../../support/workspace-project';
 
 const cluster = useCluster();
-const [temporary, shims] = [folderWith(), folderWith({ arguments: '' })];
-let project: TestProject, env: NodeJS.ProcessEnv, declared;
+let workspace: Workspace, env: NodeJS.ProcessEnv, declared;
 
-const SECRET = 'Marked,s3cret';
-const MARKED = /marked|s3cret|TWFya2Vk|hcmtlZ|YXJrZW/i;
-
-function objectsNamed(prefix: string, hidden: string) {
-  const variables = { A: 'a', B: 'b', DB_PASSWORD: `${SECRET}-literal` };
+function objectsNamed(prefix: string) {
+  const variables = [
+    ...Object.entries({ A: 'a', B: 'b' }).map(([name, value]) => ({ name, value })),
+    { name: 'POD', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } },
+  ];
   const container = {
-    env: Object.entries(variables).map(([name, value]) => ({ name, value })),
+    env: variables,
     resources: { limits: { cpu: 0.5 } },
     ports: [{ containerPort: 80 }],
+    livenessProbe: { httpGet: { port: 80 } },
     // The server drops this.
     stdin: false,
   };
-  const workloads = ['web', 'api'].map((name) => deployment(`${prefix}-${name}`, container));
-  const service = { selector: { app: `${prefix}-web` }, ports: [{ name: 'http', port: 80 }] };
+  const web = deployment(`${prefix}-web`, container, { volumes: [{ name: 'cache', emptyDir: {} }] });
+  const service = { type: 'ClusterIP', selector: { app: `${prefix}-web` }, ports: [{ name: 'http', port: 80 }] };
+  const rules = [{ apiGroups: [''], resources: ['pods'], verbs: ['get'] }];
   return [
-    ...workloads.map((each) => ({ ...each, spec: { ...each.spec, replicas: 2 } })),
-    configMap(`${prefix}-settings`, { a: 'a', b: 'b', printed: hidden }),
+    { ...web, spec: { ...web.spec, replicas: 2 } },
     configMap(`${prefix}-flags`, { a: 'a', b: 'b' }),
-    { apiVersion: 'v1', kind: 'Service', metadata: { name: `${prefix}-service`, namespace: 'default' }, spec: service },
-  ].map((each) => ({ ...each, metadata: { ...each.metadata, labels: { team: 'shop' } } }));
+    { apiVersion: 'v1', kind: 'Service', metadata: { name: `${prefix}-service` }, spec: service },
+    { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'Role', metadata: { name: `${prefix}-reader` }, rules },
+  ].map((each) => ({ ...each, metadata: { ...each.metadata, namespace: 'default', labels: { team: 'shop' } } }));
 }
 
-const OWN = objectsNamed('own', 'plain');
-const CHARTED = objectsNamed('chart', 'x{{ .Values.hidden }}');
+const [OWN, CHARTED] = [objectsNamed('own'), objectsNamed('chart')];
 const CHART = chartFolder({
-  defaults: { word: 'none', hidden: 'none', persistent: false },
+  defaults: { word: 'none', persistent: false },
   template: [
-    ...[...CHARTED, configMap('banner', { word: '{{ .Values.word }}' })].map((each) => JSON.stringify(each)),
-    '{ apiVersion: v1, kind: Secret, metadata: { name: login }, stringData: { password: "{{ .Values.hidden }}" } }',
+    ...[...CHARTED, deployment('restarted'), configMap('banner', { word: '{{ .Values.word }}' })].map((each) =>
+      JSON.stringify(each),
+    ),
+    '{ apiVersion: v1, kind: Secret, metadata: { name: login }, stringData: { password: first } }',
     `{{ if .Values.persistent }}${JSON.stringify(claim('by-hand'))}{{ end }}`,
   ].join('\n---\n'),
 });
@@ -54,48 +54,30 @@ const SMALL_CHART = chartFolder({ template: JSON.stringify(configMap('queue')) }
 
 const kubectl = async (...args: string[]) => succeeded(await cluster.plane.kubectl(args));
 const helm = async (...args: string[]) => succeeded(await cluster.plane.helm(args));
-const terraform = (...args: string[]) =>
-  run(tool('terraform'), [...args, '-no-color'], { cwd: project.path('cdktf.out/stacks/main'), env });
-/** Another `round` updates every manifest. */
-const apply = async (round = 0) => succeeded(await terraform('apply', '-auto-approve', `-var=round=${round}`));
-const contents = async () =>
-  Object.fromEntries([...(await snapshotOf(cluster.plane))].map(([name, { leaves }]) => [name, leaves.sort()]));
 
-/** Every run must keep the secret out of its output, its arguments and its files. */
-async function command(args: string[], input?: string) {
-  const result = await project.run(args, { input });
-  expect(result.output).not.toMatch(MARKED);
-  expect(fs.readFileSync(path.join(shims, 'arguments'), 'utf8')).not.toMatch(MARKED);
-  expect(fs.readdirSync(temporary).filter((name) => name.startsWith('cdktf-safe-k8s'))).toEqual([]);
-  return result;
+/** Another `round` updates every manifest. */
+function program(stack) {
+  const round = new TerraformVariable(stack, 'round', { type: 'string', default: '0' }).stringValue;
+  const sources = OWN.map((each) => ({ ...each, metadata: { ...each.metadata, annotations: { round } } }));
+  new SafeManifestSet(stack, 'own', { sources });
+  new SafeManifest(stack, 'shared', { manifest: configMap('shared'), computedFields: ['data'] });
+  new SafeHelmRelease(stack, 'shop', { name: 'shop', chart: CHART, wait: false, values: { word: 'declared' } });
+  new SafeHelmRelease(stack, 'queue', { name: 'queue', chart: SMALL_CHART, wait: false });
+}
+
+const command = (args: string[], input?: string) => commandOn(workspace, program, args, { env, input });
+const apply = async () => succeeded(await workspace.apply());
+
+async function contents() {
+  const objects = [...(await snapshotOf(cluster.plane))];
+  const isContent = (leaf: string) => !leaf.startsWith('.metadata.annotations.round=');
+  return Object.fromEntries(objects.map(([name, { leaves }]) => [name, leaves.filter(isContent).sort()]));
 }
 
 beforeAll(async () => {
-  const script = `#!/bin/sh\necho "$@" >> '${shims}/arguments'\nexec '${tool('kubectl')}' "$@"\n`;
-  fs.writeFileSync(path.join(shims, 'kubectl'), script, { mode: 0o755 });
-  env = {
-    ...cluster.plane.env,
-    ...offlineTerraformEnv(folderWith()),
-    PATH: [shims, path.dirname(tool('terraform')), process.env.PATH].join(path.delimiter),
-    SAFE_K8S_HELM: 'off',
-    TMPDIR: temporary,
-    TF_VAR_secret: SECRET,
-  };
-  project = new TestProject(
-    `const stack = stackNamed('main');
-    const secret = new TerraformVariable(stack, 'secret', { type: 'string', sensitive: true }).stringValue;
-    const round = new TerraformVariable(stack, 'round', { type: 'string', default: '0' }).stringValue;
-    const sources = ${JSON.stringify(OWN)}.map((each) => ({ ...each, metadata: { ...each.metadata, annotations: { round } } }));
-    new SafeManifestSet(stack, 'own', { sources });
-    new SafeManifest(stack, 'shared', { manifest: ${JSON.stringify(configMap('shared'))}, computedFields: ['data'] });
-    const props = { name: 'shop', chart: ${JSON.stringify(CHART)}, wait: false, values: { word: 'declared' } };
-    new SafeHelmRelease(stack, 'shop', { ...props, sensitiveValues: { hidden: secret } });
-    new SafeHelmRelease(stack, 'queue', { name: 'queue', chart: ${JSON.stringify(SMALL_CHART)}, wait: false });`,
-    env,
-  );
-  // This also synthesizes, and runs init.
-  expect(succeeded(await command(['reconcile'])).stdout).toBe('Nothing has been changed by hand.\n');
-  succeeded(await terraform('init'));
+  jest.spyOn(console, 'warn').mockImplementation();
+  [workspace, { env }] = [cluster.workspace(), watchedTools(cluster.plane)];
+  workspace.synth(program);
   await apply();
   declared = await contents();
 });
@@ -107,10 +89,11 @@ const patch = (body: unknown, type = 'strategic') => [
   `--patch=${JSON.stringify(body)}`,
 ];
 const remove = (at: string) => patch([{ op: 'remove', path: at }], 'json');
+const replace = (at: string, value: unknown) => patch([{ op: 'add', path: at, value }], 'json');
 const CONTAINER = '/spec/template/spec/containers/0';
 
-/** The arguments of kubectl, and what a report of the edit must hold. */
-type Edit = [string[], string];
+/** The arguments of kubectl, what a report of the edit must hold, and whether it stops the plan of a manifest. */
+type Edit = [string[], string, 'stops'?];
 const OF_ANY: Edit[] = [
   [['label', 'OBJECT', 'extra=x'], 'labels.extra'],
   [['label', 'OBJECT', '--overwrite', 'team=other'], 'labels.team'],
@@ -123,21 +106,33 @@ const EDITS: Record<string, Edit[]> = {
     [['set', 'image', 'OBJECT', 'main=app:hotfix'], 'image'],
     [['set', 'env', 'OBJECT', 'A=changed'], 'env[A]'],
     [['set', 'env', 'OBJECT', 'C=added'], 'env[C]'],
-    [['set', 'env', 'OBJECT', 'A-'], 'env[A]'],
+    [['set', 'env', 'OBJECT', 'A-'], 'env[A]', 'stops'],
+    [['set', 'env', 'OBJECT', 'POD-'], 'env[POD]'],
+    [['set', 'env', 'OBJECT', 'POD=by-hand'], 'env[POD]', 'stops'],
     [['set', 'env', 'OBJECT', 'A=changed', 'C=added'], 'env[A]'],
-    [['set', 'env', 'OBJECT', `DB_PASSWORD=${SECRET}-by-hand`], 'env[DB_PASSWORD]'],
+    [['set', 'env', 'OBJECT', 'A-', 'C=added'], 'env[A]', 'stops'],
     [['set', 'resources', 'OBJECT', '--limits=memory=1Gi'], 'limits.memory'],
-    [['set', 'resources', 'OBJECT', '--limits=cpu=2', '--requests=cpu=1'], 'requests'],
+    [['set', 'resources', 'OBJECT', '--limits=cpu=2', '--requests=cpu=1'], 'requests', 'stops'],
     [['set', 'serviceaccount', 'OBJECT', 'other'], 'serviceAccountName'],
     [
       patch({ spec: { template: { spec: { containers: [{ name: 'debug', image: 'shell:1' }] } } } }),
       'containers[debug]',
+      'stops',
     ],
     [patch({ spec: { template: { spec: { tolerations: [{ operator: 'Exists' }] } } } }), 'tolerations'],
     [patch({ spec: { template: { metadata: { labels: { extra: 'x' } } } } }), 'labels.extra'],
     [patch([{ op: 'add', path: `${CONTAINER}/ports/-`, value: { containerPort: 81 } }], 'json'), 'ports[81]'],
     [remove(`${CONTAINER}/resources/limits`), 'limits'],
+    [remove(`${CONTAINER}/livenessProbe`), 'livenessProbe'],
+    [replace(`${CONTAINER}/livenessProbe`, { tcpSocket: { port: 80 } }), 'tcpSocket', 'stops'],
+    [replace('/spec/template/spec/volumes', [{ name: 'cache', hostPath: { path: '/tmp' } }]), 'hostPath', 'stops'],
+    [replace('/spec/strategy', { type: 'Recreate' }), 'strategy'],
     [['delete', 'OBJECT'], '"'],
+  ],
+  Role: [
+    [replace('/rules/0/verbs', ['*']), 'verbs'],
+    [replace('/rules/-', { apiGroups: [''], resources: ['secrets'], verbs: ['get'] }), 'rules'],
+    [replace('/rules/0/resourceNames', ['one']), 'resourceNames', 'stops'],
   ],
   ConfigMap: [
     [patch({ data: { a: 'changed' } }), 'data.a'],
@@ -151,26 +146,17 @@ const EDITS: Record<string, Edit[]> = {
     [patch({ spec: { ports: [{ port: 80, targetPort: 22 }] } }), 'targetPort'],
     [patch({ spec: { selector: { extra: 'x' } } }), 'selector.extra'],
     [['set', 'selector', 'OBJECT', 'app=other'], 'selector.app'],
+    [patch({ spec: { type: 'NodePort' } }), 'spec.type', 'stops'],
   ],
 };
 const edit = (object: string, args: string[]) => kubectl(...args.map((each) => (each === 'OBJECT' ? object : each)));
 
 test("it lists people's edits and asks; then it undoes them, and leaves controllers, data and shared fields alone", async () => {
-  await kubectl(
-    'set',
-    'env',
-    'deployment/own-web',
-    'deployment/chart-web',
-    'A-',
-    'B=changed',
-    'C=added',
-    `DB_PASSWORD=${SECRET}-new`,
-  );
+  await kubectl('set', 'env', 'deployment/own-web', 'deployment/chart-web', 'A-', 'B=changed', 'C=added');
   await kubectl('scale', 'deployment/own-web', '--replicas=5');
-  await kubectl('rollout', 'restart', 'deployment/chart-api');
+  await kubectl('rollout', 'restart', 'deployment/restarted');
   await kubectl('delete', 'configmap', 'own-flags', 'chart-flags');
-  await edit('configmap/chart-settings', patch({ data: { printed: `${SECRET} again`, copy: `${SECRET}!` } }));
-  await edit('secret/login', patch({ stringData: { password: `${SECRET}-rotated`, extra: `${SECRET}-only-here` } }));
+  await edit('secret/login', patch({ stringData: { password: 'rotated', extra: 'only-here' } }));
   await edit('configmap/shared', patch({ data: { a: 'theirs' } }));
   await edit('configmap/banner', [...patch({ data: { word: 'controlled', more: 'x' } }), '--field-manager=operator']);
   const edited = await contents();
@@ -185,20 +171,15 @@ test("it lists people's edits and asks; then it undoes them, and leaves controll
        ~ spec.replicas: 2 → 5
        - spec.template.spec.containers[main].env[A]: {name: A, value: a}
        ~ spec.template.spec.containers[main].env[B].value: b → changed
-       ~ spec.template.spec.containers[main].env[DB_PASSWORD].value: <secret> → <secret>
        + spec.template.spec.containers[main].env[C]: {name: C, value: added}
    ! Secret default/login in release default/shop: edited with kubectl-patch
        ~ data.password: <secret> → <secret>
    ! Secret default/login in release default/shop: edited with kubectl-patch; reconcile leaves this, as undoing it could delete data
        + data.extra: <secret>
-   ! ConfigMap default/chart-settings in release default/shop: edited with kubectl-patch
-       ~ data.printed: <secret> → <secret>
-       + data.copy: <secret>
    ! ConfigMap default/chart-flags in release default/shop: deleted by hand
    ! Deployment default/chart-web in release default/shop: edited with kubectl-set
        - spec.template.spec.containers[main].env[A]: {name: A, value: a}
        ~ spec.template.spec.containers[main].env[B].value: b → changed
-       ~ spec.template.spec.containers[main].env[DB_PASSWORD].value: <secret> → <secret>
        + spec.template.spec.containers[main].env[C]: {name: C, value: added}
 
    Nothing was changed.
@@ -210,9 +191,7 @@ test("it lists people's edits and asks; then it undoes them, and leaves controll
   // The key that stays in the Secret is still a difference from the program.
   expect((await command(['reconcile', '--yes'])).code).toBe(1);
   await apply();
-  // The plan's lookups have put copies of the objects in the state.
-  expect(succeeded(await terraform('show')).stdout).not.toMatch(MARKED);
-  const kept = ['Secret login', 'ConfigMap shared', 'ConfigMap banner', 'Deployment chart-api'];
+  const kept = ['Secret login', 'ConfigMap shared', 'ConfigMap banner', 'Deployment restarted'];
   const now = await contents();
   expect(now).toEqual({
     ...declared,
@@ -220,7 +199,7 @@ test("it lists people's edits and asks; then it undoes them, and leaves controll
     'Secret login': expect.anything(),
   });
   const { data } = await cluster.get('v1', 'Secret', 'login');
-  expect([atob(data.password), atob(data.extra)]).toEqual([SECRET, `${SECRET}-only-here`]);
+  expect([atob(data.password), atob(data.extra)]).toEqual(['first', 'only-here']);
   const { metadata } = await cluster.get('apps/v1', 'Deployment', 'own-web');
   expect(metadata.managedFields.map(({ manager }) => manager)).toEqual(['Terraform']);
   await edit('secret/login', remove('/data/extra'));
@@ -277,31 +256,44 @@ test('the next apply upgrades a release that was rolled back or pending, and a c
   declared = await contents();
 });
 
-// Each round makes one edit of each of ten objects.
-const ROUNDS = Number(process.env.DRIFT_ROUNDS ?? 1);
-const SEED = Number(process.env.DRIFT_SEED ?? 1);
-const OBJECTS = [...OWN, ...CHARTED].map(({ kind, metadata: { name } }) => ({ kind, name }));
-const draws = fc.tuple(...OBJECTS.map(({ kind }) => fc.noBias(fc.constantFrom(...EDITS[kind], ...OF_ANY))));
+const [STEPS, SEED] = [Number(process.env.DRIFT_STEPS ?? 2), Number(process.env.DRIFT_SEED ?? 1)];
+// Only a manifest's edit can fail an apply, so those come twice as often.
+const draws = [...OWN, ...OWN, ...CHARTED].flatMap(({ kind, metadata: { name } }) =>
+  [...EDITS[kind], ...OF_ANY].map(([args, named, stops]) => ({
+    kind,
+    name,
+    args,
+    named,
+    stops: stops && name.startsWith('own'),
+  })),
+);
+const steps = fc.sample(fc.noBias(fc.constantFrom(...draws)), { seed: SEED, numRuns: STEPS });
 
-test.each(fc.sample(draws, { seed: SEED, numRuns: ROUNDS }).map((edits, round) => [round + 1, edits] as const))(
-  'random edits, round %i: diff names each, an apply goes through, and reconcile ends them',
-  async (round, edits) => {
-    for (const [at, { kind, name }] of OBJECTS.entries()) await edit(`${kind}/${name}`, edits[at][0]);
-    const [{ drift, objects }] = JSON.parse(succeeded(await command(['diff', '--format=json'])).stdout).stacks;
-    const reportOf = (name: string) =>
-      JSON.stringify([
-        ...drift.filter(({ subject }) => subject.includes(`/${name}`)),
-        ...objects.filter((each) => each.name === name),
-      ]);
-    const unnamed = OBJECTS.flatMap(({ name }, at) =>
-      reportOf(name).includes(edits[at][1]) ? [] : [[name, edits[at], reportOf(name)]],
-    );
-    expect(unnamed).toEqual([]);
+test.each(steps.map((step, at) => ({ ...step, round: at + 1, shown: step.args.join(' ') })))(
+  'random edit $round, of $name: diff names it, no apply fails half way, and reconcile ends it: $shown',
+  async ({ kind, name, args, named, stops, round }) => {
+    await edit(`${kind}/${name}`, args);
+    const { code, stdout } = await command(['diff', '--format=json']);
+    const [{ drift, objects }] = JSON.parse(stdout).stacks;
+    const reports = [
+      ...drift.filter(({ subject }) => subject.includes(`/${name}`)),
+      ...objects.filter((each) => each.name === name),
+    ];
+    expect(JSON.stringify(reports)).toContain(named);
 
-    await apply(round);
+    workspace.variables = { round: `${round}` };
+    if (stops) expect(refused(await workspace.apply())).toContain('cdktf-safe-k8s reconcile');
+    else await apply();
+    expect(code).toBe(stops ? 1 : 0);
+
     succeeded(await command(['reconcile', '--yes']));
-    await apply();
     expect(await contents()).toEqual(declared);
-    if (round === ROUNDS) succeeded(await terraform('plan', '-detailed-exitcode'));
   },
 );
+
+test('after all that, one apply leaves nothing to plan or to undo', async () => {
+  await apply();
+  succeeded(await workspace.plan());
+  expect(succeeded(await command(['reconcile'])).stdout).toBe('Nothing has been changed by hand.\n');
+  expect(await contents()).toEqual(declared);
+});
