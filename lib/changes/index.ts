@@ -10,7 +10,7 @@ import { watchCrdFields } from './crd-fields';
 import { keepComputedNamespaces, keepOwners } from './dependents';
 import { keyOf } from './entries';
 import { watchHandEdits } from './hand-edits';
-import { planHandovers } from './handovers';
+import { planFormerResources } from './former-resources';
 import { markersFor } from './markers';
 import { withDistinctSources } from './moves';
 import { type ChangePlan, merge } from './plan';
@@ -52,9 +52,13 @@ export function planChanges(stack: Stack): Required<ChangePlan> {
   });
   const declared = [...objects.values()].flat();
   const sources = new Set([...chains.values()].flat());
-  const handovers = planHandovers(stack, (address) => !addresses.has(address) && !sources.has(address), consent);
+  const formerResources = planFormerResources(
+    stack,
+    (address) => !addresses.has(address) && !sources.has(address),
+    consent,
+  );
   const keys = new Set(declared.map((object) => keyOf(object, renames)));
-  const unlisted = [...ended, ...handovers.released].filter((object) => !keys.has(keyOf(object, renames)));
+  const unlisted = [...ended, ...formerResources.released].filter((object) => !keys.has(keyOf(object, renames)));
   const releasing = [
     ...unlisted.map((object) => releasedAs(object, stack)),
     ...releasedByConsent(stack, declared, consent),
@@ -70,7 +74,7 @@ export function planChanges(stack: Stack): Required<ChangePlan> {
     watchReleaseMembers(stack, declared, consent),
     protectionOf(stack, objects, releasing, consent),
     keepSharedOwners(stack, consent),
-    handovers,
+    formerResources,
     planReleases(stack, consent),
     watchHandEdits(resources),
     ...resources.flatMap((resource) => [

@@ -25,10 +25,10 @@ const NEW_GUARD = 'has_data_so_run_pull_or_allowDeletion';
 function isSafeToChange(resource: Resource, { atRisk }: LiveClaims, stack: Stack, consent: Consent): string {
   const { alias, release } = resource;
   // The cluster is asked only about claims. For other objects the last render must do.
-  const doubted = protectedMembersOf(resource).filter(
+  const uncertain = protectedMembersOf(resource).filter(
     ({ identity, rendered }) => identity.kind !== CLAIM && !rendered?.isCertain && !consent.names(identity, alias),
   );
-  if (doubted.length > 0) return 'false';
+  if (uncertain.length > 0) return 'false';
   if (release?.objects !== undefined) return `length(${atRisk}) == 0`;
   const allowed = consent.objects.flatMap((ref) =>
     namespacesOf(ref).map((namespace) =>
@@ -44,7 +44,7 @@ function guard(address: string, passes: string | undefined): ChangePlan {
 }
 
 /** The lookups are surely read at plan: nothing that they need may be still to be made. */
-function isReadAtPlan(
+function isSurelyReadAtPlan(
   { id, attributes, repetition }: Resource,
   { connection = {}, prerequisites = [] }: Provider,
 ): boolean {
@@ -78,7 +78,7 @@ export function stopUnvouchedChange(
   const isUnchanged = `"\${${self}.id}\${${self}.metadata.revision}" != ""`;
   const isSafe = isSafeToChange(resource, claims, stack, consent);
   const plans = [guard(after, either(isUnchanged, isSafe))];
-  if (isReadAtPlan(resource, provider)) {
+  if (isSurelyReadAtPlan(resource, provider)) {
     // A guard that is new stops nothing, as when this was a raw release. An unknown count does, and prints its source.
     const passes = shown(either(isUnchanged, `length(${claims.atRisk}) == 0`));
     const count = expression(`length([for passes in [${passes}] : ${toHcl(UNVOUCHED_KEY)} if !passes])`);

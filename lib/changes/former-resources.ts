@@ -13,8 +13,8 @@ import type { ChangePlan } from './plan';
 import { type ProtectedObject, protectedObjectsOf } from './protected-objects';
 import { aliasesOf, providerTypeOf, type Resource, type Stack } from './stack';
 
-/** An object that this stack's state may hold in a resource that the program no longer has. */
-interface Handover {
+/** A resource that the program no longer has, in which this stack's state may hold an object. */
+interface FormerResource {
   readonly type: string;
   readonly id: ObjectId;
   readonly alias: string;
@@ -26,7 +26,7 @@ interface Handover {
 }
 
 /** The resources that the objects of a viaHelm release would have without it. */
-function handoversIntoRelease(resource: Resource): Handover[] {
+function resourcesWithoutHelm(resource: Resource): FormerResource[] {
   const { release, adopt } = resource;
   if (release?.source !== 'viaHelm') return [];
   const { objects, objectsAlias: alias, idsWithoutHelm } = release;
@@ -40,7 +40,7 @@ function handoversIntoRelease(resource: Resource): Handover[] {
   });
 }
 
-function handoversToOtherStacks({ takenOver, providers }: Stack): Handover[] {
+function resourcesTakenOver({ takenOver, providers }: Stack): FormerResource[] {
   return takenOver.flatMap(({ resource, stack }) => {
     const { type, id, adopt } = resource;
     const reaching = providers.filter(
@@ -68,7 +68,7 @@ const EMPTY_RESOURCES: Readonly<Record<string, Pick<Block, 'attributes' | 'block
 };
 
 /** A plan fails exactly if the state holds what is moved here. */
-function blockThatStops(address: string, { type, alias }: Handover): Block {
+function blockThatStops(address: string, { type, alias }: FormerResource): Block {
   const { attributes, blocks = [] } = EMPTY_RESOURCES[type] ?? { blocks: [{ type: 'metadata' }] };
   return resourceAt(address, {
     attributes: { ...attributes, for_each: {} },
@@ -101,7 +101,7 @@ function stopReverts({ resources }: Stack, forgotten: readonly string[]): Block[
 }
 
 /** Has Terraform forget what is adopted, and stops the plan for the rest. `isFree` tells the addresses that nothing has. */
-export function planHandovers(
+export function planFormerResources(
   stack: Stack,
   isFree: (address: string) => boolean,
   consent: Consent,
@@ -115,12 +115,12 @@ export function planHandovers(
   const removed = stack.resources.filter(isImported).flatMap((resource) => take(addressesOfOtherTypes(resource)));
   const [released, chains, toOtherStacks]: [ProtectedObject[], string[][], string[]] = [[], [], []];
   const stopping = new Map<string, Block>();
-  for (const handover of [...stack.resources.flatMap(handoversIntoRelease), ...handoversToOtherStacks(stack)]) {
-    const { type, id, alias, outcome } = handover;
+  for (const former of [...stack.resources.flatMap(resourcesWithoutHelm), ...resourcesTakenOver(stack)]) {
+    const { type, id, alias, outcome } = former;
     if (typeof outcome !== 'string') {
-      const addresses = take(handover.addresses);
+      const addresses = take(former.addresses);
       removed.push(...addresses);
-      if (handover.toStack !== undefined) toOtherStacks.push(...addresses);
+      if (former.toStack !== undefined) toOtherStacks.push(...addresses);
       if (addresses.length > 0) released.push(...outcome);
     } else if (
       !consent.isForAll &&
@@ -129,8 +129,8 @@ export function planHandovers(
     ) {
       const address = `${type}.changing_owner${alias && `_${alias}`}`;
       const key = `${describeObject(consent.written(id))} would be deleted: ${outcome}, or name it in allowDeletion`;
-      const addresses = take(handover.addresses);
-      if (addresses.length > 0) stopping.set(address, blockThatStops(address, handover));
+      const addresses = take(former.addresses);
+      if (addresses.length > 0) stopping.set(address, blockThatStops(address, former));
       chains.push([...addresses, `${address}[${toHcl(key)}]`]);
     }
   }
