@@ -120,12 +120,12 @@ export class ChartValueInfo {
     return fieldsOf(this.shapes());
   }
 
-  /** The keys that defaults and schemas name. No template is read for these. */
+  /** The keys that defaults, schemas and subcharts have. No template is read for these. */
   get keysDeclared(): Set<string> {
     return new Set([
       ...this.defaults.flatMap((value) => (isMap(value) ? Object.keys(value) : [])),
       ...this.sources.schemas.flatMap(({ properties }) => [...(properties?.keys() ?? [])]),
-      ...(this.chart ? ['global'] : []),
+      ...(this.chart ? ['global', ...subchartsOf(this.chart).map(({ key }) => key)] : []),
     ]);
   }
 
