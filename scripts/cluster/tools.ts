@@ -56,6 +56,9 @@ export function tool(name: string, release: string = NEWEST_RELEASE): string {
 /** The helm of the tests that only render. jest.config.js may have found one on the PATH. */
 export const renderingHelm = (): string => process.env.TEST_HELM ?? tool('helm');
 
+/** The path of a Helm 4, which users may render with. The provider has a Helm 3 inside. */
+export const helm4 = (): string => path.join(installPackages('helm-4', ['kubernetes-helm=4.2.0']), 'bin', 'helm');
+
 /** conda-forge has no amtool, so these come from Debian 12, in whichever revision it now has. */
 const MONITORING_PACKAGES = ['prometheus=2.42.0*', 'prometheus-alertmanager=0.25.0*'];
 

@@ -8,7 +8,8 @@ import * as path from 'node:path';
 import { stringify } from 'yaml';
 import { inspect, SafeHelmRelease } from 'cdktf-safe-k8s';
 import { succeeded } from '../../../scripts/cluster/run';
-import { claim, job } from '../../support/changes';
+import { helm4 } from '../../../scripts/cluster/tools';
+import { claim, job, withVariable } from '../../support/changes';
 import { chartFolder, type ChartParts } from '../../support/charts';
 import { useCluster } from '../../support/cluster';
 import { TestProject } from '../../support/command-line';
@@ -84,6 +85,11 @@ const ROWS: Row[] = [
     "null for a subchart's default",
     'works',
     { defaults: { db: { a: null } }, charts: { db: { defaults: { a: 1 }, template: failIf('.Values.a') } } },
+  ],
+  [
+    'a default of null that the schema refuses',
+    'install fails',
+    { defaults: { a: { b: null } }, schema: { properties: { a: { properties: { b: { type: 'string' } } } } } },
   ],
   ["a test of Helm's version", 'works', failIf('ne .Capabilities.HelmVersion.Version "v3.18"')],
   ['a function of Helm 4', 'install fails', settings('a: {{ mustToYaml "b" }}')],
@@ -243,7 +249,18 @@ beforeAll(async () => {
   }
 });
 
-test.each(releases)('$title: $outcome', ({ outcome, props, version, values }) => {
+/** The rows in which a Helm 4 would go another way than the provider's, if it were not told otherwise. */
+const withHelm4 = releases.filter(({ title }) =>
+  /null|Helm.s version|Helm 4|suffix|removed API in a helper|lookup/.test(title),
+);
+
+test.each(releases)('$title: $outcome', (release) => expectSameVerdict(release));
+
+test.each(withHelm4)('with Helm 4, $title: $outcome', (release) =>
+  withVariable('SAFE_K8S_HELM', helm4(), () => expectSameVerdict(release)),
+);
+
+function expectSameVerdict({ outcome, props, version, values }: (typeof releases)[number]) {
   const saved = JSON.stringify({ version, apis: { 'policy/v1': ['PodDisruptionBudget'] }, withoutCrd: [] });
   const project = folderWith(version ? { 'safe-k8s/clusters/default/cluster.json': saved } : {});
   const stack = newStack(newApp({ context: { cdktfJsonPath: path.join(project, 'cdktf.json') } }));
@@ -254,7 +271,7 @@ test.each(releases)('$title: $outcome', ({ outcome, props, version, values }) =>
     provider: outcome,
     errors: expect.stringMatching(OUTCOMES[outcome]),
   });
-});
+}
 
 test('a Namespace as a pre-install hook deletes the one that exists, and synth refuses it', async () => {
   const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'orchard' } };
@@ -267,6 +284,23 @@ test('a Namespace as a pre-install hook deletes the one that exists, and synth r
   await cluster.workspace().deploy((stack) => new Release(stack, 'orchard', props));
   expect((await cluster.api.get(namespace)).metadata.uid).not.toBe(uid);
   expect(findingsOf((stack) => new SafeHelmRelease(stack, 'orchard', props))).toMatchObject([
+    { rule: 'chart-deletes-data', severity: 'error' },
+  ]);
+});
+
+test('a claim as a pre-install hook outlasts an uninstall, and the next install deletes it', async () => {
+  const props = { name: 'hooked', chart: chartFolder({ template: hook(CLAIM, 'pre-install') }) };
+  const uids = [];
+  for (const args of [
+    ['install', props.name, props.chart],
+    ['uninstall', props.name],
+    ['install', props.name, props.chart],
+  ]) {
+    succeeded(await cluster.plane.helm(args));
+    uids.push((await cluster.get('v1', 'PersistentVolumeClaim', 'data')).metadata.uid);
+  }
+  expect(uids.map((uid) => uid === uids[0])).toEqual([true, true, false]);
+  expect(findingsOf((stack) => new SafeHelmRelease(stack, 'hooked', props))).toMatchObject([
     { rule: 'chart-deletes-data', severity: 'error' },
   ]);
 });

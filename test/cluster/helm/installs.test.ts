@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import * as path from 'node:path';
 import { stringify } from 'yaml';
 import { SafeHelmRelease, SafeManifestSet } from 'cdktf-safe-k8s';
+import { withVariable } from '../../support/changes';
 import { chartFolder, type ChartParts } from '../../support/charts';
 import { useCluster } from '../../support/cluster';
 import { gadget, gadgetCrd } from '../../support/gadgets';
@@ -90,11 +91,12 @@ describe.each([
   );
 });
 
-test("a viaHelm set waits for the release that brings its objects' CRD", async () => {
+test("a viaHelm set waits for the release that brings its objects' CRD, even where synth has no helm", async () => {
   const chart = chartFolder({ template: stringify(gadgetCrd()) });
-  await cluster.workspace().deploy((stack) => {
+  const program = (stack) => {
     new SafeManifestSet(stack, 'gadgets', { sources: [gadget({ size: 1 })], viaHelm: { name: 'gadgets' } });
     new SafeHelmRelease(stack, 'operator', { name: 'operator', chart });
-  });
+  };
+  await withVariable('SAFE_K8S_HELM', 'off', () => cluster.workspace().deploy(program));
   expect(await cluster.get('example.com/v1', 'Gadget', 'a')).toMatchObject({ spec: { size: 1 } });
 });
