@@ -27,16 +27,11 @@ export function startRenders(inputs: readonly Input[]): void {
 
 /** Checks a release, and each object that its chart renders as any other. */
 function checkChart(release: CheckedRelease, around: ObjectContext): CheckedChart | undefined {
-  return helmChecks().checkRelease(release, ({ mayBeAbsent, ...rendered }, reporter) =>
-    checkObject(
-      { ...rendered, delivery: 'rendered', defaultNamespace: release.props.namespace || 'default' },
-      reporter,
-      {
-        ...around,
-        conditional: around.conditional || mayBeAbsent,
-      },
-    ),
-  );
+  const defaultNamespace = release.props.namespace || 'default';
+  return helmChecks().checkRelease(release, ({ mayBeAbsent, ...rendered }, reporter) => {
+    const conditional = around.conditional || mayBeAbsent;
+    return checkObject({ ...rendered, delivery: 'rendered', defaultNamespace }, reporter, { ...around, conditional });
+  });
 }
 
 /** The findings come from the render with the stated names. Only the output needs the one with their references. */

@@ -12,7 +12,7 @@ import { checkBuiltin, checkCustomMetadata } from '../rules/builtin';
 import { type KnownCrds, lookUpKind } from '../rules/builtin/kinds';
 import { checkEmbeddedModes } from '../rules/builtin/pod';
 import { namespaceMissing } from '../rules/builtin/rules';
-import type { CheckedObject, Delivery } from '../rules/checked-object';
+import { type CheckedObject, type Delivery, rootOf } from '../rules/checked-object';
 import { checkCrd, checkCustomResource } from '../rules/custom-resources';
 import { checkEmbedded } from '../rules/embedded';
 import { checkInterpolation } from '../rules/operation/interpolation';
@@ -42,12 +42,8 @@ function withNamespace({ object, defaultNamespace, delivery }: InputObject, kind
   if (kind.namespaced === false || !isMap(metadata) || (metadata.namespace ?? '') !== '') return object;
   const path = ['metadata', 'namespace'];
   // Helm finds the scope itself, and ignores a namespace where there is none.
-  if (
-    kind.namespaced === undefined &&
-    defaultNamespace !== undefined &&
-    delivery !== 'viaHelm' &&
-    delivery !== 'rendered'
-  ) {
+  const isByHelm = delivery === 'viaHelm' || delivery === 'rendered';
+  if (kind.namespaced === undefined && defaultNamespace !== undefined && !isByHelm) {
     const assumed = seemsClusterScoped(identify(object)) ? 'cluster-scoped' : 'namespaced';
     reporter.unchecked(path, `Without its CRD the kind is taken to be ${assumed}, going by its name.`);
     if (assumed === 'cluster-scoped') return object;
@@ -55,12 +51,8 @@ function withNamespace({ object, defaultNamespace, delivery }: InputObject, kind
   if (defaultNamespace) return { ...object, metadata: { ...metadata, namespace: defaultNamespace } };
   if (kind.namespaced && !Object.keys(metadata).some(isUnknownKey)) {
     const message = `${String(object.kind)} is namespaced, and the provider has no default namespace.`;
-    reporter.report(
-      namespaceMissing,
-      path,
-      message,
-      'set metadata.namespace, or the namespace of its SafeManifestSet.',
-    );
+    const fix = 'set metadata.namespace, or the namespace of its SafeManifestSet.';
+    reporter.report(namespaceMissing, path, message, fix);
   }
   return object;
 }
@@ -85,8 +77,8 @@ function checkAgainstKind(subject: CheckedObject): void {
   }
   // Without its kind there is no telling which form the name must have.
   if (identity.kind === undefined || !identity.group?.includes('.')) return;
-  checkCustomMetadata(Field.root(object, undefined, context), kind.namespaced);
-  checkEmbeddedModes(Field.root(object, undefined, context));
+  checkCustomMetadata(rootOf(subject), kind.namespaced);
+  checkEmbeddedModes(rootOf(subject));
   if (kind.origin === 'custom') checkCustomResource(subject, kind.version);
 }
 

@@ -1,4 +1,4 @@
-import { mapPaths, type Reporter, SILENT } from '../core/finding';
+import { mapPaths, SILENT, warningsOnly } from '../core/finding';
 import type { DeclaredObject } from '../rules/checked-object';
 import type { CheckedRelease } from '../rules/helm';
 import { helmChecks } from '../rules/helm/lazy';
@@ -55,10 +55,8 @@ function checkAcross(
 /** A copy of an input whose own objects report only warnings, and whose chart reports nothing. */
 function withoutErrors(input: CheckedInput): CheckedInput {
   const objects = namedObjectsOf(input).map((object) => {
-    const { context, rendered } = object;
-    const report: Reporter['report'] = (rule, path, message, fix, options) =>
-      context.reporter.report(rule, path, message, fix, { ...options, severity: 'warning' });
-    return { ...object, context: { ...context, reporter: rendered ? SILENT : { ...SILENT, report } } };
+    const reporter = object.rendered ? SILENT : warningsOnly(object.context.reporter);
+    return { ...object, context: { ...object.context, reporter } };
   });
   const release = input.release && { ...input.release, reporter: SILENT };
   return { ...input, reporter: SILENT, objects, chart: undefined, namedChart: undefined, release };

@@ -25,7 +25,6 @@ export interface StackContents {
 }
 
 export interface StackSource {
-  readonly name: string;
   /** Those that its inputs go to, and perhaps more. */
   readonly clusters: readonly Cluster[];
   /** It must give the same each time. */
@@ -107,12 +106,8 @@ export class Checker {
 
   /** As `indexOf`, with each reference to a name left as it is. The output rests on this one. */
   readonly writtenIndexOf = oncePer((key: string): ObjectIndex => {
-    const [index, written] = [
-      this.indexOf(key),
-      this.checkedIn(key)
-        .filter(({ input }) => !isAudited(input))
-        .flatMap(objectsOf),
-    ];
+    const index = this.indexOf(key);
+    const written = this.checkedIn(key).flatMap((checked) => (isAudited(checked.input) ? [] : objectsOf(checked)));
     return written.every((each, at) => each === index.all[at]) ? index : new ObjectIndex(written);
   });
 
@@ -121,11 +116,8 @@ export class Checker {
   /** The other clusters that may be this one. */
   private readonly perhapsSameAs = oncePer((key: string): string[] => {
     const { cluster = UNNAMED_CLUSTER } = this.clusters().get(key) ?? {};
-    const found: string[] = [];
-    for (const other of this.clusters().values()) {
-      if (compareClusters(cluster, other.cluster) === 'unknown') found.push(other.cluster.key);
-    }
-    return found;
+    const all = [...this.clusters().values()].map((other) => other.cluster);
+    return all.filter((other) => compareClusters(cluster, other) === 'unknown').map((other) => other.key);
   });
 
   private readonly checkEach = oncePer((stack: StackSource): readonly CheckedInput[] => {

@@ -13,7 +13,6 @@ export interface CheckResult extends Findings {
 /** Checks what is applied together, such as the files of one folder. `collector` may hold findings of the caller's. */
 export function check(inputs: readonly Input[], { collector = new FindingCollector() } = {}): CheckResult {
   const stack = {
-    name: '',
     clusters: inputs.map(({ cluster = UNNAMED_CLUSTER }) => cluster),
     read: () => ({ inputs, rawObjects: [], collector }),
   };

@@ -4,9 +4,8 @@ import { isKind } from '../kubernetes/identity';
 import { mayIntercept, MUTATING_KINDS, webhooksOf } from '../kubernetes/webhooks';
 import { type LabelLookup, lookupIn } from '../kubernetes/selectors';
 import type { OtherWriters } from '../providers/kubernetes/encode-manifest';
-import type { CheckedObject } from '../rules/checked-object';
+import { type CheckedObject, rootOf } from '../rules/checked-object';
 import { labelsOf, lookupKey, type ObjectIndex } from '../rules/wiring/object-index';
-import { rootOf } from '../rules/wiring/pods';
 import { idNamedBy, scaledKind } from '../rules/wiring/references';
 import { Field } from '../schema/field';
 
@@ -17,7 +16,7 @@ const webhooksIn = oncePerObject((index: ObjectIndex) =>
 const scaledIn = oncePerObject((index: ObjectIndex) => {
   const targets = index
     .ofKind('HorizontalPodAutoscaler.autoscaling', 'ScaledObject.keda.sh')
-    // Without its autoscaler the count is the program's. Where there is one, the plan finds it.
+    // An autoscaler with `count` or `forEach` may not exist. Where it does, the plan finds it.
     .filter(({ conditional }) => !conditional)
     .flatMap((scaler) => idNamedBy(rootOf(scaler).at('spec', 'scaleTargetRef', 'name'), scaledKind, scaler) ?? []);
   return new Set(targets.map(lookupKey));

@@ -51,7 +51,7 @@ const CONFIGURATION = /\.(autoscaling\.k8s\.io|traefik\.io)$/;
 function operatedBy({ identity, normalised }: DeclaredObject): PossibleObject[] {
   if (isBuiltinGroup(identity.group ?? '')) return [];
   const { cluster, namespace, name } = identity;
-  // So trust-manager and its kin spread a ConfigMap over the namespaces.
+  // A cluster-scoped one, such as trust-manager's Bundle, may put a ConfigMap of its name in any namespace.
   if (namespace === undefined) return name === undefined ? [] : [{ cluster, kind: 'ConfigMap', name }];
   const { deploysTo, onlyConfigures = CONFIGURATION.test(qualifiedKind(identity)) } = operatedKind(identity);
   const target = deploysTo && asName(valueAt(normalised, ...deploysTo));

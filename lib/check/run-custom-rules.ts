@@ -29,14 +29,8 @@ function queryObjects(
     ...(namespace === undefined ? [] : [TERMS.namespace(namespace as string)]),
     ...Object.entries(labels ?? {}).map(([key, value]) => TERMS.label(key, value)),
   ];
-  const found =
-    terms.length === 0
-      ? index.all
-      : index
-          .byLabel()
-          .having(...terms)
-          .map(({ subject }) => subject);
-  return found.flatMap(({ normalised }) => (normalised === except?.normalised ? [] : [normalised]));
+  const found = index.byLabel().having(...terms);
+  return found.map(({ subject }) => subject.normalised).filter((object) => object !== except?.normalised);
 }
 
 function runRules(
@@ -64,12 +58,8 @@ function runRules(
       });
       if (types.isPromise(result)) {
         result.catch(() => undefined);
-        reporter.report(
-          ruleFailed,
-          [],
-          `The rule ${rule.id} is async, and synth cannot wait for it.`,
-          'make it synchronous.',
-        );
+        const message = `The rule ${rule.id} is async, and synth cannot wait for it.`;
+        reporter.report(ruleFailed, [], message, 'make it synchronous.');
       }
     } catch (error) {
       const fix = 'correct the rule: any field may be missing, and any value may be a token.';
@@ -80,21 +70,13 @@ function runRules(
 
 /** `index` holds the objects of the input's cluster. */
 export function runCustomRules(checked: CheckedInput, index: ObjectIndex): void {
-  const {
-    input: { origin },
-    release,
-  } = checked;
+  const { origin } = checked.input;
+  const { release } = checked;
   if (origin.settings.rules.length === 0) return;
   for (const subject of namedObjectsOf(checked)) {
     const { normalised, context, rendered } = subject;
-    runRules(
-      origin,
-      'check',
-      normalised,
-      context.reporter,
-      (query = {}) => queryObjects(index, query, subject),
-      rendered?.file,
-    );
+    const others: RuleContext['objects'] = (query = {}) => queryObjects(index, query, subject);
+    runRules(origin, 'check', normalised, context.reporter, others, rendered?.file);
   }
   if (release === undefined) return;
   const values = mergeLayers(release.layers.flatMap((layer) => (layer.sensitive ? [] : [layer.values])));

@@ -96,6 +96,8 @@ export interface ReportOptions {
   readonly servedIn?: string;
 }
 
+export const WARNING = { severity: 'warning' } as const;
+
 /** It names no value: YAML's `1.10`, `NO` and `0022` have become 1.1, false and 18 by the time a rule sees them. */
 export const PUT_IN_QUOTES = 'put it in quotes.';
 
@@ -150,4 +152,13 @@ export function mapPaths(reporter: Reporter, change: (path: Path) => Path | unde
 /** A reporter that takes its findings through `report`, and passes on what went unchecked. */
 export function withReport(reporter: Reporter, report: Reporter['report']): Reporter {
   return { report, unchecked: (path, reason) => reporter.unchecked(path, reason) };
+}
+
+/** A reporter that passes on each finding as a warning, and nothing of what went unchecked. */
+export function warningsOnly(reporter: Reporter): Reporter {
+  return {
+    ...SILENT,
+    report: (rule, path, message, fix, options) =>
+      reporter.report(rule, path, message, fix, { ...options, ...WARNING }),
+  };
 }

@@ -29,13 +29,25 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   return best;
 }
 
-const MOST_LISTED = 12;
+/** A fix that names the nearest candidate, if there is one. */
+export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
+  const meant = nearest(word, candidates);
+  return meant === undefined ? undefined : `did you mean ${meant}?`;
+}
+
+export const MOST_LISTED = 12;
 
 /** A fix for a word that is not among the allowed ones. */
 export function suggestOneOf(word: string, allowed: readonly string[]): string {
-  const meant = nearest(word, allowed);
-  if (meant !== undefined) return `did you mean ${meant}?`;
-  return `use one of ${allowed.slice(0, MOST_LISTED).join(', ')}${allowed.length > MOST_LISTED ? ', …' : '.'}`;
+  const end = allowed.length > MOST_LISTED ? ', …' : '.';
+  return didYouMean(word, allowed) ?? `use one of ${allowed.slice(0, MOST_LISTED).join(', ')}${end}`;
+}
+
+/** The same for names that the user declares. It looks at the first 100, so that many faults in a huge list stay quick. */
+export function suggestDeclared(word: string, names: Iterable<string>): string {
+  const first: string[] = [];
+  for (const name of names) if (first.push(name) === 100) break;
+  return suggestOneOf(word, first);
 }
 
 /** The first few names, and how many more there are. */

@@ -93,6 +93,13 @@ export function partsOf(text: string | Unknown): readonly Part[] {
   return typeof text === 'string' ? [text] : text.parts;
 }
 
+/** The text with `standIn` in the place of each expression. */
+export function withStandIn(text: string | Unknown, standIn: string): string {
+  return typeof text === 'string'
+    ? text
+    : text.parts.map((part) => (typeof part === 'string' ? part : standIn)).join('');
+}
+
 /** `<var.name>`, for a token that is just a variable or an attribute. Any other may hold a literal secret. */
 export function referenceIn(token: Unknown): string | undefined {
   return /^[A-Za-z_][\w-]*(\.[\w-]+)+$/.test(token.whole?.hcl ?? '') ? token.toString() : undefined;

@@ -78,6 +78,11 @@ export function fingerprint(value: Value | undefined): string {
   return `{${entries.join(',')}}`;
 }
 
+/** Whether both are text, and not the same. A token may turn out equal to anything. */
+export function textsDiffer(a: Value | undefined, b: Value | undefined): boolean {
+  return typeof a === 'string' && typeof b === 'string' && a !== b;
+}
+
 /** The kind of a value, for a message: "a list". */
 export function kindOf(value: Value | undefined): string {
   if (value === undefined || value === null) return 'null';

@@ -1,7 +1,8 @@
 /** Read from Argo CD 3.5.1. It has no webhook: it stores each object, and reports on it as a condition. */
+import { textsDiffer } from '../core/value';
 import { describeObject } from '../kubernetes/identity';
+import { rootOf } from '../rules/checked-object';
 import { readYaml } from '../rules/embedded/syntax';
-import { rootOf } from '../rules/wiring/pods';
 import type { Field } from '../schema/field';
 import { anyFilled, demand } from '../rules/builtin/dsl/relations';
 import { type Check, each, forbid, required } from '../rules/builtin/dsl/values';
@@ -68,7 +69,7 @@ function checkProject(application: Field, { index }: Neighbours): void {
   const refuse = (field: Field, message: string, list: string): void =>
     field.report(operatorFails, `${which} ${message}.`, `add it to the project's ${list}.`);
 
-  const isApart = typeof project.identity.namespace === 'string' && project.identity.namespace !== namespace.text;
+  const isApart = textsDiffer(project.identity.namespace, namespace.text);
   if (isApart && namespace.text && noneTakes(spec.get('sourceNamespaces'), namespace)) {
     refuse(namespace, 'takes no Applications from this namespace', 'sourceNamespaces');
   }

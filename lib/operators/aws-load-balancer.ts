@@ -2,7 +2,7 @@
 import { isJson, isRecord } from '../core/value';
 import { describeObject } from '../kubernetes/identity';
 import { parseCidr } from '../kubernetes/formats/ip';
-import { rootOf } from '../rules/wiring/pods';
+import { rootOf } from '../rules/checked-object';
 import { idNamedBy } from '../rules/wiring/references';
 import type { Field } from '../schema/field';
 import { maxBytes } from '../rules/builtin/dsl/relations';

@@ -167,11 +167,8 @@ function madeFor(cluster: Field): MadeObject[] {
 
 const startsWithSeconds: Check = (schedule) => {
   if (schedule.text === undefined || words(schedule.text).length !== 5) return;
-  report(
-    schedule,
-    'The first field is seconds, so this runs far more often than in a CronJob.',
-    `write "0 ${schedule.text}".`,
-  );
+  const message = 'The first field is seconds, so this runs far more often than in a CronJob.';
+  report(schedule, message, `write "0 ${schedule.text}".`);
 };
 
 const otherNameThanCluster: Check = (pooler) => {

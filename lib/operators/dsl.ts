@@ -6,7 +6,7 @@ import { isJson, own, type Value } from '../core/value';
 import { parseQuantity } from '../kubernetes/formats/quantity';
 import { demand, eachEntry, whenSet } from '../rules/builtin/dsl/relations';
 import { all, type Check, fields, form, oneOf, optional, unlessEmpty } from '../rules/builtin/dsl/values';
-import { byField, refuse, words } from '../rules/embedded/config-schema';
+import { atMostOneThat, byField, refuse, words } from '../rules/embedded/config-schema';
 import { REGEX_ADVICE } from '../rules/embedded/prometheus/values';
 import type { Field } from '../schema/field';
 import { parseGoDuration } from '../schema/formats/go-time';
@@ -14,7 +14,8 @@ import { isValidPattern } from '../schema/formats/pattern';
 import * as rules from './rules';
 
 export { fieldsAt, ingressClassOf } from '../rules/wiring/fields-at';
-export { needs, refuse as report, unique, words } from '../rules/embedded/config-schema';
+export { unique } from '../rules/builtin/dsl/relations';
+export { needs, refuse as report, words } from '../rules/embedded/config-schema';
 
 const OPERATOR_RULES = new Set<RuleInfo>(Object.values(rules));
 
@@ -51,12 +52,12 @@ export function unlessSetting(setting: string, ...checks: Check[]): Check {
 /** A key may name several fields, with spaces between them. */
 export type Rows = Readonly<Record<string, Check | Check[]>>;
 
-function spread(rows: Rows): Record<string, Check> {
+function checksByField(rows: Rows): Record<string, Check> {
   return byField(Object.entries(rows).map(([keys, checks]) => [keys, all(...[checks].flat())]));
 }
 
 /** A map that is checked even where it is missing. */
-export const struct = (rows: Rows, ...relations: Check[]): Check => fields(spread(rows), ...relations);
+export const struct = (rows: Rows, ...relations: Check[]): Check => fields(checksByField(rows), ...relations);
 /** A map that may be left out. */
 export const section = (rows: Rows, ...relations: Check[]): Check => whenSet(struct(rows, ...relations));
 
@@ -68,12 +69,7 @@ export function unwanted(message: string, fix = 'remove it.'): Check {
 }
 
 /** At most one of these fields is set to something other than Go's zero. */
-export function atMostOneFilled(...keys: string[]): Check {
-  return (field) => {
-    const [first, ...others] = keys.map((key) => field.get(key)).filter((member) => member.isFilled);
-    for (const other of others) refuse(other, `This may not be set beside ${first?.name}.`, 'remove one of the two.');
-  };
-}
+export const atMostOneFilled = (...keys: string[]): Check => atMostOneThat(({ isFilled }) => isFilled, keys);
 
 /** Where the first field is filled, the second must be. */
 export function implies(given: string, needed: string): Check {
@@ -190,7 +186,7 @@ function isNearPrefix(written: string, prefix: string): boolean {
  * stands for any ending. `isComplete` says that no version has a key beyond the rows.
  */
 export function annotationsOf(prefix: string, rows: Rows, isComplete = false): Check {
-  const table = spread(rows);
+  const table = checksByField(rows);
   const known = Object.keys(table);
   return optional((annotations) => {
     for (const entry of annotations.entries) {

@@ -1,6 +1,6 @@
 /** Read from external-secrets 2.9.0. */
 import { suggestOneOf } from '../core/suggest';
-import { parseTemplate, pipelinesIn } from '../helm/templates/parse';
+import { readPipelines } from '../rules/embedded/prometheus/alert-template';
 import { stated } from '../rules/wiring/references';
 import type { Field } from '../schema/field';
 import { anyFilled, eachEntry, forbidSet } from '../rules/builtin/dsl/relations';
@@ -16,15 +16,9 @@ function fetchedKeys(spec: Field): string[] | undefined {
 }
 
 function checkTemplate(field: Field, keys: readonly string[] | undefined): void {
-  if (!field.text?.includes('{{')) return;
-  const template = parseTemplate(field.text);
-  if (template === undefined) {
-    return report(field, 'This Go template does not parse.', 'close each {{, quote and bracket, and end each block.');
-  }
-  const pipelines = pipelinesIn(template);
   // Inside range, with and define, the dot is something else.
-  const movesDot = /\{\{-?\s*(else\s+)?(range|with|define|block)\b/.test(field.text);
-  for (const term of pipelines.flatMap(({ commands }) => commands.flat())) {
+  const movesDot = /\{\{-?\s*(else\s+)?(range|with|define|block)\b/.test(field.text ?? '');
+  for (const term of readPipelines(field).flatMap(({ commands }) => commands.flat())) {
     const [name] = term.kind === 'field' && term.from === '.' ? term.names : [];
     if (name?.includes('-')) report(field, "A name after a dot can't hold a dash.", `write index . "${name}".`);
     else if (name && keys && !movesDot && !keys.includes(name)) {

@@ -25,7 +25,7 @@ import {
   required,
   unlessEmpty,
 } from '../rules/builtin/dsl/values';
-import { rootOf } from '../rules/wiring/pods';
+import { rootOf } from '../rules/checked-object';
 import type { Field } from '../schema/field';
 import {
   atMostOneFilled,
@@ -158,8 +158,7 @@ const server = struct(
   tlsFitsProtocol,
 );
 
-const portNamesDiffer: Check = ({ root }) =>
-  reportRepeats(fieldsAt(root, 'spec.servers[].port.name'), 'port name', ({ text }) => text);
+const portNamesDiffer: Check = ({ root }) => reportRepeats(fieldsAt(root, 'spec.servers[].port.name'), 'port name');
 
 const hasClientCertificate: Check = (tls) =>
   tls.get('mode').text === 'MUTUAL' && tls.get('credentialName').isEmpty && needs('clientCertificate privateKey')(tls);
@@ -209,11 +208,8 @@ function checkSubsets(object: Field, { subject, index, otherSources }: Neighbour
       continue;
     if (otherSources.mayHaveAny(subject, 'DestinationRule', undefined)) return;
     const fix = names.length > 0 ? suggestOneOf(subset.text, names as string[]) : 'add it there.';
-    subset.report(
-      operatorFails,
-      `The host's DestinationRule has no subset ${subset.shown}, so requests get a 503.`,
-      fix,
-    );
+    const message = `The host's DestinationRule has no subset ${subset.shown}, so requests get a 503.`;
+    subset.report(operatorFails, message, fix);
   }
 }
 

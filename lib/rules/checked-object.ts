@@ -1,7 +1,7 @@
 import type { ValueMap } from '../core/value';
 import type { ObjectId } from '../kubernetes/identity';
 import type { Kind } from '../kubernetes/kind';
-import type { CheckContext } from '../schema/field';
+import { type CheckContext, Field } from '../schema/field';
 
 /** How an object reaches the cluster, which picks its rules. */
 export type Delivery =
@@ -67,4 +67,9 @@ export interface DeclaredObject extends Pick<
   readonly onlyKeys?: boolean;
   /** It was there before the App. */
   readonly isImported?: boolean;
+}
+
+/** The object as it is written, for checks that need no schema. */
+export function rootOf({ object, context }: CheckedObject): Field {
+  return Field.root(object, undefined, context);
 }

@@ -148,7 +148,6 @@ export class CheckedApp {
   private readonly checker = once(() => new Checker(once(() => this.stacksIn(this.root).map(this.sourceOf))));
 
   private readonly sourceOf = oncePer((stack: TerraformStack): StackSource => ({
-    name: stack.node.path,
     clusters: this.clustersOf(stack).all(),
     read: () => this.read(stack),
   }));

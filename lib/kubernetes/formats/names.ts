@@ -30,6 +30,12 @@ export const DNS_SUBDOMAIN: TextForm = {
   test: (text) => text.length <= 253 && SUBDOMAIN.test(text),
 };
 
+/** It may end with the dot of the root. */
+export const ROOTED_DNS_NAME: TextForm = {
+  ...DNS_SUBDOMAIN,
+  test: (text) => DNS_SUBDOMAIN.test(text.replace(/\.$/, '')),
+};
+
 export const QUALIFIED_NAME: TextForm = {
   name: 'a qualified name',
   advice:
@@ -41,6 +47,9 @@ export const QUALIFIED_NAME: TextForm = {
     return name.length <= 63 && NAME_PART.test(name) && (slash < 0 || DNS_SUBDOMAIN.test(text.slice(0, slash)));
   },
 };
+
+/** As the key of an annotation is, whose prefix may have capitals. */
+export const ANY_CASE_NAME: TextForm = { ...QUALIFIED_NAME, test: (text) => QUALIFIED_NAME.test(text.toLowerCase()) };
 
 export const LABEL_VALUE: TextForm = {
   name: 'a label value',

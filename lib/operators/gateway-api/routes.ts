@@ -1,11 +1,11 @@
 /** Whether a Gateway takes a route, and whether a reference may cross namespaces. */
-import { own } from '../../core/value';
+import { own, textsDiffer } from '../../core/value';
 import { describeObject, isKind } from '../../kubernetes/identity';
 import { lookupIn, requirementsOf, selects } from '../../kubernetes/selectors';
+import { rootOf } from '../../rules/checked-object';
 import type { Link } from '../../rules/wiring/relations';
 import type { Field } from '../../schema/field';
-import { labelsOf, TERMS } from '../../rules/wiring/object-index';
-import { rootOf } from '../../rules/wiring/pods';
+import { labelsOf } from '../../rules/wiring/object-index';
 import { missingReferenceGrant, routeNotAccepted } from '../../rules/wiring/rules';
 
 export const GATEWAY_GROUP = 'gateway.networking.k8s.io';
@@ -40,10 +40,7 @@ function admitsKind(listener: Field, { user }: Link): boolean {
   return kinds.isUnknown || kinds.items.some((each) => (each.get('kind').text ?? kind) === kind);
 }
 
-const areApart = ({ user, target }: Link): boolean => {
-  const [ours, theirs] = [user.identity.namespace, target.identity.namespace];
-  return typeof ours === 'string' && typeof theirs === 'string' && ours !== theirs;
-};
+const areApart = ({ user, target }: Link): boolean => textsDiffer(user.identity.namespace, target.identity.namespace);
 
 function admitsNamespace(listener: Field, link: Link): boolean {
   return listener.at('allowedRoutes', 'namespaces', 'from').textOr('Same') !== 'Same' || !areApart(link);
@@ -126,20 +123,12 @@ export function checkGrant(link: Link): void {
   if (!areApart(link) || parents.some((parent) => parent.get('kind').textOr('Gateway') !== 'Gateway')) return;
   const mayBe = (field: Field, value: unknown): boolean => field.isUnknown || field.value === value;
   const mayHave = (list: Field, fits: (item: Field) => boolean): boolean => list.isUnknown || list.items.some(fits);
-  const grants = index.byLabel().having(TERMS.kind('ReferenceGrant'), TERMS.namespace(target.identity.namespace));
-  const isGranted = grants.some(({ subject }) => {
-    const spec = rootOf(subject).get('spec');
-    return (
-      mayHave(
-        spec.get('from'),
-        (from) => mayBe(from.get('kind'), user.identity.kind) && mayBe(from.get('namespace'), user.identity.namespace),
-      ) &&
-      mayHave(
-        spec.get('to'),
-        (to) => mayBe(to.get('kind'), target.identity.kind) && mayEqual(to.get('name'), holder.get('name')),
-      )
-    );
-  });
+  const isFromUser = (from: Field): boolean =>
+    mayBe(from.get('kind'), user.identity.kind) && mayBe(from.get('namespace'), user.identity.namespace);
+  const isToTarget = (to: Field): boolean =>
+    mayBe(to.get('kind'), target.identity.kind) && mayEqual(to.get('name'), holder.get('name'));
+  const grants = index.inNamespace(target.identity.namespace, 'ReferenceGrant').map((each) => rootOf(each).get('spec'));
+  const isGranted = grants.some((spec) => mayHave(spec.get('from'), isFromUser) && mayHave(spec.get('to'), isToTarget));
   if (isGranted || otherSources.mayHaveAny(user, 'ReferenceGrant', target.identity.namespace)) return;
   const message = `${describeObject(target.identity)} is in another namespace, and no ReferenceGrant of the App allows this reference.`;
   const fix = `add a ReferenceGrant to ${String(target.identity.namespace)}, from the ${user.identity.kind}s of ${String(user.identity.namespace)}. If something else creates it, name it in Checks.external.`;

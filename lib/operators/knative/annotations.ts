@@ -54,8 +54,8 @@ const shortClass = ignores(
 );
 
 const scalesAgree: Check = (map) => {
-  const at = (...keys: string[]): Field =>
-    map.get(`${AUTOSCALING}/${keys.find((key) => map.has(`${AUTOSCALING}/${key}`))}`);
+  const at = (key: string, olderKey = key): Field =>
+    map.get(`${AUTOSCALING}/${map.has(`${AUTOSCALING}/${key}`) ? key : olderKey}`);
   const [min, activation] = [at('min-scale', 'minScale'), at('activation-scale')];
   // A maximum of 0 is none.
   const most = integerIn(at('max-scale', 'maxScale')) || undefined;

@@ -15,26 +15,18 @@ const monitored: Selection['namespaces'] = (spec, user) => {
 /** A kind that a Prometheus reads through the two selectors whose names start so. */
 const selectedBy = (prefix: string): OperatedKind => ({ onlyConfigures: true, checkWithOthers: checkSelected(prefix) });
 
-const monitor = (prefix: string, selects: Selection['selects'], checkPorts: Selection['checkPorts']): OperatedKind => ({
-  ...selectedBy(prefix),
-  selectors: [{ path: 'spec.selector', selects, namespaces: monitored, checkPorts }],
-});
+const monitor = (prefix: string, selects: 'Service' | 'Pod', ports: string): OperatedKind => {
+  const checkPorts = portsAt(ports, selects === 'Pod' ? 'pod' : selects);
+  return { ...selectedBy(prefix), selectors: [{ path: 'spec.selector', selects, namespaces: monitored, checkPorts }] };
+};
 
 export const operator: Operator = {
   name: 'The Prometheus operator',
   checksEmbedded: true,
   allKinds: { scope: 'Namespaced', holdsData: false, check: checkSpec },
   kinds: {
-    'ServiceMonitor.monitoring.coreos.com': monitor(
-      'serviceMonitor',
-      'Service',
-      portsAt('endpoints[].port', 'Service'),
-    ),
-    'PodMonitor.monitoring.coreos.com': monitor(
-      'podMonitor',
-      'Pod',
-      portsAt('podMetricsEndpoints[].port|portNumber', 'pod'),
-    ),
+    'ServiceMonitor.monitoring.coreos.com': monitor('serviceMonitor', 'Service', 'endpoints[].port'),
+    'PodMonitor.monitoring.coreos.com': monitor('podMonitor', 'Pod', 'podMetricsEndpoints[].port|portNumber'),
     'Probe.monitoring.coreos.com': selectedBy('probe'),
     'ScrapeConfig.monitoring.coreos.com': selectedBy('scrapeConfig'),
     'PrometheusRule.monitoring.coreos.com': selectedBy('rule'),

@@ -1,10 +1,9 @@
 /** A Prometheus of the operator reads only the monitors and rules that it selects, and says nothing of the others. */
-import { unknownsIn, valueAt } from '../../core/value';
+import { textsDiffer, unknownsIn, valueAt } from '../../core/value';
 import { describeObject } from '../../kubernetes/identity';
 import { isMet, lookupIn, requirementsOf } from '../../kubernetes/selectors';
-import type { CheckedObject } from '../../rules/checked-object';
+import { type CheckedObject, rootOf } from '../../rules/checked-object';
 import { MOST_COMPARED } from '../../rules/wiring/near-names';
-import { rootOf } from '../../rules/wiring/pods';
 import { unselectedMonitor } from '../../rules/wiring/rules';
 import type { OperatedKind } from '../operator';
 
@@ -19,8 +18,8 @@ function fixFor(subject: CheckedObject, reader: CheckedObject, prefix: string): 
   if (unmet.some(({ operator }) => operator !== 'In')) return `give it labels that the ${prefix}Selector takes.`;
   if (unmet.length > 0)
     return `add the label ${unmet.map(({ key, values }) => `${key}: ${values[0]?.text}`).join(' and ')}.`;
-  const [ours, theirs] = [subject.identity.namespace, reader.identity.namespace];
-  const isApart = typeof ours === 'string' && typeof theirs === 'string' && ours !== theirs;
+  const theirs = reader.identity.namespace;
+  const isApart = textsDiffer(subject.identity.namespace, theirs);
   if (!isApart || !spec.get(`${prefix}NamespaceSelector`).isAbsent) return undefined;
   return `put it in ${theirs}, or set the ${reader.identity.kind}'s ${prefix}NamespaceSelector.`;
 }

@@ -1,9 +1,10 @@
 /** The Prometheus operator's kinds, as far as they hold what the operator, Prometheus or Alertmanager would refuse. */
 import { own } from '../../core/value';
+import { unique } from '../../rules/builtin/dsl/relations';
 import type { Check } from '../../rules/builtin/dsl/values';
 import { checkDefined, GROUP_BY, routesFrom } from '../../rules/embedded/alertmanager/routes';
 import { checkConfig } from '../../rules/embedded/check-config';
-import { type ConfigSchema, type Fields, list, needs, partial, TEXT, unique } from '../../rules/embedded/config-schema';
+import { type ConfigSchema, type Fields, list, needs, partial, TEXT } from '../../rules/embedded/config-schema';
 import { RELABELINGS } from '../../rules/embedded/prometheus/relabel';
 import { RULE_SPEC } from '../../rules/embedded/prometheus/rule-groups';
 import { checkTimeout, OPTIONAL_DURATION, REGEX } from '../../rules/embedded/prometheus/values';

@@ -38,22 +38,15 @@ function isMeantForTerraform({ hcl }: Expression): boolean {
 }
 
 export function checkTemplates(value: Value, path: Path, reporter: Reporter): void {
-  visitLeaves(
-    value,
-    (leaf, at) => {
-      if (!(leaf instanceof Unknown)) return;
-      // In the content of a dynamic block, the block's own name is a variable.
-      if (leaf.expressions.every(isMeantForTerraform) || (at.includes('dynamic') && at.includes('content'))) return;
-      const message = 'Terraform reads the ${…} or %{…} in this text as a template, and fails on it or evaluates it.';
-      reporter.report(
-        unescapedTemplate,
-        at,
-        message,
-        'use the safe construct, where text is literal, or write $${ and %%{.',
-      );
-    },
-    [...path],
-  );
+  const visit: LeafVisitor = (leaf, at) => {
+    if (!(leaf instanceof Unknown)) return;
+    // In the content of a dynamic block, the block's own name is a variable.
+    if (leaf.expressions.every(isMeantForTerraform) || (at.includes('dynamic') && at.includes('content'))) return;
+    const message = 'Terraform reads the ${…} or %{…} in this text as a template, and fails on it or evaluates it.';
+    const fix = 'use the safe construct, where text is literal, or write $${ and %%{.';
+    reporter.report(unescapedTemplate, at, message, fix);
+  };
+  visitLeaves(value, visit, [...path]);
 }
 
 type Repair = (path: Path, written: Value, stored: Value | undefined) => void;
@@ -89,26 +82,17 @@ function checkRepairs({ object, normalised, context }: CheckedObject, computedFi
 
 function checkTypedMode(mode: string | number, path: Path, reporter: Reporter): void {
   const text = String(mode);
-  const meant = meantAsDecimal(text);
-  if (!/^0[0-7]*$/.test(text) || parseInt(text, 8) > 0o777) {
-    const octal = meant ?? (/^[0-7]{3}$/.test(text) ? parseInt(text, 8) : 0o644);
-    reporter.report(
-      fileMode,
-      path,
-      `The provider takes octal text from '00' to '0777', not ${quote(mode)}.`,
-      `write '${octalMode(octal)}'.`,
-    );
+  const [bits, meant] = [parseInt(text, 8), meantAsDecimal(text)];
+  if (!/^0[0-7]*$/.test(text) || bits > 0o777) {
+    const message = `The provider takes octal text from '00' to '0777', not ${quote(mode)}.`;
+    const octal = meant ?? (/^[0-7]{3}$/.test(text) ? bits : 0o644);
+    reporter.report(fileMode, path, message, `write '${octalMode(octal)}'.`);
   } else if (meant !== undefined) {
-    const message = `'${text}' is octal, so ${symbolicMode(parseInt(text, 8))}. kubectl shows modes in decimal, where ${Number(text)} is ${octalMode(meant)}.`;
+    const message = `'${text}' is octal, so ${symbolicMode(bits)}. kubectl shows modes in decimal, where ${Number(text)} is ${octalMode(meant)}.`;
     reporter.report(decimalFileMode, path, message, `write '${octalMode(meant)}'.`, { severity: 'error' });
-  } else if (text !== `0${parseInt(text, 8).toString(8)}`) {
-    const fix = `write '0${parseInt(text, 8).toString(8)}'.`;
-    reporter.report(
-      fileMode,
-      path,
-      'The provider reads this mode back in another spelling, so every plan shows a change.',
-      fix,
-    );
+  } else if (text !== `0${bits.toString(8)}`) {
+    const message = 'The provider reads this mode back in another spelling, so every plan shows a change.';
+    reporter.report(fileMode, path, message, `write '0${bits.toString(8)}'.`);
   }
 }
 
@@ -116,11 +100,8 @@ function checkTypedModes(spec: Value, reporter: Reporter): void {
   const visit: LeafVisitor = (leaf, path, isKey) => {
     const isMode = !isKey && (path.at(-1) === 'default_mode' || (path.at(-1) === 'mode' && path.at(-3) === 'items'));
     if (!isMode || !path.includes('volume') || (typeof leaf !== 'string' && typeof leaf !== 'number')) return;
-    checkTypedMode(
-      leaf,
-      path.map((step) => (typeof step === 'string' ? camelCase(step) : step)),
-      reporter,
-    );
+    const props = path.map((step) => (typeof step === 'string' ? camelCase(step) : step));
+    checkTypedMode(leaf, props, reporter);
   };
   visitLeaves(spec, visit, ['spec']);
 }

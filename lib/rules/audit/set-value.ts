@@ -1,6 +1,6 @@
 import type { Reporter, RuleInfo, Severity } from '../../core/finding';
 import type { Path } from '../../core/path';
-import { Unknown } from '../../core/unknown';
+import { Unknown, withStandIn } from '../../core/unknown';
 import { kindOf, type Value } from '../../core/value';
 import { UNDECIDED } from '../../helm/values/coalesce';
 import { autoTyped, splitUnescaped, unescape } from '../../providers/helm/set-syntax';
@@ -28,9 +28,6 @@ export const TEXT_MAP = /(?:annotations|labels|nodeSelector)$/i;
 const HOLE = '\ufffc';
 const SECRET = new Unknown([{ hcl: 'set_sensitive', sensitive: true, knownAtPlan: true }], 'any');
 
-const withHoles = ({ parts }: Unknown): string =>
-  parts.map((part) => (typeof part === 'string' ? part : HOLE)).join('');
-
 /** Reads the value of one entry. No message shows it, since it may be secret. */
 export class SetValueReader {
   private failed = false;
@@ -50,7 +47,7 @@ export class SetValueReader {
         [prop, index, 'value'],
         'Helm reads commas, braces and backslashes in what a token yields as syntax.',
       );
-    const text = (item: Value): string => (item instanceof Unknown ? withHoles(item) : String(item ?? ''));
+    const text = (item: Value): string => (item instanceof Unknown ? withStandIn(item, HOLE) : String(item ?? ''));
     let result: Value;
     if (Array.isArray(value)) result = this.readList(value.filter((item) => item !== null).map(text));
     else if (type === 'literal') result = parseYaml(text(value), prop, 'helm').documents[0]?.value ?? null;
@@ -70,11 +67,8 @@ export class SetValueReader {
       const [inside = '', ...after] = splitUnescaped(text.slice(1), '}');
       if (after.length === 1 && after[0] === '' && !/^\s*(?:"[^"]*"\s*:|[\w./-]+: |\w+=~?")/.test(inside))
         return this.readBraces(inside);
-      this.report(
-        setSyntax,
-        'Helm reads a value that starts with { as a list.',
-        `put a backslash before that brace and each comma, ${OR_DATA}`,
-      );
+      const fix = `put a backslash before that brace and each comma, ${OR_DATA}`;
+      this.report(setSyntax, 'Helm reads a value that starts with { as a list.', fix);
     }
     if (/^\[.*\]$/s.test(text)) this.checkBrackets(text);
     return this.readScalar(text);
@@ -97,12 +91,8 @@ export class SetValueReader {
       if (argument === undefined || item.trim().startsWith('-')) return;
       const isContinuation = shape(item) === shape(argument) && shape(item) !== 'x';
       const message = `Item ${index + 1} of this list seems to be the rest of the flag before it, cut off at a comma.`;
-      this.report(
-        setSyntax,
-        message,
-        `put a backslash before that comma, ${OR_DATA}`,
-        isContinuation ? 'error' : 'warning',
-      );
+      const severity = isContinuation ? 'error' : 'warning';
+      this.report(setSyntax, message, `put a backslash before that comma, ${OR_DATA}`, severity);
     });
     return this.readList(items);
   }
@@ -137,17 +127,11 @@ export class SetValueReader {
     const [parent = '', key = ''] = ['', ...this.path].slice(-2).map(String);
     const wantsText = value !== null && (TEXT_MAP.test(parent) || /(?:password|token|secret)$/i.test(key));
     if (typeof value !== 'string' && (wantsText || String(value) !== text)) {
-      this.report(
-        setRetyped,
-        `Helm turns this text into ${kindOf(value)}.`,
-        `give the entry the type string, ${OR_DATA}`,
-      );
+      const message = `Helm turns this text into ${kindOf(value)}.`;
+      this.report(setRetyped, message, `give the entry the type string, ${OR_DATA}`);
     } else if (/^-?\d+\.\d+$/.test(text) && !/tag$|version$|cpu$/i.test(key) && !wantsText) {
-      this.report(
-        setRetyped,
-        'A number with a fraction reaches the chart as a string.',
-        `put it in values, ${OR_DATA}`,
-      );
+      const message = 'A number with a fraction reaches the chart as a string.';
+      this.report(setRetyped, message, `put it in values, ${OR_DATA}`);
     }
     return value;
   }

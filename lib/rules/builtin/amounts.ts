@@ -1,6 +1,6 @@
 /** The names and amounts of resources. */
 import { QUALIFIED_NAME, type TextForm } from '../../kubernetes/formats/names';
-import { parseQuantity, roundToMilli } from '../../kubernetes/formats/quantity';
+import { formatQuantity, parseQuantity, roundToMilli } from '../../kubernetes/formats/quantity';
 import type { Field } from '../../schema/field';
 import { outOfRange } from '../../schema/rules';
 import type { Check } from './dsl/values';
@@ -12,6 +12,10 @@ export function amountOf({ value }: Field): bigint | undefined {
   const quantity = parseQuantity(value === null ? 0 : value);
   return quantity && roundToMilli(quantity).nanos;
 }
+
+/** An amount in the notation of the quantity that it is compared with. */
+export const formatLike = (nanos: bigint, like: Field): string =>
+  formatQuantity({ nanos, notation: parseQuantity(like.value)?.notation ?? 'decimal' });
 
 function amountThat(holds: (amount: bigint) => boolean, fault: string, fix: string): Check {
   return (field) => {
@@ -25,6 +29,11 @@ export const positiveQuantity = amountThat((amount) => amount > 0n, 'not above z
 export const wholeQuantity = amountThat((amount) => amount % ONE === 0n, 'a fraction', 'use a whole number.');
 
 export const isNativeResource = (name: string): boolean => !name.includes('/') || name.includes('kubernetes.io/');
+
+export const isHugePages = (name: string): boolean => name.startsWith('hugepages-');
+
+/** Whether a request for it may be below the limit. */
+export const canOvercommit = (name: string): boolean => isNativeResource(name) && !isHugePages(name);
 
 /** A device or the like, which is counted in whole units. */
 export function isExtendedResource(name: string): boolean {

@@ -2,7 +2,7 @@ import type { StoredKind } from '../../core/stored-schemas';
 import { editDistance, nearest } from '../../core/suggest';
 import { Unknown } from '../../core/unknown';
 import { kindOf, quote, type ValueMap } from '../../core/value';
-import { DNS_1035_LABEL, DNS_SUBDOMAIN } from '../../kubernetes/formats/names';
+import { DNS_1035_LABEL, DNS_SUBDOMAIN, KIND_NAME } from '../../kubernetes/formats/names';
 import { groupOf } from '../../kubernetes/identity';
 import { isBuiltinGroup, type Kind } from '../../kubernetes/kind';
 import {
@@ -42,28 +42,24 @@ function maturity(apiVersion: string): number {
   return Number(major) * 300 + ['alpha', 'beta', undefined].indexOf(stage) * 100 + Number(count);
 }
 
+function nearestKind(kind: string): string | undefined {
+  const kinds = allBuiltinKinds().map((known) => known.kind);
+  return nearest(kind, kinds);
+}
+
 /** Whether a version after the bundled ones may add this: a later version of a known kind, or a kind like no other. */
 function looksNew(apiVersion: string, kind: string): boolean {
-  const all = allBuiltinKinds();
-  const inGroup = all.filter((known) => groupOf(known.apiVersion) === groupOf(apiVersion));
+  const inGroup = allBuiltinKinds().filter((known) => groupOf(known.apiVersion) === groupOf(apiVersion));
   const earlier = inGroup.filter((known) => known.kind === kind);
   if (earlier.length > 0) return earlier.every((known) => maturity(known.apiVersion) < maturity(apiVersion));
   if (inGroup.length === 0 || Number.isNaN(maturity(apiVersion)) || kind === 'PodSecurityPolicy') return false;
-  return (
-    nearest(
-      kind,
-      all.map((known) => known.kind),
-    ) === undefined
-  );
+  return nearestKind(kind) === undefined;
 }
 
 /** A version before the bundled ones may have anything. One after them has only what they have, and what is new. */
-function certainty(
-  { target: { kubernetes: minor, cluster } }: CheckContext,
-  isNew = false,
-): { severity: 'error' | 'warning' } {
+function severityOfMissing({ kubernetes: minor, cluster }: CheckContext['target'], isNew = false): 'error' | 'warning' {
   const mayExist = minor < OLDEST_MINOR || (minor > NEWEST_MINOR && isNew);
-  return { severity: mayExist && cluster === undefined ? 'warning' : 'error' };
+  return mayExist && cluster === undefined ? 'warning' : 'error';
 }
 
 function lookUpBuiltin(apiVersion: string, kind: string, stored: StoredKind, context: CheckContext): Kind {
@@ -90,7 +86,7 @@ function lookUpBuiltin(apiVersion: string, kind: string, stored: StoredKind, con
       ['apiVersion'],
       `Kubernetes 1.${bundledMinor(minor)} ${optIn ? 'by default ' : ''}does not serve ${kind} in ${apiVersion}.${others}`,
       replacement === undefined ? `${otherwise}.` : `use ${replacement}, or ${otherwise}.`,
-      { ...certainty(context), servedIn: replacement },
+      { severity: severityOfMissing(context.target), servedIn: replacement },
     );
     if (!optIn) return UNKNOWN;
   }
@@ -118,48 +114,44 @@ function reportMissingBuiltin(apiVersion: string, kind: string, context: CheckCo
   const { reporter } = context;
   const minor = context.target.kubernetes;
   const message = `Kubernetes 1.${bundledMinor(minor)} has no ${quote(kind)} in ${quote(apiVersion)}.`;
-  const severity = certainty(context, looksNew(apiVersion, kind));
-  const replacement = servedVersion(kind, minor);
-  if (replacement !== undefined) {
-    return reporter.report(apiNotServed, ['apiVersion'], message, `use ${replacement}.`, {
-      ...severity,
-      servedIn: replacement,
-    });
+  const severity = severityOfMissing(context.target, looksNew(apiVersion, kind));
+  const servedIn = servedVersion(kind, minor);
+  if (servedIn !== undefined) {
+    return reporter.report(apiNotServed, ['apiVersion'], message, `use ${servedIn}.`, { severity, servedIn });
   }
-  const kinds = allBuiltinKinds().map((candidate) => candidate.kind);
-  const meant = nearest(kind, kinds);
+  const meant = nearestKind(kind);
   const fix =
     kind === 'PodSecurityPolicy'
       ? 'use Pod Security Admission: label the Namespace with pod-security.kubernetes.io/enforce.'
       : meant !== undefined && meant !== kind
         ? `did you mean ${meant}?`
         : `correct it; or if your cluster has it, ${NAME_YOUR_VERSION} or give its CRD to addCrds().`;
-  reporter.report(unknownKind, ['kind'], message, fix, severity);
+  reporter.report(unknownKind, ['kind'], message, fix, { severity });
 }
 
-const oneSlipApart = (a: string, b: string): boolean =>
+const oneTypoApart = (a: string, b: string): boolean =>
   editDistance(a.toLowerCase(), b.toLowerCase(), 1) <= (a.length > 5 ? 1 : 0);
 
 /** Reports a kind that no CRD elsewhere can account for: it is malformed, or one typo away from a kind that we know. */
-function reportSlip(apiVersion: string, kind: string, crds: readonly Crd[], context: CheckContext): boolean {
+function reportMisspeltKind(apiVersion: string, kind: string, crds: readonly Crd[], context: CheckContext): boolean {
   const group = groupOf(apiVersion);
   const report = (field: string, fix: string): true => {
     context.reporter.report(unknownKind, [field], `There is no ${quote(kind)} in ${quote(apiVersion)}.`, fix);
     return true;
   };
-  const otherKind = crds.find((crd) => crd.group === group && oneSlipApart(crd.kind, kind));
+  const otherKind = crds.find((crd) => crd.group === group && oneTypoApart(crd.kind, kind));
   if (otherKind) return report('kind', `did you mean ${otherKind.kind}?`);
-  const otherGroup = crds.find((crd) => crd.kind === kind && oneSlipApart(crd.group, group));
+  const otherGroup = crds.find((crd) => crd.kind === kind && oneTypoApart(crd.group, group));
   if (otherGroup) return report('apiVersion', `did you mean the group ${otherGroup.group}?`);
   // The storage version migrator's own CRD has the name of a built-in kind.
   const builtin = group === 'migration.k8s.io' ? undefined : servedVersion(kind, context.target.kubernetes);
-  if (builtin !== undefined && (group.endsWith('.k8s.io') || oneSlipApart(groupOf(builtin), group))) {
+  if (builtin !== undefined && (group.endsWith('.k8s.io') || oneTypoApart(groupOf(builtin), group))) {
     return report('apiVersion', `did you mean ${builtin}?`);
   }
   if (!DNS_SUBDOMAIN.test(group) || !DNS_1035_LABEL.test(apiVersion.slice(group.length + 1))) {
     return report('apiVersion', 'write group/version in lower case, such as example.com/v1.');
   }
-  return !DNS_1035_LABEL.test(kind.toLowerCase()) && report('kind', 'write the kind as its CRD names it.');
+  return !KIND_NAME.test(kind) && report('kind', 'write the kind as its CRD names it.');
 }
 
 function readTypeField(object: ValueMap, key: string, { reporter }: CheckContext): string | undefined {
@@ -190,7 +182,7 @@ export function lookUpKind(object: ValueMap, knownCrds: KnownCrds, context: Chec
     context.reporter.report(unknownKind, ['kind'], 'A manifest holds one object, and this is a list of them.', fix);
   } else if (!isServed && isBuiltinGroup(group)) {
     reportMissingBuiltin(apiVersion, kind, context);
-  } else if (isServed || !reportSlip(apiVersion, kind, knownCrds(), context)) {
+  } else if (isServed || !reportMisspeltKind(apiVersion, kind, knownCrds(), context)) {
     const fix = `Run "${PULL_CLUSTER}", or give it to Checks.of(app).addCrds().`;
     context.reporter.unchecked([], `No CRD for ${kind} in ${group} is known, so its schema is not checked. ${fix}`);
     const { scope } = operatedKind({ group, kind });

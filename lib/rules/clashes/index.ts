@@ -3,34 +3,33 @@ import type { ReportOptions, RuleInfo } from '../../core/finding';
 import { fingerprint, type Value } from '../../core/value';
 import { describeObject, objectKey } from '../../kubernetes/identity';
 import type { Field } from '../../schema/field';
-import type { CheckedObject, DeclaredObject } from '../checked-object';
+import { type CheckedObject, type DeclaredObject, rootOf } from '../checked-object';
 import { fieldsAt, ingressClassOf } from '../wiring/fields-at';
 import type { ObjectIndex } from '../wiring/object-index';
-import { rootOf } from '../wiring/pods';
 import { duplicateObject } from '../wiring/rules';
 import { alreadyTaken, duplicatePath, sharedSelector } from './rules';
 
-interface Claim {
+interface Exclusive {
   readonly field: Field;
   /** Completes "… has". */
   readonly what: string;
-  /** What else must be equal for two claims to clash. */
+  /** What else must be equal for two of them to clash. */
   readonly scope?: (Value | undefined)[];
-  /** What it is claimed for. An object clashes with itself only where this differs. */
+  /** What it is used for. An object clashes with itself only where this differs. */
   readonly use?: Value;
   readonly options?: ReportOptions;
 }
 
 interface Clash {
   readonly kinds: readonly string[];
-  readonly claimsOf: (root: Field, subject: CheckedObject) => Claim[];
+  readonly exclusivesOf: (root: Field, subject: CheckedObject) => Exclusive[];
   readonly rule: RuleInfo;
   /** Completes "… has it too, and". */
   readonly outcome: string;
   readonly fix?: string;
 }
 
-function addressesOf(service: Field): Claim[] {
+function addressesOf(service: Field): Exclusive[] {
   const [type, ip] = [service.at('spec', 'type').text, service.at('spec', 'clusterIP')];
   const hasNodePorts = type === 'NodePort' || type === 'LoadBalancer';
   const ports = hasNodePorts ? ['spec.ports[].nodePort', 'spec.healthCheckNodePort'] : [];
@@ -43,12 +42,12 @@ function addressesOf(service: Field): Claim[] {
 }
 
 function defaultClass(kind: string, ...annotations: string[]): Clash {
-  const claimsOf = (root: Field): Claim[] =>
+  const exclusivesOf = (root: Field): Exclusive[] =>
     annotations
       .map((key) => root.at('metadata', 'annotations', `${key}.kubernetes.io/is-default-class`))
       .filter(({ text }) => text === 'true')
       .map((field) => ({ field, what: 'the place of the default class', options: { severity: 'warning' } }));
-  return { kinds: [kind], claimsOf, rule: alreadyTaken, outcome: 'whichever is created last wins' };
+  return { kinds: [kind], exclusivesOf, rule: alreadyTaken, outcome: 'whichever is created last wins' };
 }
 
 /** With these annotations, controllers tell requests for one host and path apart, or merge the Ingresses. */
@@ -57,7 +56,7 @@ const ROUTES_BY_MORE =
 /** Each Ingress of these classes gets a load balancer of its own. */
 const OWN_BALANCER = /^(alb|gce|tailscale)\b/;
 
-function pathsOf(ingress: Field, { identity }: CheckedObject): Claim[] {
+function pathsOf(ingress: Field, { identity }: CheckedObject): Exclusive[] {
   const annotations = ingress.at('metadata', 'annotations');
   const className = ingressClassOf(ingress);
   const isApart = annotations.entries.some(({ name }) => name === undefined || ROUTES_BY_MORE.test(name));
@@ -81,7 +80,7 @@ function pathsOf(ingress: Field, { identity }: CheckedObject): Claim[] {
 }
 
 /** Only a route that names its hosts, and a match that asks for nothing but a path. */
-function matchesOf(route: Field, { identity }: CheckedObject): Claim[] {
+function matchesOf(route: Field, { identity }: CheckedObject): Exclusive[] {
   const gateways = fieldsAt(route, 'spec.parentRefs[]').filter(
     (each) => each.get('kind').textOr('Gateway') === 'Gateway',
   );
@@ -109,10 +108,10 @@ function matchesOf(route: Field, { identity }: CheckedObject): Claim[] {
 const TO_ONE = 'the server gives it to one';
 
 const CLASHES: readonly Clash[] = [
-  { kinds: ['Service'], claimsOf: addressesOf, rule: alreadyTaken, outcome: TO_ONE },
+  { kinds: ['Service'], exclusivesOf: addressesOf, rule: alreadyTaken, outcome: TO_ONE },
   {
     kinds: ['PriorityClass.scheduling.k8s.io'],
-    claimsOf: (root) =>
+    exclusivesOf: (root) =>
       fieldsAt(root, 'globalDefault').flatMap((field) =>
         field.boolean ? { field, what: 'the place of the default priority' } : [],
       ),
@@ -123,7 +122,7 @@ const CLASHES: readonly Clash[] = [
   defaultClass('IngressClass.networking.k8s.io', 'ingressclass'),
   {
     kinds: ['PersistentVolumeClaim'],
-    claimsOf: (root) =>
+    exclusivesOf: (root) =>
       fieldsAt(root, 'spec.volumeName').flatMap((field) =>
         field.text ? { field, what: `the PersistentVolume ${field.text}`, options: { onCreate: 'broken' } } : [],
       ),
@@ -132,19 +131,19 @@ const CLASHES: readonly Clash[] = [
   },
   {
     kinds: ['Ingress.networking.k8s.io'],
-    claimsOf: pathsOf,
+    exclusivesOf: pathsOf,
     rule: duplicatePath,
     outcome: 'only one backend would get the requests',
   },
   {
     kinds: ['HTTPRoute.gateway.networking.k8s.io'],
-    claimsOf: matchesOf,
+    exclusivesOf: matchesOf,
     rule: duplicatePath,
     outcome: 'only one backend would get the requests',
   },
   {
     kinds: ['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps'],
-    claimsOf: (root, { identity }) =>
+    exclusivesOf: (root, { identity }) =>
       fieldsAt(root, 'spec.selector').map((field) => ({
         field,
         what: 'this selector',
@@ -191,12 +190,12 @@ function reportDuplicate(
 }
 
 export function checkClashes(index: ObjectIndex): void {
-  for (const { kinds, claimsOf, rule, outcome, fix = 'change or remove it in one of the two.' } of CLASHES) {
+  for (const { kinds, exclusivesOf, rule, outcome, fix = 'change or remove it in one of the two.' } of CLASHES) {
     const holders = new Map<string, { holder: CheckedObject; use?: Value }>();
     const subjects = index.ofKind(...kinds).filter(({ conditional }) => !conditional);
     // The later of two is reported, and the user's own object is the easier to change.
     for (const subject of subjects.sort((a, b) => Number(!a.rendered) - Number(!b.rendered))) {
-      for (const { field, what, scope = [], use, options } of claimsOf(rootOf(subject), subject)) {
+      for (const { field, what, scope = [], use, options } of exclusivesOf(rootOf(subject), subject)) {
         const key = [what, ...scope].map(fingerprint).join();
         const first = holders.get(key) ?? { holder: subject, use };
         holders.set(key, first);

@@ -14,7 +14,7 @@ import { invalidExpression } from '../builtin/rules';
 import type { SchemaPosition } from './schema-position';
 
 /** An expression, and the least that the server estimates it to cost for one object. */
-export interface Priced {
+export interface ExpressionCost {
   readonly expression: Field;
   readonly cost: number;
 }
@@ -33,24 +33,16 @@ function checkWording(entry: Field, schema: CustomSchema): void {
   if (spansLines(rule)) demand(message, 'where the rule has line breaks');
   reason(entry.get('reason'));
   if (fieldPath.text && resolveFieldPath(fieldPath.text, schema) === undefined) {
-    fieldPath.report(
-      invalidFormat,
-      `${fieldPath.shown} leads to no field below this one.`,
-      "write one like .a['b.c'].",
-    );
+    const message = `${fieldPath.shown} leads to no field below this one.`;
+    fieldPath.report(invalidFormat, message, "write one like .a['b.c'].");
   }
 }
 
 function compileField(field: Field, gives: 'bool' | 'string', schema: CustomSchema, flag: Field): Program | undefined {
   if (!field.text?.trim() || flag.value instanceof Unknown) return undefined;
   const minor = field.context.target.kubernetes;
-  const program = compile(field.text, {
-    library: kubernetesLibrary(),
-    minor,
-    schema,
-    gives,
-    optionalOldSelf: flag.boolean,
-  });
+  const options = { library: kubernetesLibrary(), minor, schema, gives, optionalOldSelf: flag.boolean };
+  const program = compile(field.text, options);
   if (!(program instanceof CelError)) return program;
   if (program.undecided) field.unchecked(`The expression was not compiled, since ${program.reason}.`);
   else
@@ -59,7 +51,7 @@ function compileField(field: Field, gives: 'bool' | 'string', schema: CustomSche
 }
 
 /** Checks one entry of `x-kubernetes-validations`. `schema` is the node that has it. */
-export function checkValidation(entry: Field, schema: CustomSchema, place: SchemaPosition): Priced[] {
+export function checkValidation(entry: Field, schema: CustomSchema, place: SchemaPosition): ExpressionCost[] {
   checkWording(entry, schema);
   const [rule, wording, flag] = [entry.get('rule'), entry.get('messageExpression'), entry.get('optionalOldSelf')];
   const program = compileField(rule, 'bool', schema, flag);
@@ -71,22 +63,22 @@ export function checkValidation(entry: Field, schema: CustomSchema, place: Schem
     rule.report(invalidExpression, message, 'give that list x-kubernetes-list-type: map, or move the rule above it.');
   }
   const times = Number.isFinite(place.cardinality) ? place.cardinality : mostInRequest(schema);
-  const priced = [{ expression: rule, cost: times * leastEstimatedCost(program, schema) }];
+  const costs = [{ expression: rule, cost: times * leastEstimatedCost(program, schema) }];
   const message = compileField(wording, 'string', schema, flag);
-  return message ? [...priced, { expression: wording, cost: leastEstimatedCost(message, schema) }] : priced;
+  return message ? [...costs, { expression: wording, cost: leastEstimatedCost(message, schema) }] : costs;
 }
 
 const MOST_FOR_ONE = 10_000_000;
 const MOST_FOR_ALL = 100_000_000;
 
-export function checkCosts(root: Field, priced: readonly Priced[]): void {
+export function checkCosts(root: Field, costs: readonly ExpressionCost[]): void {
   const fix = 'bound the lists, maps and strings in and around it with maxItems, maxProperties and maxLength.';
-  const costly = priced.filter(({ cost }) => cost > MOST_FOR_ONE);
+  const costly = costs.filter(({ cost }) => cost > MOST_FOR_ONE);
   for (const { expression, cost } of costly) {
     const times =
       cost / MOST_FOR_ONE > 100 ? 'over 100' : `at least ${(Math.floor((10 * cost) / MOST_FOR_ONE) / 10).toFixed(1)}`;
     expression.report(invalidExpression, `At worst this costs ${times} times what the server allows.`, fix);
   }
-  if (costly.length > 0 || priced.reduce((total, { cost }) => total + cost, 0) <= MOST_FOR_ALL) return;
+  if (costly.length > 0 || costs.reduce((total, { cost }) => total + cost, 0) <= MOST_FOR_ALL) return;
   root.report(invalidExpression, "At worst this schema's rules together cost more than the server allows.", fix);
 }

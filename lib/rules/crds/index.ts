@@ -2,7 +2,7 @@ import { isMap } from '../../core/value';
 import { DNS_1035_LABEL, DNS_SUBDOMAIN, KIND_NAME, type TextForm } from '../../kubernetes/formats/names';
 import { readRootSchema } from '../../schema/crd/custom-schema';
 import { resolveFieldPath } from '../../schema/crd/field-path';
-import { Field } from '../../schema/field';
+import type { Field } from '../../schema/field';
 import { parseRequestUri } from '../../schema/formats/go-url';
 import { invalidFormat, requiredField } from '../../schema/rules';
 import { clientConfig, reviewVersions } from '../builtin/admission/webhooks';
@@ -30,7 +30,7 @@ import {
   unlessEmpty,
 } from '../builtin/dsl/values';
 import { conflictingFields, invalidName } from '../builtin/rules';
-import type { CheckedObject } from '../checked-object';
+import { type CheckedObject, rootOf } from '../checked-object';
 import { checkRequestSize } from '../custom-resources/request-size';
 import { checkSchema } from './schema-pass';
 
@@ -163,7 +163,7 @@ function checkIdentity(root: Field): void {
 
 /** Checks a CustomResourceDefinition, all but its top-level `metadata`'s own form. */
 export function checkCrd(subject: CheckedObject): void {
-  const root = Field.root(subject.object, undefined, subject.context);
+  const root = rootOf(subject);
   checkRequestSize(subject);
   checkIdentity(root);
   present(root.get('spec'));

@@ -1,7 +1,7 @@
 import type { Path } from '../../core/path';
-import { nearest } from '../../core/suggest';
+import { didYouMean } from '../../core/suggest';
 import { Unknown } from '../../core/unknown';
-import { isMap, type Value, type ValueMap } from '../../core/value';
+import { isMap, own, type Value, type ValueMap } from '../../core/value';
 import { builtinType, NEWEST_MINOR } from '../../schema/builtin';
 import { PRESERVE } from '../../schema/crd/custom-schema';
 import { type CheckContext, Field } from '../../schema/field';
@@ -77,14 +77,9 @@ export function decodeKeyword(
     // Server-side apply does not look this far in, and Go's decoder passes over what it doesn't know.
     if (undeclared && rule === unknownField && context.target.kubernetes <= NEWEST_MINOR) {
       const owner = at.length === 1 ? schema : childSchema(schema, keyword);
-      const meant = nearest(String(at.at(-1)), Object.keys((owner?.items ?? owner)?.properties ?? {}));
-      const fix = meant === undefined ? 'remove it.' : `did you mean ${meant}?`;
-      here.reporter.report(
-        droppedField,
-        at,
-        'There is no such keyword, and the server would drop it without a word.',
-        fix,
-      );
+      const fix = didYouMean(String(at.at(-1)), Object.keys((owner?.items ?? owner)?.properties ?? {})) ?? 'remove it.';
+      const message = 'There is no such keyword, and the server would drop it without a word.';
+      here.reporter.report(droppedField, at, message, fix);
       return false;
     }
     if (rule === requiredField || (undeclared && rule === duplicateItem)) return false;
@@ -99,15 +94,12 @@ export function decodeKeyword(
 export function checkKeyword(node: ValueMap, keyword: string, report: Report): void {
   const value = node[keyword];
   if (value === null || value instanceof Unknown) return;
-  if (Object.hasOwn(UNSUPPORTED, keyword) && has(node, keyword)) {
-    report(invalidSchema, [keyword], `A CRD's schema may not use ${keyword}.`, UNSUPPORTED[keyword] ?? '');
+  const instead = own(UNSUPPORTED, keyword);
+  if (instead !== undefined && has(node, keyword)) {
+    report(invalidSchema, [keyword], `A CRD's schema may not use ${keyword}.`, instead);
   } else if (keyword === 'pattern' && typeof value === 'string') {
-    report(
-      invalidFormat,
-      [keyword],
-      'Go cannot compile this pattern.',
-      'use RE2 syntax: no lookaround or backreference.',
-    );
+    const fix = 'use RE2 syntax: no lookaround or backreference.';
+    report(invalidFormat, [keyword], 'Go cannot compile this pattern.', fix);
   } else if (keyword === PRESERVE && value === false) {
     report(invalidSchema, [keyword], 'This keyword must be true or missing.', 'remove it.');
   } else if (keyword === 'items' && Array.isArray(value) && (value.length > 0 || node.type === 'array')) {

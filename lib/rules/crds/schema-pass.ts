@@ -7,7 +7,7 @@ import { duplicateItem, wrongType } from '../../schema/rules';
 import { below, filtered } from '../custom-resources/contexts';
 import { droppedField } from '../custom-resources/rules';
 import { checkValue } from '../custom-resources/values';
-import type { Priced } from './expressions';
+import type { ExpressionCost } from './expressions';
 import { checkKeyword, decodeKeyword, isOrdinary } from './keywords';
 import { checkMerging, LIST_TYPE, MAP_KEYS, MAP_TYPE } from './list-types';
 import { invalidSchema } from './rules';
@@ -19,7 +19,7 @@ const celDefinitions = (): typeof import('./expressions') => require('./expressi
 
 const RULES = 'x-kubernetes-validations';
 
-/** The one place where a branch may have a type. A token may stand for part of it. */
+/** `anyOf: [{ type: integer }, { type: string }]`, the only branches that may have a type. With a token, it may be that. */
 function isIntOrString(branches: Value | undefined): boolean {
   if (!Array.isArray(branches) || branches.length !== 2) return false;
   const types = branches.map((branch) => (isMap(branch) ? Object.keys(branch).filter((key) => has(branch, key)) : []));
@@ -34,7 +34,7 @@ const bound = (limit: Value | undefined): number => (typeof limit === 'number' ?
 /** One pass over plain values, with no Field for each: the schema of a real CRD can have thousands of nodes. */
 class SchemaPass {
   private readonly path: (string | number)[];
-  private readonly priced: Priced[] = [];
+  private readonly costs: ExpressionCost[] = [];
 
   constructor(private readonly root: Field) {
     this.path = [...root.path];
@@ -47,13 +47,8 @@ class SchemaPass {
     if (literalNode(node)) checkRoot(node, hasStatus, this.report);
     this.visit(node, { root: true, cardinality: 1 });
     // The estimate differs between releases, and a token may stand for a bound.
-    if (
-      this.priced.length === 0 ||
-      this.root.context.target.kubernetes !== NEWEST_TESTED_MINOR ||
-      unknownsIn(node).length > 0
-    )
-      return;
-    celDefinitions().checkCosts(this.root, this.priced);
+    const isEstimable = this.costs.length > 0 && this.root.context.target.kubernetes === NEWEST_TESTED_MINOR;
+    if (isEstimable && unknownsIn(node).length === 0) celDefinitions().checkCosts(this.root, this.costs);
   }
 
   private descend(key: string | number, node: Value | undefined, place: SchemaPosition, typed = false): void {
@@ -104,22 +99,14 @@ class SchemaPass {
     }
     if (isMap(items)) {
       const isKeyed = node[LIST_TYPE] === 'map' || literalNode(node) === undefined;
+      const uncorrelated = place.uncorrelated || !isKeyed;
       const cardinality = place.cardinality * bound(node.maxItems);
-      this.descend('items', items, {
-        ...place,
-        undeclared: true,
-        uncorrelated: place.uncorrelated || !isKeyed,
-        cardinality,
-      });
+      this.descend('items', items, { ...place, undeclared: true, uncorrelated, cardinality });
     }
     if (isMap(additionalProperties)) {
       const cardinality = place.cardinality * bound(node.maxProperties);
-      this.descend('additionalProperties', additionalProperties, {
-        ...place,
-        undeclared: true,
-        inMap: true,
-        cardinality,
-      });
+      const inside = { ...place, undeclared: true, inMap: true, cardinality };
+      this.descend('additionalProperties', additionalProperties, inside);
     }
   }
 
@@ -164,7 +151,7 @@ class SchemaPass {
     const schema = this.read(node, place);
     for (const entry of list.items) {
       if (isMap(entry.value) || entry.value === null)
-        this.priced.push(...celDefinitions().checkValidation(entry, schema, place));
+        this.costs.push(...celDefinitions().checkValidation(entry, schema, place));
     }
   }
 }

@@ -30,7 +30,7 @@ function oneLine(text: string): string {
   return line.length > LONGEST_RULE_SHOWN ? `${line.slice(0, LONGEST_RULE_SHOWN)}…` : line;
 }
 
-export interface RuleOptions {
+interface RuleOptions {
   readonly isDefault?: boolean;
   /** Errors have been found, which may well be why a rule has no value. */
   readonly hasFaults: boolean;

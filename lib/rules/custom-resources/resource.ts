@@ -1,4 +1,4 @@
-import type { Reporter } from '../../core/finding';
+import { type Reporter, SILENT } from '../../core/finding';
 import { rewriteEntries, rewriteItems, without } from '../../core/rewrite';
 import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
 import type { CrdVersion } from '../../schema/crd';
@@ -40,11 +40,8 @@ const replicaCount = range(0, 2 ** 31 - 1);
 function checkReplicas(replicas: Field): void {
   // Where the schema says integer, the walker has reported any other type.
   if (replicas.isSet && replicas.schema?.type !== 'integer' && !Number.isInteger(replicas.number)) {
-    replicas.report(
-      wrongType,
-      'The scale subresource reads this field, which must be an integer.',
-      'write an integer.',
-    );
+    const message = 'The scale subresource reads this field, which must be an integer.';
+    replicas.report(wrongType, message, 'write an integer.');
   }
   if (replicas.schema?.minimum === undefined || (replicas.number ?? 0) >= replicas.schema.minimum)
     replicaCount(replicas);
@@ -67,15 +64,12 @@ function validateAsSent({ object, context }: CheckedObject, schema: CustomSchema
   const written = withNamesOnly(version.hasStatusSubresource ? without(object, 'status') : object, context);
   const sent = withoutNulls(without(written, 'status')) as ValueMap;
   if (sent === written) return;
-  const reporter: Reporter = {
-    report: (rule, path, message, fix) => {
-      if (rule.severity !== 'error') return;
-      const cause = 'kubernetes_manifest leaves out nulls and the status, and the object is invalid without them.';
-      context.reporter.report(rule, path, `${cause} ${message}`, `${fix} Or ${VIA_HELM}.`);
-    },
-    unchecked: () => undefined,
+  const report: Reporter['report'] = (rule, path, message, fix) => {
+    if (rule.severity !== 'error') return;
+    const cause = 'kubernetes_manifest leaves out nulls and the status, and the object is invalid without them.';
+    context.reporter.report(rule, path, `${cause} ${message}`, `${fix} Or ${VIA_HELM}.`);
   };
-  validate(sent, schema, version, { ...context, reporter });
+  validate(sent, schema, version, { ...context, reporter: { ...SILENT, report } });
 }
 
 /** Checks a custom resource against its CRD. Its top-level `metadata` is checked elsewhere. */

@@ -1,4 +1,4 @@
-import { nearest } from '../../core/suggest';
+import { didYouMean } from '../../core/suggest';
 import { isMap, type Value } from '../../core/value';
 import { API_VERSION, KIND_NAME } from '../../kubernetes/formats/names';
 import { checkFormat } from '../../kubernetes/formats/openapi';
@@ -41,8 +41,7 @@ function checkChild(child: Field, owner: CustomSchema): void {
   }
   if (name === undefined || child.schema !== undefined) return;
   if (owner.dropsUndeclared) {
-    const meant = nearest(name, Object.keys(owner.properties ?? {}));
-    const fix = meant === undefined ? 'remove it, or add it to the CRD.' : `did you mean ${meant}?`;
+    const fix = didYouMean(name, Object.keys(owner.properties ?? {})) ?? 'remove it, or add it to the CRD.';
     child.report(droppedField, 'The CRD has no such field, and the server would drop it without a word.', fix);
   } else if (owner.type === undefined && owner.additionalProperties === false) {
     child.report(unknownField, 'The CRD has no such field.', 'remove it.');
@@ -68,7 +67,7 @@ const visitBranch: Visitor = (field, schema) => {
   checkNode(field, schema, visitBranch);
 };
 
-export interface ValueOptions {
+interface ValueOptions {
   /** The value is a whole custom resource, whose apiVersion, kind and metadata are checked elsewhere. */
   readonly whole?: boolean;
   /** It is a default, which the server also holds against transition rules as its own old value. */

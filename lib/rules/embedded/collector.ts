@@ -26,11 +26,8 @@ function checkConnected(config: Field): void {
   if (names.flat().includes(undefined)) return;
   for (const item of sides.flat()) {
     if (!config.get('connectors').has(item.text ?? '') || names.every((side) => side.includes(item.text))) continue;
-    refuse(
-      item,
-      'This connector has only one end.',
-      'list it as an exporter of one pipeline and a receiver of another.',
-    );
+    const fix = 'list it as an exporter of one pipeline and a receiver of another.';
+    refuse(item, 'This connector has only one end.', fix);
   }
 }
 

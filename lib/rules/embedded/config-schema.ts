@@ -1,10 +1,8 @@
 /** The vocabulary in which a program's configuration is a schema for the walker. */
-import { type Reporter, type RuleInfo, SILENT } from '../../core/finding';
-import { editDistance, fold, nearest } from '../../core/suggest';
+import { type RuleInfo, warningsOnly } from '../../core/finding';
+import { didYouMean, editDistance, fold, nearest } from '../../core/suggest';
 import type { Field } from '../../schema/field';
-import { wrongType } from '../../schema/rules';
 import type { Schema } from '../../schema/schema';
-import { reportRepeats } from '../builtin/dsl/relations';
 import { all, type Check, form, nonNegative, oneOf, required } from '../builtin/dsl/values';
 import { unknownConfigKey } from './rules';
 
@@ -49,13 +47,12 @@ export function map(values: ConfigSchema, ...checks: Check[]): ConfigSchema {
 export const TEXTS = list(TEXT);
 export const TEXT_MAP = map(TEXT);
 
+export const noEmptyItem: Check = ({ items }) => {
+  for (const item of items) if (item.isAbsent) refuse(item, 'This item is empty.', 'remove it.');
+};
+
 /** A list in which an item that is left empty is refused. */
-export function sections(item: ConfigSchema, ...checks: Check[]): ConfigSchema {
-  const noNull: Check = ({ items }) => {
-    for (const each of items) if (each.isAbsent) each.report(wrongType, 'This item is empty.', 'remove it.');
-  };
-  return list(item, noNull, ...checks);
-}
+export const sections = (item: ConfigSchema, ...checks: Check[]): ConfigSchema => list(item, noEmptyItem, ...checks);
 
 /** The known name of which this one is surely a misspelling. New names often differ from old ones by an s or a digit. */
 export function misspelt(name: string, known: readonly string[]): string | undefined {
@@ -83,8 +80,7 @@ function reportUnknownKey(entry: Field, name: string, known: readonly string[], 
   const typo = misspelt(name, known);
   if (typo !== undefined) return entry.report(unknownConfigKey, 'There is no such key.', `did you mean ${typo}?`);
   if (!isComplete) return;
-  const meant = nearest(name, known);
-  const fix = meant ? `did you mean ${meant}?` : (homeOf(name, entry) ?? 'remove it, or move it to where it belongs.');
+  const fix = didYouMean(name, known) ?? homeOf(name, entry) ?? 'remove it, or move it to where it belongs.';
   if (/\W/.test(name)) return entry.report(unknownConfigKey, 'There is no such key.', fix);
   const message = 'There is no such key here, unless a newer version has added it.';
   entry.report(unknownConfigKey, message, fix, { severity: 'warning' });
@@ -123,30 +119,20 @@ export function suspect(field: Field, message: string, fix: string): void {
 
 /** The same check with warnings for its errors, where some versions of the program let the mistake pass. */
 export function lenient(check: Check): Check {
-  return (field) => {
-    const { reporter } = field.context;
-    const report: Reporter['report'] = (rule, path, message, fix) =>
-      reporter.report(rule, path, message, fix, { severity: 'warning' });
-    check(field.reportingTo({ ...SILENT, report }));
-  };
+  return (field) => check(field.reportingTo(warningsOnly(field.context.reporter)));
 }
 
-/** At most one of these fields is set. An empty text is not set, and an empty map is. */
-export function exclusive(keys: string): Check {
+/** At most one of these fields is set, in the sense of `isSet`. */
+export function atMostOneThat(isSet: (field: Field) => boolean, keys: readonly string[]): Check {
   return (field) => {
-    const members = words(keys).map((key) => field.get(key));
-    const [first, ...others] = members.filter((member) => member.isSet && member.value !== '');
+    const [first, ...others] = keys.map((key) => field.get(key)).filter(isSet);
     for (const other of others) refuse(other, `This may not be set beside ${first?.name}.`, 'remove one of the two.');
   };
 }
 
+/** At most one of these fields is set. An empty text is not set, and an empty map is. */
+export const exclusive = (keys: string): Check =>
+  atMostOneThat(({ isSet, value }) => isSet && value !== '', words(keys));
+
 /** Each of these fields has a twin that ends in `_file`, and only one of the two may be set. */
 export const notWithFile = (keys: string): Check => all(...words(keys).map((key) => exclusive(`${key} ${key}_file`)));
-
-/** No two items of a list have the same text in this field. */
-export function unique(key: string): Check {
-  return ({ items }) => {
-    const names = items.map((item) => item.get(key));
-    reportRepeats(names, key, ({ text }) => text || undefined);
-  };
-}

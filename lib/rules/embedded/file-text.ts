@@ -1,6 +1,6 @@
 /** The text of a file in an object, and what in it something else fills in later. */
 import { isUtf8 } from 'node:buffer';
-import { partsOf, Unknown } from '../../core/unknown';
+import { Unknown, withStandIn } from '../../core/unknown';
 import { type Value, valueAt, type ValueMap } from '../../core/value';
 import { EncodedText } from '../../helm/render/placeholders';
 
@@ -18,8 +18,7 @@ export function textAt(object: ValueMap, field: string, key: string): string | u
   const entry = valueAt(object, field, key);
   const content = field === 'binaryData' || (field === 'data' && object.kind === 'Secret') ? decoded(entry) : entry;
   if (typeof content !== 'string' && (!(content instanceof Unknown) || content.whole)) return undefined;
-  const parts = partsOf(content).map((part) => (typeof part === 'string' ? part : STAND_IN));
-  return parts.join('').replace(/^\ufeff/, '');
+  return withStandIn(content, STAND_IN).replace(/^\ufeff/, '');
 }
 
 /** `${NAME}`, `$(NAME)`, `%{NAME}`, `$NAME`, `__NAME__`, `@NAME@` and `%NAME%`, as envsubst, sed and their kin replace. */

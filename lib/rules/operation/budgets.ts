@@ -1,10 +1,9 @@
 import { describeObject } from '../../kubernetes/identity';
 import { lookupIn, requirementsOf, selects } from '../../kubernetes/selectors';
 import type { Field } from '../../schema/field';
-import type { CheckedObject } from '../checked-object';
+import { type CheckedObject, rootOf } from '../checked-object';
 import { MOST_COMPARED } from '../wiring/near-names';
-import { type ObjectIndex, TERMS } from '../wiring/object-index';
-import { rootOf } from '../wiring/pods';
+import { labelTerms, type ObjectIndex, TERMS, tokenTerms } from '../wiring/object-index';
 import { demandedLabels } from '../wiring/selectors';
 import type { ReplicasOf } from './replicas';
 import { blockedEviction } from './rules';
@@ -13,11 +12,10 @@ const OUTCOME = 'so draining a node would hang';
 
 /** The workloads whose pods a budget selects. None where a token leaves that open. */
 function workloadsOf(budget: CheckedObject, selector: Field, index: ObjectIndex): CheckedObject[] {
-  const [pods, labels] = [index.podsByLabel(), [...demandedLabels(selector, false)]];
+  const [pods, labels] = [index.podsByLabel(), demandedLabels(selector, false)];
   const namespace = TERMS.namespace(budget.identity.namespace);
-  const tokens = [TERMS.tokenKey, ...labels.flatMap(([key, value]) => (value.isUnknown ? [] : TERMS.tokenValue(key)))];
-  if (!selector.isSet || tokens.some((term) => pods.having(namespace, term).length > 0)) return [];
-  const candidates = pods.having(namespace, ...labels.map(([key, { value }]) => TERMS.label(key, value)));
+  if (!selector.isSet || tokenTerms(labels).some((term) => pods.having(namespace, term).length > 0)) return [];
+  const candidates = pods.having(namespace, ...labelTerms(labels));
   if (candidates.length > MOST_COMPARED) return [];
   const answers = candidates.map((pod) => selects(requirementsOf(selector), lookupIn(pod.labels)));
   return answers.includes(undefined) ? [] : candidates.flatMap(({ subject }, at) => (answers[at] ? subject : []));
@@ -40,11 +38,8 @@ export function checkBudgets(index: ObjectIndex, replicasOf: ReplicasOf): void {
     const workloads = workloadsOf(budget, spec.get('selector'), index);
     const pods = workloads.reduce((sum, workload) => sum + (replicasOf(workload)[0] ?? NaN), 0);
     const [field, message] = blockOf(spec, pods) ?? [];
-    field?.report(
-      blockedEviction,
-      `${message}, ${OUTCOME}.`,
-      'set maxUnavailable: 1 in its place, or run more replicas.',
-    );
+    const fix = 'set maxUnavailable: 1 in its place, or run more replicas.';
+    field?.report(blockedEviction, `${message}, ${OUTCOME}.`, fix);
 
     for (const workload of budget.conditional ? [] : workloads) {
       const other = budgets.get(workload) ?? budget;

@@ -1,8 +1,8 @@
 /** Interpolation gone wrong: what JavaScript writes for a value that is missing or is no text, and needless escapes. */
 import type { Locator, Reporter } from '../../core/finding';
-import { type LeafVisitor, visitLeaves } from '../../core/leaves';
+import { visitLeaves } from '../../core/leaves';
 import type { Path } from '../../core/path';
-import { Unknown } from '../../core/unknown';
+import { Unknown, withStandIn } from '../../core/unknown';
 import type { Value } from '../../core/value';
 import { handEscaped } from '../props/rules';
 import { brokenInterpolation } from './rules';
@@ -40,9 +40,8 @@ function checkText(text: string, path: Path, reporter: Pick<Reporter, 'report'>)
   if (OBJECT.test(text)) {
     const message = 'This holds "[object …]", which JavaScript writes for an object or a promise in text.';
     const severity = text.includes('\n') ? 'warning' : 'error';
-    return reporter.report(brokenInterpolation, path, message, 'put in one of its properties, or its JSON.', {
-      severity,
-    });
+    const fix = 'put in one of its properties, or its JSON.';
+    return reporter.report(brokenInterpolation, path, message, fix, { severity });
   }
   const values = valuesIn(text);
   const [word, , cause] =
@@ -55,10 +54,8 @@ function checkText(text: string, path: Path, reporter: Pick<Reporter, 'report'>)
 }
 
 /** With a letter for each token. */
-function textOf(leaf: Value): string {
-  if (!(leaf instanceof Unknown)) return typeof leaf === 'string' ? leaf : '';
-  return leaf.parts.map((part) => (typeof part === 'string' ? part : 'x')).join('');
-}
+const textOf = (leaf: Value): string =>
+  typeof leaf === 'string' || leaf instanceof Unknown ? withStandIn(leaf, 'x') : '';
 
 /**
  * In a raw resource `$${` stands for `${`, and in a safe construct for itself. Only text that is written in code
@@ -76,14 +73,9 @@ export function checkHandEscapes(value: Value, locate: Locator | undefined, repo
 }
 
 /** For an object or a release's values. A message never quotes the text, which may be secret. */
-export function checkInterpolation(
-  value: Value | undefined,
-  reporter: Pick<Reporter, 'report'>,
-  path: (string | number)[] = [],
-): void {
-  const check: LeafVisitor = (leaf, at, isKey) => {
-    const text = isKey ? String(at[at.length - 1]) : textOf(leaf);
-    if ((isKey ? BROKEN_KEY : SUSPECT).test(text)) checkText(text, [...at], reporter);
-  };
-  visitLeaves(value ?? null, check, path);
+export function checkInterpolation(value: Value | undefined, reporter: Pick<Reporter, 'report'>): void {
+  visitLeaves(value ?? null, (leaf, path, isKey) => {
+    const text = isKey ? String(path[path.length - 1]) : textOf(leaf);
+    if ((isKey ? BROKEN_KEY : SUSPECT).test(text)) checkText(text, [...path], reporter);
+  });
 }

@@ -1,23 +1,22 @@
 /** What LimitRanges and ResourceQuotas admit. The server takes a workload, and then refuses its pods. */
+import { WARNING } from '../../core/finding';
 import { groupBy } from '../../core/group-by';
 import { fingerprint } from '../../core/value';
-import { formatQuantity, parseQuantity } from '../../kubernetes/formats/quantity';
 import { describeObject, identify } from '../../kubernetes/identity';
 import type { Field } from '../../schema/field';
-import { amountOf, ONE } from '../builtin/amounts';
+import { amountOf, formatLike, ONE } from '../builtin/amounts';
 import { allContainers, containerLists } from '../builtin/pod/pod-spec';
-import type { CheckedObject } from '../checked-object';
+import { type CheckedObject, rootOf } from '../checked-object';
 import { fieldsAt } from '../wiring/fields-at';
 import { type ObjectIndex, TERMS } from '../wiring/object-index';
 import type { OtherSources } from '../wiring/other-sources';
-import { type PodSource, rootOf } from '../wiring/pods';
+import type { PodSource } from '../wiring/pods';
 import type { ReplicasOf } from './replicas';
 import { outsideLimitRange, outsideQuota } from './rules';
 
 const SIDES = ['requests', 'limits'] as const;
 type Side = (typeof SIDES)[number];
 
-const WARNING = { severity: 'warning' } as const;
 const ownerOf = ({ root }: Field): string => describeObject(identify(root.value as CheckedObject['object']));
 
 function isAbove(a: Field, b: Field, factor = ONE): boolean {
@@ -79,9 +78,6 @@ function checkContainer(container: Field, ranges: Ranges): void {
   }
 }
 
-const shownLike = (nanos: bigint, like: Field): string =>
-  formatQuantity({ nanos, notation: parseQuantity(like.value)?.notation ?? 'decimal' });
-
 function checkPod({ spec }: PodSource, ranges: Ranges): void {
   for (const container of allContainers(spec)) checkContainer(container, ranges);
   for (const max of ranges.ofType('Pod').flatMap((item) => item.get('max').entries)) {
@@ -90,27 +86,23 @@ function checkPod({ spec }: PodSource, ranges: Ranges): void {
       spec.get('containers').report(outsideLimitRange, message, fix);
     };
     const { name = '' } = max;
-    if (
-      name &&
-      !containerLists(spec).some((list) => list.isUnknown) &&
-      allContainers(spec).every((each) => ranges.amount(each, 'limits', name)?.isAbsent)
-    ) {
+    const hasNoLimit = allContainers(spec).every((each) => ranges.amount(each, 'limits', name)?.isAbsent);
+    if (name && hasNoLimit && !containerLists(spec).some((list) => list.isUnknown)) {
       refuse(`No container has a ${name} limit`, `set resources.limits.${name}.`);
     }
     for (const side of SIDES) {
       const total = ranges.total(spec, side, name);
       if (total <= (amountOf(max) ?? total)) continue;
-      refuse(`The ${name} ${side} add up to ${shownLike(total, max)}`, 'lower them, or raise the max.');
+      refuse(`The ${name} ${side} add up to ${formatLike(total, max)}`, 'lower them, or raise the max.');
     }
   }
 }
 
 /** The size of each claim that an object is or makes. */
-const sizesOf = (subject: CheckedObject): Field[] =>
-  fieldsAt(
-    rootOf(subject),
-    `${subject.identity.kind === 'StatefulSet' ? 'spec.volumeClaimTemplates[].' : ''}spec.resources.requests.storage`,
-  );
+function sizesOf(subject: CheckedObject): Field[] {
+  const claims = subject.identity.kind === 'StatefulSet' ? 'spec.volumeClaimTemplates[].' : '';
+  return fieldsAt(rootOf(subject), `${claims}spec.resources.requests.storage`);
+}
 
 /** A claim that is older than the LimitRange stays, so this is no error. */
 function checkSize(size: Field, ranges: Ranges): void {
@@ -128,14 +120,13 @@ type Use = readonly [field: Field, each: bigint, count: number];
 
 function checkSum(hard: Field, uses: readonly Use[]): void {
   const most = amountOf(hard);
+  if (most === undefined) return;
   let sum = 0n;
-  for (const [field, each, count] of most === undefined ? [] : uses) {
+  for (const [field, each, count] of uses) {
     sum += each * BigInt(count);
-    const isAlone = each > (most ?? each);
-    if (each === 0n || !(isAlone || (count > 0 && sum > (most ?? sum)))) continue;
-    const needs = isAlone
-      ? `This needs ${shownLike(each, hard)}`
-      : `With this the namespace needs ${shownLike(sum, hard)}`;
+    const isAlone = each > most;
+    if (each === 0n || !(isAlone || (count > 0 && sum > most))) continue;
+    const needs = `${isAlone ? 'This' : 'With this the namespace'} needs ${formatLike(isAlone ? each : sum, hard)}`;
     const message = `${needs} of ${hard.name}, and ${ownerOf(hard)} allows ${hard.shown} in all.`;
     const isCertain = isAlone && hard.name !== 'requests.storage';
     field.report(outsideQuota, message, 'ask for less, or raise the quota.', isCertain ? {} : WARNING);
@@ -154,11 +145,7 @@ export function checkLimits(index: ObjectIndex, otherSources: OtherSources, repl
   for (const policies of groupBy(all, ({ identity }) => fingerprint(identity.namespace)).values()) {
     const [first] = policies as [CheckedObject];
     const { namespace } = first.identity;
-    const here = (kind: string): CheckedObject[] =>
-      index
-        .byLabel()
-        .having(TERMS.kind(kind), TERMS.namespace(namespace))
-        .map(({ subject }) => subject);
+    const here = (kind: string): CheckedObject[] => index.inNamespace(namespace, kind);
     const specs = policies.map((policy) => rootOf(policy).get('spec'));
     const ranges = new Ranges(specs.flatMap((spec) => spec.get('limits').items));
     // Resources of the pod as a whole take the place of its containers'.
@@ -177,18 +164,17 @@ export function checkLimits(index: ObjectIndex, otherSources: OtherSources, repl
       /^(Pod|PersistentVolumeClaim)$/.test(subject.identity.kind ?? '') && !subject.conditional
         ? 1
         : (replicasOf(subject)[0] ?? 0);
-    // Any other namespace may have a LimitRange from elsewhere.
+    // A namespace that the App doesn't show in full may have a LimitRange from elsewhere.
     const isOurs = otherSources.showsAllOf(index.find({ kind: 'Namespace', name: namespace }));
-    // A quota of nothing is how a namespace is put to sleep, along with its workloads.
+    // To pause a namespace, people set its quota and its workloads' replicas to 0.
     const running = pods.filter(({ subject }) => replicasOf(subject)[1] !== 0);
     const unscoped = specs.filter((spec) => spec.get('scopes').isEmpty && spec.get('scopeSelector').isEmpty);
     for (const hard of unscoped.flatMap((spec) => spec.get('hard').entries)) {
       const [, side = 'requests', resource = ''] = /^(?:(requests|limits)\.)?([\w./-]+)$/.exec(hard.name ?? '') ?? [];
       if (resource === 'storage') {
-        checkSum(
-          hard,
-          claims.flatMap((each) => sizesOf(each).map((size): Use => [size, amountOf(size) ?? 0n, countOf(each)])),
-        );
+        const usesOf = (claim: CheckedObject): Use[] =>
+          sizesOf(claim).map((size) => [size, amountOf(size) ?? 0n, countOf(claim)]);
+        checkSum(hard, claims.flatMap(usesOf));
         continue;
       }
       const uses = running.map(({ subject, spec }): Use => {

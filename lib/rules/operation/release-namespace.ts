@@ -1,11 +1,11 @@
-import { nearest } from '../../core/suggest';
+import { didYouMean } from '../../core/suggest';
 import { isKind } from '../../kubernetes/identity';
 import type { CheckedObject, DeclaredObject } from '../checked-object';
 import type { CheckedRelease } from '../helm';
 import { IN_EVERY_CLUSTER } from '../wiring/references/known-names';
 import { uncreatedNamespace } from './rules';
 
-/** An App that creates no namespace gets them from elsewhere, and so does one whose own objects lie in this one. */
+/** A namespace is taken to exist where the App creates none at all, or puts objects of its own in this one. */
 export function checkReleaseNamespaces(
   releases: readonly CheckedRelease[],
   objects: readonly (DeclaredObject & Pick<CheckedObject, 'rendered'>)[],
@@ -21,14 +21,9 @@ export function checkReleaseNamespaces(
   for (const release of releases) {
     const { namespace } = release.props;
     if (typeof namespace !== 'string' || known.has(namespace) || mayExist(release, namespace)) continue;
-    const meant = nearest(namespace, created);
-    const fix = meant ? `did you mean ${meant}?` : 'create the Namespace, or set createNamespace: true.';
+    const advice = didYouMean(namespace, created) ?? 'create the Namespace, or set createNamespace: true.';
     const message = `The App creates other namespaces, and nothing in it creates ${namespace}. Helm fails without it.`;
-    release.reporter.report(
-      uncreatedNamespace,
-      ['namespace'],
-      message,
-      `${fix} If it exists, name it in Checks.external.`,
-    );
+    const fix = `${advice} If it exists, name it in Checks.external.`;
+    release.reporter.report(uncreatedNamespace, ['namespace'], message, fix);
   }
 }

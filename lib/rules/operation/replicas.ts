@@ -1,9 +1,8 @@
 import { once } from '../../core/once';
-import type { CheckedObject } from '../checked-object';
+import { type CheckedObject, rootOf } from '../checked-object';
 import { boundsByTarget } from '../wiring/autoscalers';
 import type { ObjectIndex } from '../wiring/object-index';
 import type { OtherSources } from '../wiring/other-sources';
-import { rootOf } from '../wiring/pods';
 
 /** The least and the most pods that a workload keeps running. Each is undefined where synth can't tell. */
 export type ReplicasOf = (workload: CheckedObject) => readonly (number | undefined)[];

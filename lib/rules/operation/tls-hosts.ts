@@ -1,9 +1,9 @@
 import { once } from '../../core/once';
-import { nearest } from '../../core/suggest';
+import { didYouMean } from '../../core/suggest';
 import type { Field } from '../../schema/field';
+import { rootOf } from '../checked-object';
 import { fieldsAt } from '../wiring/fields-at';
 import type { ObjectIndex } from '../wiring/object-index';
-import { rootOf } from '../wiring/pods';
 import { unusedTlsHost } from './rules';
 
 const hostsOf = (ingress: Field): Field[] => fieldsAt(ingress, 'spec.rules[]').map((rule) => rule.get('host'));
@@ -23,8 +23,7 @@ export function checkTlsHosts(index: ObjectIndex): void {
       if (!text || covered().has(text) || routed().has(wildcardFor(text))) continue;
       // A certificate is often for a domain and for all below it.
       if (hosts.some((other) => other.text === `*.${text}` || text === `*.${other.text}`)) continue;
-      const meant = nearest(text, own);
-      const fix = meant ? `did you mean ${meant}?` : 'add a rule for it, or remove it.';
+      const fix = didYouMean(text, own) ?? 'add a rule for it, or remove it.';
       host.report(unusedTlsHost, `No rule of any Ingress has the host ${host.shown}, so nothing is served there.`, fix);
     }
   }

@@ -1,15 +1,14 @@
 /** A workload against the claims, ConfigMaps and Secrets that its pods use. */
+import { WARNING } from '../../core/finding';
 import { asName, describeObject } from '../../kubernetes/identity';
 import type { Field } from '../../schema/field';
-import type { CheckedObject } from '../checked-object';
+import { type CheckedObject, rootOf } from '../checked-object';
 import { fieldsAt } from '../wiring/fields-at';
 import type { ObjectIndex } from '../wiring/object-index';
-import { type PodSource, rootOf } from '../wiring/pods';
+import type { PodSource } from '../wiring/pods';
 import { usesOf } from '../wiring/references';
 import type { ReplicasOf } from './replicas';
 import { missingPodAnnotations, singlePodClaim } from './rules';
-
-const WARNING = { severity: 'warning' } as const;
 
 /** Whether a rollout waits for a new pod before it stops the only old one. A share of one pod is rounded down. */
 function startsNewPodFirst(workload: CheckedObject): boolean {
@@ -51,7 +50,7 @@ function checkSingleNode(name: Field, { subject, spec }: PodSource, [least = 0]:
 /** Reloader and Wave roll a workload themselves. */
 const RELOADED = /reloader\.stakater\.com\/|^wave\.pusher\.com\//;
 
-/** A pod reads its environment only when it starts. Files are updated, but only a volume is known to be read once. */
+/** A pod reads its environment only when it starts. Of mounted files, only those of a ConfigMapVolume or SecretVolume count. */
 function checkRolls({ subject, template }: PodSource, index: ObjectIndex): void {
   if (!/^(Deployment|StatefulSet|DaemonSet)$/.test(subject.identity.kind ?? '')) return;
   const annotations = template.at('metadata', 'annotations');
@@ -68,11 +67,8 @@ function checkRolls({ subject, template }: PodSource, index: ObjectIndex): void 
     if (annotations.entries.some(({ name, isUnknown }) => isUnknown && !name?.startsWith('revision/'))) continue;
     reported.add(store);
     const fix = `put its podAnnotations on the pod template.${isEnv ? '' : ' If the program rereads its files, acknowledge this.'}`;
-    name.report(
-      missingPodAnnotations,
-      `An edit to ${describeObject(store.identity)} would not restart these pods.`,
-      fix,
-    );
+    const message = `An edit to ${describeObject(store.identity)} would not restart these pods.`;
+    name.report(missingPodAnnotations, message, fix);
   }
 }
 
@@ -84,13 +80,11 @@ export function checkVolumes(index: ObjectIndex, replicasOf: ReplicasOf): void {
     for (const name of fieldsAt(spec, 'volumes[].persistentVolumeClaim.claimName')) {
       const { namespace } = subject.identity;
       const claim = index.find({ kind: 'PersistentVolumeClaim', namespace, name: asName(name.value) });
-      const modes =
-        claim &&
-        fieldsAt(rootOf(claim), 'spec.accessModes[]')
-          .map(({ text }) => text)
-          .join();
+      if (claim === undefined) continue;
+      const { items } = rootOf(claim).at('spec', 'accessModes');
+      const modes = items.map(({ text }) => text).join();
       if (modes === 'ReadWriteOnce') checkSingleNode(name, pod, replicasOf(subject));
-      if (!claim || modes !== 'ReadWriteOncePod') continue;
+      if (modes !== 'ReadWriteOncePod') continue;
       // Jobs take turns, and so may a workload that is scaled to nothing.
       const keepsRunning = Boolean(replicasOf(subject)[0]);
       if (keepsRunning && !users.has(claim)) users.set(claim, subject);

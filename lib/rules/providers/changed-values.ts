@@ -59,11 +59,8 @@ class ValueChecker {
     const zero = schema?.builtin ? zeroOf(schema) : null;
     if (zero !== null) {
       const read = isMap(zero) ? 'an empty map, {}' : quote(zero);
-      return this.report(
-        nullValue,
-        `The server reads a null here as ${read}.`,
-        'leave it out, or write what you mean.',
-      );
+      const message = `The server reads a null here as ${read}.`;
+      return this.report(nullValue, message, 'leave it out, or write what you mean.');
     }
     // The server prunes a null that isn't nullable, an enum never matches one, and generators leave the timestamp.
     const isIdle = (schema && !schema.builtin && !schema.nullable && schema.type) || this.path.at(-2) === 'enum';
@@ -90,12 +87,8 @@ export function checkChangedValues(subject: CheckedObject, gatedOff: ProviderMan
   const { object, kind, context } = subject;
   for (const { path, gate } of gatedOff) {
     const message = `Kubernetes 1.${bundledMinor(context.target.kubernetes)} drops this field unless ${whenGateIsOn(gate)}.`;
-    context.reporter.report(
-      featureGated,
-      path,
-      message,
-      `remove it, ${NAME_YOUR_VERSION}, or acknowledge this if that feature gate is on.`,
-    );
+    const fix = `remove it, ${NAME_YOUR_VERSION}, or acknowledge this if that feature gate is on.`;
+    context.reporter.report(featureGated, path, message, fix);
   }
   if (kind.origin === 'builtin' && !holdsNullOrUnknown(object)) return;
   new ValueChecker(subject).visit(object, providerSchema(kind, context.target.kubernetes));

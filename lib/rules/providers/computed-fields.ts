@@ -1,3 +1,4 @@
+import { WARNING } from '../../core/finding';
 import { formatPath, isWithin } from '../../core/path';
 import { valueAt } from '../../core/value';
 import { providerSchema } from '../../providers/kubernetes/provider-type';
@@ -29,9 +30,7 @@ function checkComputedField(field: Field, text: string, listed: readonly string[
   const message = isLost
     ? 'The provider leaves a computed map entry out of its request, and then fails because it is missing.'
     : `${field.shown} has no effect: one entry of a map can't be computed.`;
-  field.report(invalidComputedField, message, `name the whole map: ${map}.`, {
-    severity: isLost ? 'error' : 'warning',
-  });
+  field.report(invalidComputedField, message, `name the whole map: ${map}.`, isLost ? {} : WARNING);
 }
 
 export function checkComputedFields({ items }: Field, subject: CheckedObject, ours: readonly string[]): void {

@@ -1,5 +1,5 @@
 /** The paths of `computedFields` and `wait.fields`, which the provider reads as Terraform traversals. */
-import { nearest } from '../../core/suggest';
+import { didYouMean } from '../../core/suggest';
 import { providerType } from '../../providers/kubernetes/provider-type';
 import { innerSchema, propertiesOf } from '../../schema/inner-schema';
 import type { Schema } from '../../schema/schema';
@@ -39,17 +39,16 @@ export interface Destination {
 function faultOf({ key, bracketed }: Step, schema: Schema): Destination['fault'] {
   const type = providerType(schema);
   if (typeof key === 'number') {
-    return type === 'list'
-      ? undefined
-      : { reason: `what stands before [${key}] is not a list`, fix: `remove [${key}].` };
+    if (type === 'list') return undefined;
+    return { reason: `what stands before [${key}] is not a list`, fix: `remove [${key}].` };
   }
   if (type === 'list') return { reason: `what stands before ${key} is a list`, fix: 'add a position, such as [0].' };
   if (type === 'map') return bracketed ? undefined : { reason: `${key} is a key of a map`, fix: `write ["${key}"].` };
   if (innerSchema(schema, key) !== undefined) {
     return bracketed ? { reason: `${key} is a field, not a key of a map`, fix: `write .${key}.` } : undefined;
   }
-  const meant = nearest(key, Object.keys(propertiesOf(schema) ?? {}));
-  return { reason: `there is no field ${key}`, fix: meant ? `did you mean ${meant}?` : 'correct the path.' };
+  const fix = didYouMean(key, Object.keys(propertiesOf(schema) ?? {})) ?? 'correct the path.';
+  return { reason: `there is no field ${key}`, fix };
 }
 
 export function follow(steps: readonly Step[], root: Schema | undefined): Destination {

@@ -21,11 +21,8 @@ export function checkReleaseValues({ layers, props, reporter }: CheckedRelease):
     sensitive ? literalsIn(values, []).map((path) => ({ path, locate })) : [],
   );
   const [first] = literals;
-  reportLiteralSecrets(
-    literals.map(({ path }) => path),
-    reporter,
-    first?.locate?.(first.path),
-  );
+  const paths = literals.map(({ path }) => path);
+  reportLiteralSecrets(paths, reporter, first?.locate?.(first.path));
   for (const prop of SET_ATTRIBUTES.map(camelCase).filter((name) => props[name] !== undefined)) {
     const message = "Helm's set grammar splits text at commas, drops backslashes and guesses types.";
     reporter.report(helmSetGrammar, [prop], message, 'give it in values or sensitiveValues.');

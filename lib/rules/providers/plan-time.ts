@@ -1,5 +1,5 @@
 /** What the provider needs at plan, before anything in the stack exists. */
-import type { Reporter } from '../../core/finding';
+import { type Reporter, type ReportOptions, WARNING } from '../../core/finding';
 import { visitLeaves } from '../../core/leaves';
 import type { Path } from '../../core/path';
 import type { Unknown } from '../../core/unknown';
@@ -74,15 +74,14 @@ export function checkPlanOrder(subjects: readonly CheckedObject[], raw: readonly
   for (const { identity, kind, delivery, conditional, context } of subjects) {
     if (delivery !== 'manifest' || kind.origin === 'builtin') continue;
     // With count or forEach, the two may never be planned together.
-    const certainty = (creator: DeclaredObject): { severity: 'warning' } | undefined =>
-      conditional || creator.conditional ? { severity: 'warning' } : undefined;
+    const optionsFor = (creator: DeclaredObject): ReportOptions => (conditional || creator.conditional ? WARNING : {});
 
     const crd = creators.get(`${identity.group}/${identity.kind}`);
     if (crd !== undefined) {
       const message =
         `${describeObject(identity)} can't be planned until ${describeObject(crd.identity)} is in the cluster, ` +
         `and this stack creates that (${crd.construct}). dependsOn does not help: it orders only the apply.`;
-      context.reporter.report(crdInSameStack, ['kind'], message, orEarlierStack('the CRD'), certainty(crd));
+      context.reporter.report(crdInSameStack, ['kind'], message, orEarlierStack('the CRD'), optionsFor(crd));
     }
     const namespace = isSchemaless(kind) ? creators.get(fingerprint(identity.namespace)) : undefined;
     if (namespace !== undefined && identity.namespace !== undefined) {
@@ -90,7 +89,7 @@ export function checkPlanOrder(subjects: readonly CheckedObject[], raw: readonly
         'The CRD declares no properties, so the provider tries this object on the server at plan, ' +
         `before ${namespace.construct} has created its namespace.`;
       const fix = orEarlierStack('the namespace');
-      context.reporter.report(namespaceInSameStack, ['metadata', 'namespace'], message, fix, certainty(namespace));
+      context.reporter.report(namespaceInSameStack, ['metadata', 'namespace'], message, fix, optionsFor(namespace));
     }
   }
 }

@@ -49,14 +49,14 @@ export const HELM_TRANSPORT: Transport = {
 const BEYOND_PRINTABLE_ASCII = /[\u007f-\uffff]/;
 const AS_A_FILE = 'a file goes byte for byte in a ConfigMapVolume or SecretVolume, or as base64 in binaryData';
 
-function checkText(text: string, path: Path, isKey: boolean, channel: Transport, reporter: Reporter): void {
+function checkText(text: string, path: Path, isKey: boolean, transport: Transport, reporter: Reporter): void {
   if (!BEYOND_PRINTABLE_ASCII.test(text)) return;
-  const refused = (isKey ? channel.refusedInKey : channel.refusedInValue).exec(text)?.[0];
+  const refused = (isKey ? transport.refusedInKey : transport.refusedInValue).exec(text)?.[0];
   if (refused !== undefined) {
     const what = LONE_SURROGATE.test(refused) ? 'half of a surrogate pair' : 'a control character or noncharacter';
-    const message = `${channel.name} can't carry this ${isKey ? 'key' : 'text'}: it holds ${what}, at ${text.indexOf(refused)}.`;
+    const message = `${transport.name} can't carry this ${isKey ? 'key' : 'text'}: it holds ${what}, at ${text.indexOf(refused)}.`;
     reporter.report(unsupportedCharacter, path, message, `remove it; ${AS_A_FILE}.`);
-  } else if (!channel.keepsNonNfc && text.normalize('NFC') !== text) {
+  } else if (!transport.keepsNonNfc && text.normalize('NFC') !== text) {
     const message = 'Terraform rewrites all text to Unicode normal form C, which would change this.';
     reporter.report(textNotNfc, path, message, `call .normalize() on it if that does no harm; ${AS_A_FILE}.`);
   }
@@ -71,24 +71,24 @@ export function checkLeafTransport(
   leaf: Value,
   path: Path,
   isKey: boolean,
-  channel: Transport,
+  transport: Transport,
   reporter: Reporter,
 ): void {
   if (typeof leaf === 'string') {
-    checkText(leaf, path, isKey, channel, reporter);
-    if (isKey && channel.longestKey !== undefined && encodedLength(leaf) > channel.longestKey) {
-      const message = `${channel.name} can't carry a key of more than ${channel.longestKey} characters.`;
+    checkText(leaf, path, isKey, transport, reporter);
+    if (isKey && transport.longestKey !== undefined && encodedLength(leaf) > transport.longestKey) {
+      const message = `${transport.name} can't carry a key of more than ${transport.longestKey} characters.`;
       reporter.report(unsupportedCharacter, path, message, 'use a shorter key.');
     }
   } else if (leaf instanceof Unknown) {
-    for (const part of leaf.parts) if (typeof part === 'string') checkText(part, path, isKey, channel, reporter);
-  } else if (typeof leaf === 'bigint' || (typeof leaf === 'number' && !channel.keepsHugeFloats)) {
+    for (const part of leaf.parts) if (typeof part === 'string') checkText(part, path, isKey, transport, reporter);
+  } else if (typeof leaf === 'bigint' || (typeof leaf === 'number' && !transport.keepsHugeFloats)) {
     if (leaf < 2 ** 63 && leaf >= -(2 ** 63)) return;
-    const message = `${channel.name} can't carry an integer that needs more than 64 bits.`;
+    const message = `${transport.name} can't carry an integer that needs more than 64 bits.`;
     reporter.report(numberTooLarge, path, message, 'write it as a string, or use a smaller number.');
   }
 }
 
-export function checkTransportLimits(value: Value, channel: Transport, reporter: Reporter): void {
-  visitLeaves(value, (leaf, path, isKey) => checkLeafTransport(leaf, path, isKey, channel, reporter));
+export function checkTransportLimits(value: Value, transport: Transport, reporter: Reporter): void {
+  visitLeaves(value, (leaf, path, isKey) => checkLeafTransport(leaf, path, isKey, transport, reporter));
 }

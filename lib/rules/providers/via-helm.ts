@@ -4,7 +4,7 @@ import type { Target } from '../../core/target';
 import { fingerprint, type ValueMap } from '../../core/value';
 import { HOOK, MANAGED_BY } from '../../helm/marks';
 import { Field } from '../../schema/field';
-import type { CheckedObject } from '../checked-object';
+import { type CheckedObject, rootOf } from '../checked-object';
 import { helmChecks } from '../helm/lazy';
 import { checkNulls } from './nulls';
 import { helmOwnedMetadata, releaseTooLarge } from './rules';
@@ -20,8 +20,8 @@ function recordSize(subjects: readonly CheckedObject[]): number {
   return Math.ceil((bytes * 4) / 3);
 }
 
-function checkHelmMetadata({ object, context }: CheckedObject): void {
-  const metadata = Field.root(object, undefined, context).get('metadata');
+function checkHelmMetadata(subject: CheckedObject): void {
+  const metadata = rootOf(subject).get('metadata');
   const managedBy = metadata.at('labels', MANAGED_BY);
   if (managedBy.text !== undefined && managedBy.text !== 'Helm') {
     managedBy.report(helmOwnedMetadata, 'Helm overwrites this label with "Helm".', 'remove it, or accept that.');
@@ -30,9 +30,8 @@ function checkHelmMetadata({ object, context }: CheckedObject): void {
   if (hook.isSet) {
     const message =
       'Helm runs this object as a hook: it deletes and recreates it each time, with any data, and never removes it.';
-    hook.report(helmOwnedMetadata, message, 'remove the annotation to have it delivered like any other.', {
-      severity: 'error',
-    });
+    const fix = 'remove the annotation to have it delivered like any other.';
+    hook.report(helmOwnedMetadata, message, fix, { severity: 'error' });
   }
 }
 

@@ -75,10 +75,7 @@ export function checkTimeouts(timeouts: Field): void {
     const text = timeout.number?.toString() ?? timeout.text?.replace(/^\+/, '');
     if (!text || (DURATION.test(text) && /[1-9]/.test(text))) continue;
     const example = /^[1-9]\d*$/.test(text) ? `'${text}s' or '${text}m'` : "'90s', '10m' or '1h30m'";
-    timeout.report(
-      invalidTimeout,
-      `${quote(timeout.value)} is not a positive duration with a unit.`,
-      `write ${example}.`,
-    );
+    const message = `${quote(timeout.value)} is not a positive duration with a unit.`;
+    timeout.report(invalidTimeout, message, `write ${example}.`);
   }
 }

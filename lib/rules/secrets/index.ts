@@ -4,8 +4,7 @@ import { holdsPrivateKey } from '../../core/secret-shapes';
 import { secretsInObject } from '../../core/secrets';
 import { isEphemeral, Unknown } from '../../core/unknown';
 import { isMap, unknownsIn, type Value } from '../../core/value';
-import { Field } from '../../schema/field';
-import type { CheckedObject } from '../checked-object';
+import { type CheckedObject, rootOf } from '../checked-object';
 import { reportEphemeral } from './ephemeral';
 import { literalSecret, plainSecret, secretFieldLeftOut, secretInManifest, sensitiveInManifest } from './rules';
 
@@ -34,8 +33,9 @@ export function reportLiteralSecrets(paths: readonly Path[], reporter: Reporter,
 }
 
 /** Checks the route that a Secret takes. */
-export function checkSecret({ object, delivery, context }: CheckedObject): void {
-  const root = Field.root(object, undefined, context);
+export function checkSecret(subject: CheckedObject): void {
+  const { delivery, context } = subject;
+  const root = rootOf(subject);
   const fields = DATA_FIELDS.map((key) => root.get(key));
   if (delivery === 'manifest') {
     for (const field of fields.filter(({ isEmpty }) => !isEmpty)) {
@@ -43,10 +43,8 @@ export function checkSecret({ object, delivery, context }: CheckedObject): void 
       field.report(secretInManifest, message, 'use a SafeSecret, or give the object to a SafeManifestSet.');
     }
   } else {
-    reportLiteralSecrets(
-      fields.flatMap(({ value, path }) => literalsIn(value, path)),
-      context.reporter,
-    );
+    const literals = fields.flatMap(({ value, path }) => literalsIn(value, path));
+    reportLiteralSecrets(literals, context.reporter);
   }
   if (delivery !== 'typed') return;
   for (const field of ['finalizers', 'ownerReferences'].map((key) => root.at('metadata', key))) {

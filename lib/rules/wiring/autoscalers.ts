@@ -1,18 +1,17 @@
 /** An autoscaler against the workload that it scales. */
+import { WARNING } from '../../core/finding';
 import { describeObject, groupOf, isKind } from '../../kubernetes/identity';
 import { SINCE } from '../../kubernetes/versions';
 import { operatedKind } from '../../operators';
 import type { Field } from '../../schema/field';
-import type { CheckedObject } from '../checked-object';
+import { type CheckedObject, rootOf } from '../checked-object';
 import { fieldsAt } from './fields-at';
-import { type ObjectIndex, TERMS } from './object-index';
+import type { ObjectIndex } from './object-index';
 import type { OtherSources } from './other-sources';
-import { podOf, rootOf } from './pods';
+import { podOf } from './pods';
 import { idNamedBy, scaledKind } from './references';
 import type { Scaling, Utilization } from './relations';
 import { invalidScaleTarget, missingRequest, replicasWithAutoscaler } from './rules';
-
-const WARNING = { severity: 'warning' } as const;
 
 function checkReplicas(scaler: CheckedObject, target: CheckedObject, [least, most]: (number | undefined)[]): void {
   const { kind } = target;
@@ -56,21 +55,16 @@ function scalingOf(scaler: CheckedObject): Scaling | undefined {
     return operatedKind(scaler.identity).scales?.(rootOf(scaler).get('spec'));
   }
   const spec = rootOf(scaler).get('spec');
-  return {
-    bounds: [spec.get('minReplicas').numberOr(1), spec.get('maxReplicas').number],
-    utilizations: utilizationsOf(spec),
-  };
+  const bounds = [spec.get('minReplicas').numberOr(1), spec.get('maxReplicas').number];
+  return { bounds, utilizations: utilizationsOf(spec) };
 }
 
 /** A limit is also the request, where there is none. */
 const mayRequest = (holder: Field, resource: string): boolean =>
   ['requests', 'limits'].some((key) => !holder.at('resources', key, resource).isAbsent);
 
-function checkRequests(
-  { field, resource, container }: Utilization,
-  target: CheckedObject,
-  hasDefaults: () => boolean,
-): void {
+function checkRequests(utilization: Utilization, target: CheckedObject, hasDefaults: () => boolean): void {
+  const { field, resource, container } = utilization;
   const spec = podOf(target)?.spec;
   if (!spec || !resource || container?.isUnknown || mayRequest(spec, resource)) return;
   const sidecars = spec.get('initContainers').items.filter((each) => each.get('restartPolicy').text === 'Always');
@@ -93,11 +87,8 @@ function checkTarget(reference: Field, target: CheckedObject, isOfOperator: bool
   // KEDA assumes apps/v1, and a newer server refuses an apiVersion with no group itself.
   const mayLackGroup = isOfOperator || given.context.target.kubernetes >= SINCE.autoscalerApiVersionValidated;
   if (givenGroup !== group && !(givenGroup === '' && mayLackGroup)) {
-    given.report(
-      invalidScaleTarget,
-      `The autoscaler would not find a ${kind} in this API group.`,
-      `set it to ${apiVersion}.`,
-    );
+    const message = `The autoscaler would not find a ${kind} in this API group.`;
+    given.report(invalidScaleTarget, message, `set it to ${apiVersion}.`);
   }
 }
 
@@ -132,8 +123,7 @@ export function checkAutoscalers(index: ObjectIndex, otherSources: OtherSources)
     // A LimitRange gives containers default requests.
     const { namespace } = target.identity;
     const hasDefaults = (): boolean =>
-      index.byLabel().having(TERMS.kind('LimitRange'), TERMS.namespace(namespace)).length > 0 ||
-      otherSources.mayHaveAny(scaler, 'LimitRange', namespace);
+      index.inNamespace(namespace, 'LimitRange').length > 0 || otherSources.mayHaveAny(scaler, 'LimitRange', namespace);
     for (const utilization of utilizations) checkRequests(utilization, target, hasDefaults);
   }
 }

@@ -31,8 +31,10 @@ export function fieldsAt(start: Field, path: string): Field[] {
   return found;
 }
 
+export const INGRESS_CLASS = 'kubernetes.io/ingress.class';
+
 /** The class of an Ingress, from its field or from the older annotation. */
 export function ingressClassOf(ingress: Field): Field {
   const field = ingress.at('spec', 'ingressClassName');
-  return field.isAbsent ? ingress.at('metadata', 'annotations', 'kubernetes.io/ingress.class') : field;
+  return field.isAbsent ? ingress.at('metadata', 'annotations', INGRESS_CLASS) : field;
 }

@@ -34,7 +34,7 @@ export interface ClusterContext {
 
 const orAny = (part: unknown): string => (typeof part === 'string' ? part : '');
 
-/** What is of no known kind may make anything, as a release may. */
+/** An object of unknown kind is indexed as a release, since either may create anything. */
 function termsOf({ kind = RELEASE_KIND, name, namespace, onlyKeys }: PossibleObject): string[] {
   const named = `${kind}/${orAny(name)}`;
   const terms = [TEMPLATE_PATHS.has(kind) ? 'Pod' : kind, named, ...(onlyKeys ? [`keys of ${named}`] : [])];

@@ -5,10 +5,10 @@ import { valueAt } from '../../core/value';
 import { groupOf } from '../../kubernetes/identity';
 import { allBuiltinKinds } from '../../schema/builtin';
 import type { Field } from '../../schema/field';
+import { rootOf } from '../checked-object';
 import { fieldsAt } from './fields-at';
 import { isNearName, MOST_COMPARED } from './near-names';
 import type { ObjectIndex } from './object-index';
-import { rootOf } from './pods';
 import { unknownPermission } from './rules';
 
 const VERBS = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete', 'deletecollection'];

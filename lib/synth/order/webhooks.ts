@@ -2,10 +2,10 @@
 import { namedObjectsOf } from '../../check/objects-of';
 import { lookupIn } from '../../kubernetes/selectors';
 import { mayIntercept } from '../../kubernetes/webhooks';
-import type { CheckedObject } from '../../rules/checked-object';
+import { type CheckedObject, rootOf } from '../../rules/checked-object';
 import { fieldsAt } from '../../rules/wiring/fields-at';
 import { labelsOf, type ObjectIndex } from '../../rules/wiring/object-index';
-import { podsOf, rootOf } from '../../rules/wiring/pods';
+import { podsOf } from '../../rules/wiring/pods';
 import type { Field } from '../../schema/field';
 import type { CheckedResource } from '../checked-resource';
 import type { Edge } from './dependency-graph';

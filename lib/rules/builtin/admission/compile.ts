@@ -38,7 +38,7 @@ function typeOf(fields: Variables[string]): CelType {
   return { ...celType('object'), schema: { properties } };
 }
 
-/** The server knows no type for a field of these, and wants to know that of the result. */
+/** A field of these variables has no type, and the server refuses an expression whose result has none. */
 function readsUntyped(expr: Expr): boolean {
   if (expr.kind === 'select') return expr.mode === 'plain' && readsUntyped(expr.operand);
   return expr.kind === 'name' && ['object', 'oldObject', 'params'].includes(expr.name);

@@ -111,16 +111,15 @@ const request = fields(
 
 function checkRequestNames(devices: Field): void {
   const requests = devices.get('requests');
-  const nameOf = (item: Field): string | undefined => item.get('name').text;
-  const alternatives = requests.items.flatMap((item) => item.get('firstAvailable').items);
-  const open = [requests, ...requests.items.map((item) => item.get('firstAvailable'))].some((field) => field.isUnknown);
-  if (open || [...requests.items, ...alternatives].some((item) => item.get('name').isUnknown)) return;
-  const names = new Set(
-    requests.items.flatMap((item) => [
-      nameOf(item),
-      ...item.get('firstAvailable').items.map((alternative) => `${nameOf(item)}/${nameOf(alternative)}`),
-    ]),
-  );
+  if (requests.isUnknown) return;
+  const names = new Set<string | undefined>();
+  for (const request of requests.items) {
+    const [name, alternatives] = [request.get('name'), request.get('firstAvailable')];
+    const inner = alternatives.items.map((alternative) => alternative.get('name'));
+    if ([name, alternatives, ...inner].some((field) => field.isUnknown)) return;
+    names.add(name.text);
+    for (const { text } of inner) names.add(`${name.text}/${text}`);
+  }
   for (const user of [...devices.get('constraints').items, ...devices.get('config').items]) {
     for (const name of user.get('requests').items) {
       if (name.isUnknown || names.has(name.text)) continue;

@@ -62,7 +62,7 @@ const rule = fields(
 
 const nameOf = (field: Field): string | undefined => field.root.at('metadata', 'name').text;
 
-// The first place is kept for the schema named exempt.
+// Only the FlowSchema named exempt may have the precedence 1.
 const precedence: Check = (field) => range((nameOf(field) ?? 'exempt') === 'exempt' ? 1 : 2, 10000)(field);
 
 export const flowSchema: Check = fields({

@@ -27,9 +27,8 @@ function entryHoldsKey({ value, parent }: Field): boolean {
 }
 
 export function checkPrivateKeys(configMap: Field): void {
-  for (const entry of [...configMap.get('data').entries, ...configMap.get('binaryData').entries].filter(
-    entryHoldsKey,
-  )) {
+  const entries = [...configMap.get('data').entries, ...configMap.get('binaryData').entries];
+  for (const entry of entries.filter(entryHoldsKey)) {
     const message = 'This holds a private key, and whoever may view the namespace can read it.';
     entry.report(privateKeyInConfigMap, message, 'move it to a Secret, as with a SecretVolume or a SafeSecret.');
   }

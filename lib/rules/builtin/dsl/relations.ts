@@ -1,11 +1,11 @@
-/** More vocabulary for the tables, made of that in rows.ts: pointers, unions, keys, sizes and repeats. */
+/** More vocabulary for the tables, made of that in values.ts: pointers, unions, keys, sizes and repeats. */
 import type { RuleInfo } from '../../../core/finding';
 import { isMap, quote } from '../../../core/value';
 import type { TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { duplicateItem, outOfRange, requiredField } from '../../../schema/rules';
 import { conflictingFields, invalidName } from '../rules';
-import { all, type Check, form, named, oneOf, optional, reportMissing } from './values';
+import { all, type Check, forbid, form, named, oneOf, optional, reportMissing } from './values';
 
 /** For a field that Go holds by pointer, where `{}`, `''` and `0` are set. */
 export function whenSet(...checks: Check[]): Check {
@@ -70,7 +70,7 @@ export function maxBytes(limit: number): Check {
 export function reportRepeats(
   places: readonly Field[],
   what: string,
-  identify: (place: Field) => string | undefined,
+  identify = (place: Field): string | undefined => place.text,
 ): void {
   if (places.length < 2) return;
   const seen = new Set<string>();
@@ -98,6 +98,14 @@ export function distinctBy(key: string, ...others: string[]): Check {
   };
 }
 
+/** Like `distinctBy`, for a field that any number of items may leave empty. */
+export function unique(key: string): Check {
+  return ({ items }) => {
+    const names = items.map((item) => item.get(key));
+    reportRepeats(names, key, ({ text }) => text || undefined);
+  };
+}
+
 /** Like `forbid`, for a field that Go holds by pointer. */
 export function forbidSet(field: Field, when: string): void {
   if (field.isSet) field.report(conflictingFields, `This field may not be set ${when}.`, 'remove it.');
@@ -119,6 +127,13 @@ export function anyFilled(...keys: string[]): Check {
     if (!keys.every((key) => field.get(key).isEmpty)) return;
     field.report(requiredField, `This needs ${keys.join(' or ')}.`, 'set at least one of them.');
   };
+}
+
+/** Exactly one of the two fields is set to something other than Go's zero. */
+export function eitherOf(first: string, second: string): Check {
+  return all(anyFilled(first, second), (field) => {
+    if (field.get(first).isFilled) forbid(field.get(second), `beside ${first}`);
+  });
 }
 
 /** The field `by` says which one member is set. A value may stand for none. */
@@ -145,11 +160,10 @@ export function findItem(list: Field, text: string): Field | undefined {
 /** A list with this item can have no other. */
 export function alone(text: string): Check {
   return (list) => {
-    if (!list.items.some((item) => !item.isUnknown && item.text !== text)) {
-      if (findItem(list, text)) reportRepeats(list.items, 'value', (item) => item.text);
-      return;
-    }
-    findItem(list, text)?.report(conflictingFields, `"${text}" may not stand beside other items.`, 'keep it or them.');
+    const found = findItem(list, text);
+    if (found === undefined) return;
+    if (list.items.every((item) => item.isUnknown || item.text === text)) reportRepeats(list.items, 'value');
+    else found.report(conflictingFields, `"${text}" may not stand beside other items.`, 'keep it or them.');
   };
 }
 

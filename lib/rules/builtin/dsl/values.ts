@@ -87,7 +87,7 @@ export const present: Check = (field) => {
 export function form({ name, advice, test }: TextForm, rule: RuleInfo = invalidFormat): Check {
   return optional((field) => {
     const { text } = field;
-    if (text !== undefined && !test(text)) field.report(rule, `${capitalised(field.shown)} is not ${name}.`, advice);
+    if (text !== undefined && !test(text)) field.report(rule, `${shownFirst(field)} is not ${name}.`, advice);
   });
 }
 
@@ -108,7 +108,7 @@ export function range(min: number, max = Infinity): Check {
   return optional((field) => {
     const { number } = field;
     if (number === undefined || (number >= min && number <= max)) return;
-    field.report(outOfRange, `${capitalised(field.shown)} is out of range.`, `use a number ${wanted}.`);
+    field.report(outOfRange, `${shownFirst(field)} is out of range.`, `use a number ${wanted}.`);
   });
 }
 
@@ -140,11 +140,8 @@ export function atMostOneOf(...keys: string[]): Check {
 export function atLeastOneOf(...keys: string[]): Check {
   return (field) => {
     if (countWritten(field, keys) > 0 || !keys.every((key) => field.get(key).isAbsent)) return;
-    field.report(
-      requiredField,
-      'One of several fields must be set here, and none is.',
-      `set one of ${keys.join(', ')}.`,
-    );
+    const message = 'One of several fields must be set here, and none is.';
+    field.report(requiredField, message, `set one of ${keys.join(', ')}.`);
   };
 }
 
@@ -152,6 +149,5 @@ export function exactlyOneOf(...keys: string[]): Check {
   return all(atLeastOneOf(...keys), atMostOneOf(...keys));
 }
 
-function capitalised(text: string): string {
-  return text === 'the value' ? 'The value' : text;
-}
+/** `field.shown` at the start of a sentence. */
+const shownFirst = (field: Field): string => (field.isSecret ? 'The value' : field.shown);

@@ -1,5 +1,5 @@
 import { isMap, type ValueMap } from '../../../core/value';
-import { LABEL_VALUE, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
+import { ANY_CASE_NAME, LABEL_VALUE, QUALIFIED_NAME } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
 import { demand, eachEntry, keysIn, requiredOneOf } from '../dsl/relations';
@@ -20,7 +20,6 @@ function areValidLabels(map: ValueMap): boolean {
 
 export const labels: Check = optional((map) => isMap(map.value) && !areValidLabels(map.value) && eachLabel(map));
 
-const ANNOTATION_KEY: TextForm = { ...QUALIFIED_NAME, test: (text) => QUALIFIED_NAME.test(text.toLowerCase()) };
 const MOST_ANNOTATION_BYTES = 256 * 1024;
 
 /** The bytes of the keys and values that are known. */
@@ -29,7 +28,7 @@ export function bytesOfEntries(map: Field): number {
 }
 
 export const annotations: Check = all(
-  keysIn(ANNOTATION_KEY, invalidLabel),
+  keysIn(ANY_CASE_NAME, invalidLabel),
   optional((map) => {
     const bytes = bytesOfEntries(map);
     if (bytes <= MOST_ANNOTATION_BYTES) return;

@@ -1,3 +1,4 @@
+import { textsDiffer } from '../../../core/value';
 import { IP_ADDRESS } from '../../../kubernetes/formats/ip';
 import {
   DNS_LABEL,
@@ -9,14 +10,22 @@ import {
 } from '../../../kubernetes/formats/names';
 import { serviceNameForm } from '../../../kubernetes/formats/object-names';
 import type { Field } from '../../../schema/field';
-import { anyFilled, demand, forbidSet, maxBytes, requiredForm, requiredName, whenSet } from '../dsl/relations';
+import {
+  anyFilled,
+  demand,
+  eitherOf,
+  forbidSet,
+  maxBytes,
+  requiredForm,
+  requiredName,
+  whenSet,
+} from '../dsl/relations';
 import {
   all,
   type Check,
   each,
   exactlyOneOf,
   fields,
-  forbid,
   form,
   named,
   oneOf,
@@ -53,10 +62,7 @@ const reference = fields({
 
 const backendPort = fields(
   { name: unlessEmpty(named(PORT_NAME)), number: unlessEmpty(portNumber) },
-  anyFilled('name', 'number'),
-  (port) => {
-    if (port.get('name').isFilled) forbid(port.get('number'), 'beside name');
-  },
+  eitherOf('name', 'number'),
 );
 
 const serviceName: Check = (name) => requiredName(serviceNameForm(name.context.target.kubernetes))(name);
@@ -90,8 +96,7 @@ const ingressSpec = fields(
 
 function checkClassAnnotation(object: Field): void {
   const annotation = object.at('metadata', 'annotations', 'kubernetes.io/ingress.class');
-  const className = object.at('spec', 'ingressClassName').text;
-  if (annotation.text === undefined || className === undefined || annotation.text === className) return;
+  if (!textsDiffer(annotation.text, object.at('spec', 'ingressClassName').text)) return;
   annotation.report(conflictingFields, 'This differs from spec.ingressClassName.', 'remove the annotation.');
 }
 

@@ -2,7 +2,7 @@ import { DNS_LABEL, PORT_NAME, QUALIFIED_NAME } from '../../../kubernetes/format
 import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { invalidFormat, outOfRange } from '../../../schema/rules';
-import { demand, reportRepeats } from '../dsl/relations';
+import { demand, reportRepeats, unique } from '../dsl/relations';
 import { type Check, each, fields, forbid, form, named, portNumber, required, unlessEmpty } from '../dsl/values';
 import { conflictingFields } from '../rules';
 
@@ -68,7 +68,7 @@ export function checkServicePorts(spec: Field, type: string | undefined): void {
   }
   namedPorts(ports);
   column('targetPort').forEach(unlessEmpty(portOrName));
-  reportRepeats(column('name'), 'name', (name) => name.text || undefined);
+  unique('name')(ports);
   reportRepeats(column('nodePort'), 'node port and protocol', withProtocol);
   // The walker has compared the list's keys as written, but '' and null are TCP too.
   if (column('protocol').some(({ value }) => value === '' || value === null)) {

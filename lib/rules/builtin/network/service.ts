@@ -1,5 +1,6 @@
+import { textsDiffer } from '../../../core/value';
 import { CIDR } from '../../../kubernetes/formats/ip';
-import { DNS_SUBDOMAIN, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
+import { QUALIFIED_NAME, ROOTED_DNS_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { forbidSet, requiredForm, since } from '../dsl/relations';
@@ -14,7 +15,6 @@ import { checkServicePorts } from './service-ports';
 const TYPES = ['ClusterIP', 'NodePort', 'LoadBalancer', 'ExternalName'];
 const UNLESS_BALANCED = 'unless the type is LoadBalancer';
 
-const EXTERNAL_NAME: TextForm = { ...DNS_SUBDOMAIN, test: (text) => DNS_SUBDOMAIN.test(text.replace(/\.$/, '')) };
 const PADDED_CIDR: TextForm = { ...CIDR, test: (text) => CIDR.test(text.trim()) };
 const CIDR_LIST: TextForm = {
   name: 'a list of CIDR blocks',
@@ -62,7 +62,7 @@ const serviceSpec = fields(
     checkServicePorts(spec, type);
     checkServiceAddresses(spec, type);
     if (type !== undefined) checkTraffic(spec, type);
-    if (type === 'ExternalName') requiredForm(EXTERNAL_NAME)(spec.get('externalName'));
+    if (type === 'ExternalName') requiredForm(ROOTED_DNS_NAME)(spec.get('externalName'));
     if (spec.get('sessionAffinity').text === 'ClientIP') {
       range(1, 86400)(spec.at('sessionAffinityConfig', 'clientIP', 'timeoutSeconds'));
     }
@@ -73,7 +73,7 @@ function checkAnnotations(service: Field): void {
   const [annotations, spec] = [service.at('metadata', 'annotations'), service.get('spec')];
   const mode = annotations.get('service.kubernetes.io/topology-mode');
   const hints = annotations.get('service.kubernetes.io/topology-aware-hints');
-  if (mode.text !== undefined && hints.text !== undefined && mode.text !== hints.text) {
+  if (textsDiffer(mode.text, hints.text)) {
     mode.report(conflictingFields, `This differs from the older ${hints.name}.`, 'remove the older one.');
   }
   if (!spec.get('loadBalancerSourceRanges').isEmpty) return;

@@ -1,12 +1,11 @@
 import { once } from '../../../core/once';
-import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
+import { DNS_LABEL, DNS_SUBDOMAIN } from '../../../kubernetes/formats/names';
 import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { duplicateItem } from '../../../schema/rules';
 import { CONTAINER_RESOURCE } from '../amounts';
-import { atMost, demand, distinctBy, forbidSet, requiredName, requiredOneOf, whenSet } from '../dsl/relations';
+import { atMost, demand, distinctBy, forbidSet, requiredName, requiredOneOf, unique, whenSet } from '../dsl/relations';
 import {
-  type Check,
   exactlyOneOf,
   fields,
   form,
@@ -20,18 +19,16 @@ import {
 import { kept, needsGate } from './gates';
 import { checkVolumeUse } from './mounts';
 import { allContainers, Declared, isInPod } from './pod-spec';
-import { containerPort, distinctPortNames } from './ports';
+import { containerPort } from './ports';
 import { checkLifecycle, hasNoGracePeriod, succeedsOnce } from './probes';
 import { requirements } from './resources';
 import { volumesOf } from './volume-set';
 
-const UNPADDED_IMAGE: TextForm = {
+const unpaddedImage = form({
   name: 'an image reference',
   advice: 'remove the white space around it.',
   test: (text) => text === text.trim(),
-};
-
-const unpaddedImage = form(UNPADDED_IMAGE);
+});
 const anyRestartPolicy = oneOf('Always', 'OnFailure', 'Never');
 const sidecarRestartPolicy = oneOf('Always');
 const ONLY_FOR_LONG_RUNNING = ['lifecycle', 'livenessProbe', 'readinessProbe', 'startupProbe'];
@@ -77,10 +74,8 @@ function checkClaims(claims: Field | undefined, declared: Declared): void {
 }
 
 function checkInitNames(spec: Field): void {
-  const initContainers = spec.get('initContainers').items;
-  if (initContainers.length === 0) return;
   const regular = Declared.in('container', spec.get('containers'));
-  for (const name of initContainers.map((container) => container.get('name'))) {
+  for (const name of spec.get('initContainers').items.map((container) => container.get('name'))) {
     if (regular.find(name.text)) name.report(duplicateItem, 'A container has this name too.', 'rename one of the two.');
   }
 }
@@ -98,17 +93,12 @@ export function checkContainersInPod(spec: Field): void {
   if (spec.has('initContainers')) checkInitNames(spec);
 }
 
-const claimSource: Check = fields(
-  { resourceClaimName: named(DNS_SUBDOMAIN), resourceClaimTemplateName: named(DNS_SUBDOMAIN) },
-  exactlyOneOf('resourceClaimName', 'resourceClaimTemplateName'),
-);
-
 export const CONTAINER_CHECKS: TypeChecks = {
   'core.v1.Container': fields(
     {
       name: requiredName(DNS_LABEL),
       image: [required, (image) => isInPod(image) && unpaddedImage(image)],
-      ports: distinctPortNames,
+      ports: unique('name'),
       resources: unlessEmpty(requirements(CONTAINER_RESOURCE)),
       livenessProbe: whenSet(succeedsOnce),
       startupProbe: whenSet(succeedsOnce),
@@ -125,5 +115,12 @@ export const CONTAINER_CHECKS: TypeChecks = {
   'core.v1.ContainerRestartRule': fields({ action: restartAction, exitCodes: present }),
   'core.v1.ContainerRestartRuleOnExitCodes': fields({ operator: requiredOneOf('In', 'NotIn'), values: atMost(255) }),
   'core.v1.ResourceClaim': fields({ name: required, request: unlessEmpty(named(DNS_LABEL)) }),
-  'core.v1.PodResourceClaim': fields({ name: requiredName(DNS_LABEL) }, claimSource),
+  'core.v1.PodResourceClaim': fields(
+    {
+      name: requiredName(DNS_LABEL),
+      resourceClaimName: named(DNS_SUBDOMAIN),
+      resourceClaimTemplateName: named(DNS_SUBDOMAIN),
+    },
+    exactlyOneOf('resourceClaimName', 'resourceClaimTemplateName'),
+  ),
 };

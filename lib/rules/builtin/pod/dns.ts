@@ -1,4 +1,4 @@
-import { DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
+import { DNS_SUBDOMAIN, ROOTED_DNS_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
@@ -9,15 +9,11 @@ import { kept } from './gates';
 
 const MOST_SEARCH_BYTES = 2048;
 
-const withoutRoot = (text: string): string => text.replace(/\.$/, '');
-
-const OLD_SEARCH_DOMAIN: TextForm = { ...DNS_SUBDOMAIN, test: (text) => DNS_SUBDOMAIN.test(withoutRoot(text)) };
-
 const SEARCH_DOMAIN: TextForm = {
   name: 'a search domain',
   advice: 'use up to 253 lower-case letters, digits, "-", "_" and ".", each part ending with a letter or digit.',
   test: (text) => {
-    const domain = withoutRoot(text);
+    const domain = text.replace(/\.$/, '');
     const isPart = (part: string): boolean => /^_?[a-z\d]([-_a-z\d]*[a-z\d])?$/.test(part);
     return text === '.' || (domain.length <= 253 && domain.split('.').every(isPart));
   },
@@ -25,9 +21,8 @@ const SEARCH_DOMAIN: TextForm = {
 
 const searches: Check = (list) => {
   const { items } = list;
-  items.forEach(
-    requiredName(list.context.target.kubernetes < SINCE.RelaxedDNSSearchValidation ? OLD_SEARCH_DOMAIN : SEARCH_DOMAIN),
-  );
+  const isRelaxed = list.context.target.kubernetes >= SINCE.RelaxedDNSSearchValidation;
+  items.forEach(requiredName(isRelaxed ? SEARCH_DOMAIN : ROOTED_DNS_NAME));
   const bytes = Buffer.byteLength(items.map(({ text }) => text).join(' '));
   if (bytes <= MOST_SEARCH_BYTES) return;
   list.report(outOfRange, `The search list is ${bytes} bytes long.`, `keep to ${MOST_SEARCH_BYTES} at most.`);

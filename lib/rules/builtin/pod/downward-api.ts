@@ -1,6 +1,6 @@
 /** What a pod may read about itself, in env values and in files. */
 import { suggestOneOf } from '../../../core/suggest';
-import { QUALIFIED_NAME } from '../../../kubernetes/formats/names';
+import { ANY_CASE_NAME, QUALIFIED_NAME } from '../../../kubernetes/formats/names';
 import { formatQuantity, parseQuantity } from '../../../kubernetes/formats/quantity';
 import type { Field } from '../../../schema/field';
 import { invalidFormat, unsupportedValue } from '../../../schema/rules';
@@ -12,8 +12,8 @@ const PLACEMENT = ['spec.nodeName', 'spec.serviceAccountName'];
 const ADDRESSES = ['status.hostIP', 'status.hostIPs', 'status.podIP', 'status.podIPs'];
 
 function checkSubscript(field: Field, map: string, key: string): void {
-  if (QUALIFIED_NAME.test(map === 'metadata.annotations' ? key.toLowerCase() : key)) return;
-  field.report(invalidFormat, `The key in ${field.shown} is not ${QUALIFIED_NAME.name}.`, QUALIFIED_NAME.advice);
+  const { name, advice, test } = map === 'metadata.annotations' ? ANY_CASE_NAME : QUALIFIED_NAME;
+  if (!test(key)) field.report(invalidFormat, `The key in ${field.shown} is not ${name}.`, advice);
 }
 
 function fieldSelector(allowed: string[], ...outdated: string[]): Check {

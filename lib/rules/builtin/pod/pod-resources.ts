@@ -1,13 +1,12 @@
 /** The resources of the pod as a whole, against those of its containers. */
 import { QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
-import { formatQuantity, parseQuantity } from '../../../kubernetes/formats/quantity';
 import type { Field } from '../../../schema/field';
-import { amountOf } from '../amounts';
+import { amountOf, formatLike, isHugePages } from '../amounts';
 import { forbidSet } from '../dsl/relations';
 import { invalidResources } from '../rules';
 import { kept } from './gates';
 import { isInPod } from './pod-spec';
-import { isCompute, isHugePages, requirements } from './resources';
+import { isCompute, requirements } from './resources';
 
 type Side = 'requests' | 'limits';
 
@@ -47,8 +46,7 @@ function totals(spec: Field, side: Side): Map<string, bigint> {
 function checkCovers(entry: Field, side: Side, needed: bigint | undefined): void {
   const amount = amountOf(entry);
   if (amount === undefined || needed === undefined || needed <= amount) return;
-  const total = formatQuantity({ nanos: needed, notation: parseQuantity(entry.value)?.notation ?? 'decimal' });
-  const message = `The ${side} of the containers add up to ${total}, which is more than ${entry.shown}.`;
+  const message = `The ${side} of the containers add up to ${formatLike(needed, entry)}, which is more than ${entry.shown}.`;
   entry.report(invalidResources, message, 'raise it, or lower those of the containers.');
 }
 

@@ -1,5 +1,5 @@
 /** Questions about a pod spec that several checks ask. */
-import { suggestOneOf } from '../../../core/suggest';
+import { suggestDeclared } from '../../../core/suggest';
 import { quote } from '../../../core/value';
 import type { Field } from '../../../schema/field';
 import { undeclaredName } from '../rules';
@@ -61,14 +61,7 @@ export class Declared {
   /** Reports a reference to a name that is certainly not among them. */
   check(reference: Field, name = reference.text): void {
     if (name === undefined || this.isOpen || this.byName.has(name)) return;
-    const fix = this.byName.size === 0 ? `declare that ${this.what}.` : suggestOneOf(name, this.someNames());
+    const fix = this.byName.size === 0 ? `declare that ${this.what}.` : suggestDeclared(name, this.byName.keys());
     reference.report(undeclaredName, `The pod has no ${this.what} named ${quote(name)}.`, fix);
-  }
-
-  /** Enough for any real pod, and few enough that many faults in a huge one stay quick. */
-  private someNames(): string[] {
-    const names: string[] = [];
-    for (const name of this.byName.keys()) if (names.push(name) === 100) break;
-    return names;
   }
 }

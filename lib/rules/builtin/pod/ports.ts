@@ -11,11 +11,6 @@ export const containerPort: Check = fields({
   hostPort: unlessEmpty(portNumber),
 });
 
-export function distinctPortNames(ports: Field): void {
-  const names = ports.items.map((port) => port.get('name'));
-  reportRepeats(names, 'name', (name) => name.text || undefined);
-}
-
 const portsOf = (container: Field): Field[] => container.get('ports').items;
 
 /** Of containers that run at the same time. In a Pod on the host's network, each port is a host port. */

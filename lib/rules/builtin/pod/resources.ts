@@ -3,13 +3,21 @@ import { isMap, type Value } from '../../../core/value';
 import type { TextForm } from '../../../kubernetes/formats/names';
 import { parseQuantity } from '../../../kubernetes/formats/quantity';
 import type { Field } from '../../../schema/field';
-import { amountOf, CONTAINER_RESOURCE, isNativeResource, nonNegativeQuantity, ONE, wholeQuantity } from '../amounts';
+import {
+  amountOf,
+  canOvercommit,
+  CONTAINER_RESOURCE,
+  isHugePages,
+  isNativeResource,
+  nonNegativeQuantity,
+  ONE,
+  wholeQuantity,
+} from '../amounts';
 import { keysIn } from '../dsl/relations';
 import type { Check } from '../dsl/values';
 import { invalidResources } from '../rules';
 
 export const isCompute = (name: string): boolean => name === 'cpu' || name === 'memory';
-export const isHugePages = (name: string): boolean => name.startsWith('hugepages-');
 
 function isWholePages(name: string, amount: bigint): boolean {
   const size = parseQuantity(name.slice('hugepages-'.length))?.nanos ?? 0n;
@@ -47,7 +55,7 @@ function checkRequestsAgainstLimits(requests: Field, limits: Field): void {
     if (name === undefined) continue;
     const [amount, most, limit] = [requested.get(name), limited.get(name), limits.get(name)];
     const areKnown = amount !== undefined && most !== undefined;
-    if (!isNativeResource(name) || isHugePages(name)) {
+    if (!canOvercommit(name)) {
       if (limit.value !== undefined && (!areKnown || amount === most)) continue;
       const message = `${name} cannot be overcommitted, so its request needs an equal limit.`;
       request.report(invalidResources, message, 'set both to the same amount, or set only the limit.');
@@ -58,7 +66,7 @@ function checkRequestsAgainstLimits(requests: Field, limits: Field): void {
   }
 }
 
-function checkHugePagesCompany(...lists: Field[]): void {
+function checkHugePagesHaveCompute(...lists: Field[]): void {
   const entries = lists.flatMap((list) => list.entries);
   const pages = entries.find(({ name = '' }) => isHugePages(name));
   if (pages === undefined || lists.some((list) => list.isUnknown)) return;
@@ -87,7 +95,7 @@ export function requirements(nameForm: TextForm): Check {
     checkNames(requests);
     checkNames(limits);
     checkRequestsAgainstLimits(requests, limits);
-    checkHugePagesCompany(limits, requests);
+    checkHugePagesHaveCompute(limits, requests);
   };
 }
 
@@ -95,5 +103,5 @@ export function requirements(nameForm: TextForm): Check {
 export function checkOverhead(overhead: Field): void {
   keysIn(CONTAINER_RESOURCE)(overhead);
   checkAmounts(overhead);
-  checkHugePagesCompany(overhead);
+  checkHugePagesHaveCompute(overhead);
 }

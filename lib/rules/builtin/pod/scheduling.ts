@@ -126,10 +126,8 @@ export const SCHEDULING_CHECKS: TypeChecks = {
     (constraint) => {
       const isSoft = constraint.get('whenUnsatisfiable').text === 'ScheduleAnyway';
       if (isSoft) forbidSet(constraint.get('minDomains'), 'unless whenUnsatisfiable is DoNotSchedule');
-      checkMatchLabelKeys(
-        constraint,
-        constraint.context.target.kubernetes < SINCE.MatchLabelKeysInPodTopologySpreadSelectorMerge,
-      );
+      const minor = constraint.context.target.kubernetes;
+      checkMatchLabelKeys(constraint, minor < SINCE.MatchLabelKeysInPodTopologySpreadSelectorMerge);
     },
   ),
 };

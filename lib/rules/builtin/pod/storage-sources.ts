@@ -3,19 +3,8 @@ import { quote } from '../../../core/value';
 import { DNS_LABEL, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
-import { anyFilled, demandSet, keysIn, maxBytes, requiredForm, requiredName, whenSet } from '../dsl/relations';
-import {
-  all,
-  type Check,
-  fields,
-  forbid,
-  form,
-  named,
-  range,
-  required,
-  type TypeChecks,
-  unlessEmpty,
-} from '../dsl/values';
+import { demandSet, eitherOf, keysIn, maxBytes, requiredForm, requiredName, whenSet } from '../dsl/relations';
+import { all, type Check, fields, form, named, range, required, type TypeChecks, unlessEmpty } from '../dsl/values';
 import { ABSOLUTE_PATH } from './paths';
 
 const ISCSI_NAME: TextForm = {
@@ -61,12 +50,6 @@ export const driverName: Check = requiredName(CSI_DRIVER);
 
 const oneByte = range(0, 255);
 const namesSecret = whenSet(fields({ name: required }));
-
-function eitherOf(first: string, second: string): Check {
-  return all(anyFilled(first, second), (source) => {
-    if (source.get(first).isFilled) forbid(source.get(second), `beside ${first}`);
-  });
-}
 
 /** With an initiator of its own, the interface is named after the volume and the portal. */
 export function checkIscsiNameLength(iscsi: Field, name: Field): void {

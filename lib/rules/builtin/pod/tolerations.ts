@@ -1,5 +1,5 @@
-import type { Reporter } from '../../../core/finding';
-import { isMap, type Value } from '../../../core/value';
+import { type Reporter, SILENT } from '../../../core/finding';
+import { isJson, isMap, type Value } from '../../../core/value';
 import { builtinType } from '../../../schema/builtin';
 import { Field } from '../../../schema/field';
 import { invalidFormat, unknownField } from '../../../schema/rules';
@@ -27,25 +27,16 @@ export const toleration: Check = fields({ key: unlessEmpty(labelKey) }, (field) 
 
 const USE_THE_FIELD = 'remove the annotation, and set spec.tolerations.';
 
-function parseJson(text: string): Value | undefined {
-  try {
-    return JSON.parse(text) as Value;
-  } catch {
-    return undefined;
-  }
-}
-
-/** The field's forerunner holds the same list as JSON, in which Go passes over unknown keys and ignores case. */
+/** The annotation that came before the field holds the same list as JSON, in which Go passes over unknown keys and ignores case. */
 export function checkTolerationsAnnotation(annotation: Field): void {
   if (!annotation.text) return;
-  const list = parseJson(annotation.text);
-  if (list === undefined) return annotation.report(invalidFormat, 'The value is not JSON.', USE_THE_FIELD);
+  if (!isJson(annotation.text)) return annotation.report(invalidFormat, 'The value is not JSON.', USE_THE_FIELD);
   const report: Reporter['report'] = (rule, _, message) => {
     if (rule !== unknownField) annotation.report(rule, `The tolerations are not valid. ${message}`, USE_THE_FIELD);
   };
-  const context = { ...annotation.context, reporter: { report, unchecked: () => undefined } };
+  const context = { ...annotation.context, reporter: { ...SILENT, report } };
   const schema = { type: 'array', items: builtinType('core.v1.Toleration', context.target) } as const;
-  walk(Field.root(list, schema, context), (item) => {
+  walk(Field.root(JSON.parse(annotation.text) as Value, schema, context), (item) => {
     if (isMap(item.value) && !Object.keys(item.value).some((key) => /^[A-Z]/.test(key))) toleration(item);
   });
 }

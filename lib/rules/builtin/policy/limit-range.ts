@@ -1,7 +1,7 @@
 import { QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
 import type { Field } from '../../../schema/field';
 import { outOfRange, requiredField } from '../../../schema/rules';
-import { amountOf, CONTAINER_RESOURCE, isNativeResource, ONE } from '../amounts';
+import { amountOf, canOvercommit, CONTAINER_RESOURCE, ONE } from '../amounts';
 import { distinctBy, keysIn, requiredForm } from '../dsl/relations';
 import { type Check, each, fields, forbid } from '../dsl/values';
 import { conflictingFields } from '../rules';
@@ -57,17 +57,12 @@ function checkLimit(limit: Field): void {
     limit.report(requiredField, 'A limit on claims must bound their storage.', 'set min.storage or max.storage.');
   }
   for (const name of new Set(lists.flatMap((list) => list.entries.flatMap((entry) => entry.name ?? [])))) {
-    const [min, request, fallback, max, ratio] = lists.map((list) => list.get(name)) as [
-      Field,
-      Field,
-      Field,
-      Field,
-      Field,
-    ];
-    checkOrder([min, request, fallback, max]);
-    checkRatio(ratio, amountOf(min), amountOf(max));
-    if (isNativeResource(name) && !name.startsWith('hugepages-')) continue;
-    checkNoOvercommit(request, type === 'Container' && fallback.value === undefined ? max : fallback);
+    const at = (key: string): Field => limit.at(key, name);
+    checkOrder(ASCENDING.map(at));
+    checkRatio(at('maxLimitRequestRatio'), amountOf(at('min')), amountOf(at('max')));
+    if (canOvercommit(name)) continue;
+    const lacksDefault = type === 'Container' && at('default').value === undefined;
+    checkNoOvercommit(at('defaultRequest'), at(lacksDefault ? 'max' : 'default'));
   }
 }
 

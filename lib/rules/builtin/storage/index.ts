@@ -1,4 +1,4 @@
-import { DNS_SUBDOMAIN, QUALIFIED_NAME, type TextForm } from '../../../kubernetes/formats/names';
+import { ANY_CASE_NAME, DNS_SUBDOMAIN, type TextForm } from '../../../kubernetes/formats/names';
 import { SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { outOfRange } from '../../../schema/rules';
@@ -33,7 +33,6 @@ import { driverName } from '../pod/storage-sources';
 import { claim, claimTemplate } from './claims';
 import { inlineVolumeSpec, volumeSpec } from './volumes';
 
-const PROVISIONER: TextForm = { ...QUALIFIED_NAME, test: (text) => QUALIFIED_NAME.test(text.toLowerCase()) };
 const PARAMETER_KEY: TextForm = { name: 'a name', advice: 'give the parameter a name.', test: (text) => text !== '' };
 const MOST_PARAMETER_BYTES = 256 * 1024;
 
@@ -52,16 +51,12 @@ function topologyIdentity(term: Field): string | undefined {
     item.get('values').items.map((value) => [item.get('key').text, value.text]),
   );
   const isKnown = expressions.every((item) => item.get('values').isFilled) && !pairs.flat().includes(undefined);
-  return isKnown && pairs.length > 0
-    ? pairs
-        .map((pair) => JSON.stringify(pair))
-        .sort()
-        .join()
-    : undefined;
+  const texts = pairs.map((pair) => JSON.stringify(pair));
+  return isKnown && texts.length > 0 ? texts.sort().join() : undefined;
 }
 
 const storageClass = fields({
-  provisioner: requiredName(PROVISIONER),
+  provisioner: requiredName(ANY_CASE_NAME),
   parameters,
   allowedTopologies: [each(topologyTerm), (terms) => reportRepeats(terms.items, 'labels', topologyIdentity)],
 });
@@ -107,7 +102,7 @@ export const STORAGE_CHECKS: TypeChecks = {
   }),
   ...inVersions('storage', ['v1', 'v1beta1', 'v1alpha1'], {
     VolumeAttributesClass: fields({
-      driverName: requiredName(PROVISIONER),
+      driverName: requiredName(ANY_CASE_NAME),
       parameters: [required, parameters],
     }),
   }),

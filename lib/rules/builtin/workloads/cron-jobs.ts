@@ -1,5 +1,5 @@
 import { once } from '../../../core/once';
-import { nearest } from '../../../core/suggest';
+import { didYouMean } from '../../../core/suggest';
 import { neverFires, scheduleFault } from '../../../kubernetes/formats/cron';
 import { forbidSet } from '../dsl/relations';
 import {
@@ -33,8 +33,7 @@ const isTimeZone = (name: string): boolean =>
 export const timeZone: Check = (field) => {
   const { text } = field;
   if (text === undefined || isTimeZone(text)) return;
-  const meant = nearest(text, timeZones());
-  const fix = meant ? `did you mean ${meant}?` : 'use a name such as Etc/UTC or Europe/Berlin.';
+  const fix = didYouMean(text, timeZones()) ?? 'use a name such as Etc/UTC or Europe/Berlin.';
   field.report(invalidSchedule, `${field.shown} is not in the IANA time zone database.`, fix);
 };
 

@@ -1,4 +1,4 @@
-import { quote } from '../../../core/value';
+import { quote, textsDiffer } from '../../../core/value';
 import { DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PREFIXED_PATH } from '../../../kubernetes/formats/names';
 import { type LabelLookup, requirementsOf } from '../../../kubernetes/selectors';
 import type { Field } from '../../../schema/field';
@@ -75,7 +75,7 @@ function checkGeneratedSelector(spec: Field, name: Field): void {
     for (const place of places) forbidSet(place.get(key), 'in a new Job: the server sets it to the uid');
   }
   for (const label of NAME_LABELS.map((key) => spec.at('template', 'metadata', 'labels', key))) {
-    if (name.text === undefined || label.text === undefined || label.text === name.text) continue;
+    if (!textsDiffer(label.text, name.text)) continue;
     label.report(conflictingFields, "The server keeps this label for the Job's own name.", 'remove it.');
   }
   const generated: LabelLookup = (key) => {

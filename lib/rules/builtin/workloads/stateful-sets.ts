@@ -1,4 +1,4 @@
-import type { Reporter } from '../../../core/finding';
+import { type Reporter, SILENT } from '../../../core/finding';
 import { formatPath } from '../../../core/path';
 import { DNS_LABEL } from '../../../kubernetes/formats/names';
 import { SINCE } from '../../../kubernetes/versions';
@@ -17,7 +17,7 @@ const visitPod: Visitor = (field, { name }) => name !== undefined && POD_CHECKS[
 /** Reports what the checks of pods find as warnings, except what the walker reports even without them. */
 function warnOfRefusedPods({ root, context }: Field): void {
   const walkSpec = (report: Reporter['report'], visit?: Visitor): void => {
-    const reporter: Reporter = { report, unchecked: () => undefined };
+    const reporter = { ...SILENT, report };
     walk(Field.root(root.value ?? null, root.schema, { ...context, reporter }).at('spec', 'template', 'spec'), visit);
   };
   const undecodable = new Set<string>();
@@ -29,7 +29,7 @@ function warnOfRefusedPods({ root, context }: Field): void {
   }, visitPod);
 }
 
-const glanceAtTemplate = fields(
+const validatedPartOfTemplate = fields(
   {
     metadata: fields({ labels, annotations }),
     spec: fields({ restartPolicy: unlessEmpty(oneOf('Always', 'Never', 'OnFailure')) }),
@@ -40,7 +40,7 @@ const glanceAtTemplate = fields(
 /** Before 1.34 the server validates hardly any of the template until it makes a pod from it. */
 const template: Check = (field) => {
   if (isValidated(field)) return;
-  glanceAtTemplate(field);
+  validatedPartOfTemplate(field);
   warnOfRefusedPods(field);
 };
 

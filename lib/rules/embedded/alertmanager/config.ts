@@ -1,5 +1,5 @@
 /** alertmanager.yml. It refuses only what Alertmanager 0.25 and all later versions refuse. */
-import { reportRepeats } from '../../builtin/dsl/relations';
+import { reportRepeats, unique } from '../../builtin/dsl/relations';
 import { type Check, forbid } from '../../builtin/dsl/values';
 import {
   ANYTHING,
@@ -8,12 +8,12 @@ import {
   list,
   map,
   needs,
+  noEmptyItem,
   refuse,
   struct,
   TEXT,
   text,
   TEXTS,
-  unique,
   words,
 } from '../config-schema';
 import {
@@ -37,11 +37,8 @@ const MATCHER =
 /** Each text holds matchers with commas between them. It passes if the classic parser or the UTF-8 one takes it. */
 const MATCHERS = list(
   text((field) => {
-    const items =
-      (field.text ?? '')
-        .trim()
-        .replace(/^\{|\}$/g, '')
-        .match(ITEM) ?? [];
+    const matchers = (field.text ?? '').trim().replace(/^\{|\}$/g, '');
+    const items = matchers.match(ITEM) ?? [];
     for (const item of items.map((each) => each.trim()).filter((each) => each !== '')) {
       const [, operator, quoted, bare = ''] = MATCHER.exec(item) ?? [];
       if (operator === undefined) {
@@ -78,7 +75,7 @@ const ROUTE: ConfigSchema = struct(
       get items() {
         return ROUTE;
       },
-      check: ({ items }) => items.forEach((item) => item.isAbsent && refuse(item, 'This item is empty.', 'remove it.')),
+      check: noEmptyItem,
     },
   },
   intervalsAboveZero,
@@ -104,7 +101,7 @@ const checkRoutes: Check = (config) => {
 
   const intervals = [config.get('time_intervals'), config.get('mute_time_intervals')];
   const names = intervals.flatMap(({ items }) => items.map((item) => item.get('name')));
-  reportRepeats(names, 'name', (name) => name.text);
+  reportRepeats(names, 'name');
   const uses = routes.flatMap((route) => [route.get('mute_time_intervals'), route.get('active_time_intervals')]);
   const used = uses.flatMap(({ items }) => items);
   checkDefined(used, intervals, 'time interval');

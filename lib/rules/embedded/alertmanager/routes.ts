@@ -1,5 +1,5 @@
 /** What routes refer to, in alertmanager.yml and in the operator's AlertmanagerConfig alike. */
-import { nearest } from '../../../core/suggest';
+import { didYouMean } from '../../../core/suggest';
 import type { Field } from '../../../schema/field';
 import { distinct } from '../../builtin/dsl/relations';
 import { refuse, sections, text } from '../config-schema';
@@ -15,8 +15,8 @@ export function checkDefined(references: readonly Field[], lists: readonly Field
   const defined = new Set(names.flatMap((name) => name.text ?? []));
   for (const reference of references) {
     if (!reference.text || defined.has(reference.text)) continue;
-    const meant = reference.isSecret ? undefined : nearest(reference.text, defined);
-    const fix = meant === undefined ? `add it to ${lists[0]?.name}, or name another.` : `did you mean ${meant}?`;
+    const guess = reference.isSecret ? undefined : didYouMean(reference.text, defined);
+    const fix = guess ?? `add it to ${lists[0]?.name}, or name another.`;
     refuse(reference, `No ${what} has ${reference.isSecret ? 'this name' : `the name ${reference.shown}`}.`, fix);
   }
 }

@@ -1,6 +1,6 @@
 /** The labels and annotations of an alert are Go templates, which Prometheus parses when it loads the rule. */
-import { nearest } from '../../../core/suggest';
-import { parseTemplate, pipelinesIn, type Term } from '../../../helm/templates/parse';
+import { didYouMean, nearest } from '../../../core/suggest';
+import { parseTemplate, type Pipeline, pipelinesIn, type Term } from '../../../helm/templates/parse';
 import type { Field } from '../../../schema/field';
 import { misspelt, refuse, suspect, words } from '../config-schema';
 
@@ -16,8 +16,7 @@ const FUNCTIONS = words(`
 function checkTerm(field: Field, term: Term, variables: readonly string[]): void {
   const named = (name: string): string => (field.isSecret ? '' : ` ${name}`);
   if (term.kind === 'function' && !FUNCTIONS.includes(term.name)) {
-    const meant = nearest(term.name, FUNCTIONS);
-    const fix = meant ? `did you mean ${meant}?` : "use one of Prometheus's own, which lacks those of Helm.";
+    const fix = didYouMean(term.name, FUNCTIONS) ?? "use one of Prometheus's own, which lacks those of Helm.";
     const report = misspelt(term.name, FUNCTIONS) ? refuse : suspect;
     report(field, `This template calls an unknown function${named(term.name)}.`, fix);
   }
@@ -31,13 +30,17 @@ function checkTerm(field: Field, term: Term, variables: readonly string[]): void
   }
 }
 
-export function checkAlertTemplate(field: Field): void {
-  if (!field.text?.includes('{{')) return;
+/** The pipelines of the Go template in a field. It reports one that does not parse. */
+export function readPipelines(field: Field): Pipeline[] {
+  if (!field.text?.includes('{{')) return [];
   const template = parseTemplate(field.text);
-  if (template === undefined) {
-    return refuse(field, 'This Go template does not parse.', 'close each {{, quote and bracket, and end each block.');
-  }
-  const pipelines = pipelinesIn(template);
+  if (template) return pipelinesIn(template);
+  refuse(field, 'This Go template does not parse.', 'close each {{, quote and bracket, and end each block.');
+  return [];
+}
+
+export function checkAlertTemplate(field: Field): void {
+  const pipelines = readPipelines(field);
   const variables = [...VARIABLES, ...pipelines.flatMap((pipeline) => pipeline.variables)];
   for (const term of pipelines.flatMap(({ commands }) => commands.flat())) checkTerm(field, term, variables);
 }

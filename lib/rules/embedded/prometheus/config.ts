@@ -1,6 +1,6 @@
 /** prometheus.yml, with the keys of Prometheus 2 and 3. It refuses only what all of those versions refuse. */
 import type { Field } from '../../../schema/field';
-import { distinct } from '../../builtin/dsl/relations';
+import { distinct, unique } from '../../builtin/dsl/relations';
 import { type Check, fields, present } from '../../builtin/dsl/values';
 import {
   ANYTHING,
@@ -20,7 +20,6 @@ import {
   TEXT,
   TEXTS,
   textThat,
-  unique,
 } from '../config-schema';
 import { checkStaticTargets, DISCOVERY } from './discovery';
 import { SIGV4, TLS, withClient } from './http-client';

@@ -27,7 +27,7 @@ const ROLE = choice('pod service endpoints endpointslice node ingress');
 const checkSelectors: Check = (config) => {
   const role = config.get('role').text;
   const roles = config.get('selectors').items.map((selector) => selector.get('role'));
-  reportRepeats(roles, 'role', ({ text }) => text);
+  reportRepeats(roles, 'role');
   if (role === undefined) return;
   const related = role.startsWith('endpoints') ? ['pod', 'service', 'node'] : role === 'pod' ? ['node'] : [];
   roles.forEach(oneOf(role, ...related));

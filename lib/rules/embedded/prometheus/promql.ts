@@ -1,6 +1,7 @@
 /** Checks an expression with Prometheus's own grammar, and then for what that grammar lets through. */
 import type * as Lezer from '@prometheus-io/lezer-promql' with { 'resolution-mode': 'import' };
-import { nearest } from '../../../core/suggest';
+import { WARNING } from '../../../core/finding';
+import { didYouMean } from '../../../core/suggest';
 import { quote } from '../../../core/value';
 import type { Field } from '../../../schema/field';
 import { misspelt } from '../config-schema';
@@ -37,15 +38,11 @@ function checkBrackets(code: string): void {
 
 function reportUnknownFunction(field: Field, name: string): void {
   const known = [...FUNCTIONS.keys(), ...AGGREGATIONS.keys()];
-  const meant = nearest(name, known);
   const isTypo = misspelt(name, known) !== undefined;
   const message = `PromQL has no function ${field.isSecret ? 'of this name' : name}`;
-  field.report(
-    invalidPromql,
-    isTypo ? `${message}.` : `${message}, unless a newer version has added it.`,
-    meant ? `did you mean ${meant}?` : 'correct its name.',
-    { severity: isTypo ? 'error' : 'warning' },
-  );
+  const fix = didYouMean(name, known) ?? 'correct its name.';
+  if (isTypo) field.report(invalidPromql, `${message}.`, fix);
+  else field.report(invalidPromql, `${message}, unless a newer version has added it.`, fix, WARNING);
 }
 
 /** `code` is the expression with its strings and comments blanked. */

@@ -1,6 +1,6 @@
 /** Alerting and recording rules, in a rule file or a PrometheusRule. */
 import type { Field } from '../../../schema/field';
-import { anyFilled } from '../../builtin/dsl/relations';
+import { anyFilled, unique } from '../../builtin/dsl/relations';
 import { all, type Check, forbid } from '../../builtin/dsl/values';
 import {
   type ConfigSchema,
@@ -16,7 +16,6 @@ import {
   text,
   TEXT,
   TEXTS,
-  unique,
 } from '../config-schema';
 import { checkAlertTemplate } from './alert-template';
 import { DURATION, labelKeys, OPTIONAL_DURATION, parseDuration } from './values';

@@ -2,8 +2,9 @@ import { once } from '../../../core/once';
 import { isUnknownKey, Unknown } from '../../../core/unknown';
 import { fingerprint, isMap, type Value, type ValueMap } from '../../../core/value';
 import { type ObjectId, objectKey, qualifiedKind, seemsClusterScoped } from '../../../kubernetes/identity';
-import type { CheckedObject } from '../../checked-object';
-import { podsOf, type PodSource, rootOf } from '../pods';
+import type { Field } from '../../../schema/field';
+import { type CheckedObject, rootOf } from '../../checked-object';
+import { podsOf, type PodSource } from '../pods';
 import { TermIndex } from './term-index';
 
 /** An object's key within its cluster. A reference may have a namespace where the kind has none, and its CRD be unknown. */
@@ -28,6 +29,16 @@ export const TERMS = {
   /** A token stands for the labels, or for a key. */
   tokenKey: 'token',
 };
+
+/** The terms of an object that has all these labels. `except` is the key of one to leave out. */
+export const labelTerms = (labels: ReadonlyMap<string, Field>, except?: string): string[] =>
+  [...labels].flatMap(([key, { value }]) => (key === except ? [] : TERMS.label(key, value)));
+
+/** The terms of an object in which a token may yield one of these labels. */
+export const tokenTerms = (labels: ReadonlyMap<string, Field>): string[] => [
+  TERMS.tokenKey,
+  ...[...labels].flatMap(([key, { isUnknown }]) => (isUnknown ? [] : TERMS.tokenValue(key))),
+];
 
 function termsOf({ subject: { identity }, labels }: Labelled): string[] {
   const terms = [TERMS.kind(identity.kind), TERMS.namespace(identity.namespace)];
@@ -63,6 +74,12 @@ export class ObjectIndex {
   /** Takes kinds that are qualified by their group. */
   ofKind(...kinds: string[]): readonly CheckedObject[] {
     return kinds.flatMap((kind) => this.byKind().having(kind));
+  }
+
+  /** Takes a kind without its group. */
+  inNamespace(namespace: Value | undefined, kind: string): CheckedObject[] {
+    const found = this.byLabel().having(TERMS.kind(kind), TERMS.namespace(namespace));
+    return found.map(({ subject }) => subject);
   }
 
   /** The object, if it is certain to exist as it is written: it has no `count`, and no other has its name. */

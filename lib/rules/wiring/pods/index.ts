@@ -1,7 +1,7 @@
 import { type Value, valueAt } from '../../../core/value';
 import { podTemplatePath } from '../../../kubernetes/pod-template';
-import { Field } from '../../../schema/field';
-import type { CheckedObject } from '../../checked-object';
+import type { Field } from '../../../schema/field';
+import { type CheckedObject, rootOf } from '../../checked-object';
 
 /** A Pod, or the template of a workload. */
 export interface PodSource {
@@ -9,10 +9,6 @@ export interface PodSource {
   readonly labels: Value | undefined;
   readonly template: Field;
   readonly spec: Field;
-}
-
-export function rootOf({ object, context }: CheckedObject): Field {
-  return Field.root(object, undefined, context);
 }
 
 export function podOf(subject: CheckedObject): PodSource | undefined {

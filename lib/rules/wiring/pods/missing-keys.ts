@@ -1,10 +1,9 @@
-import { suggestOneOf } from '../../../core/suggest';
+import { suggestDeclared } from '../../../core/suggest';
 import type { Field } from '../../../schema/field';
 import { allContainers } from '../../builtin/pod/pod-spec';
-import type { CheckedObject } from '../../checked-object';
+import { type CheckedObject, rootOf } from '../../checked-object';
 import { fieldsAt } from '../fields-at';
 import type { ObjectIndex } from '../object-index';
-import { rootOf } from '.';
 import { missingKey } from '../rules';
 import type { Store, StoreKind, Stores } from './stores';
 
@@ -16,20 +15,13 @@ interface Projection {
   readonly store?: Store;
 }
 
-const MOST_CANDIDATES = 100;
 const LONGEST_PATH = 4096;
-
-export function suggest(word: string, names: Iterable<string>): string {
-  const candidates: string[] = [];
-  for (const name of names) if (candidates.push(name) === MOST_CANDIDATES) break;
-  return suggestOneOf(word, candidates);
-}
 
 function checkKey(key: Field, reference: Field, store: Store | undefined): void {
   if (store === undefined || !key.text || store.keys.has(key.text) || !reference.get('optional').isEmpty) return;
   if (store.mayGrow()) return;
   const message = `${store.description} has no key ${key.shown}, so the pod would not start.`;
-  const fix = `${suggest(key.text, store.keys)} Or add the key, or set optional: true.`;
+  const fix = `${suggestDeclared(key.text, store.keys)} Or add the key, or set optional: true.`;
   key.report(missingKey, message, fix, store.isMade ? { severity: 'warning' } : undefined);
 }
 
@@ -84,7 +76,7 @@ function checkSubPaths(subPaths: readonly Field[], projections: readonly Project
     if (projections.some(({ store }) => store?.mayGrow())) continue;
     const volume = stores.length > 0 ? `The volume made of ${stores.join(' and ')}` : 'The volume';
     const message = `${volume} has no file ${subPath.shown}, so an empty folder would be mounted in its place.`;
-    const fix = suggest(path, contents.find((paths) => paths.size > 0) ?? []);
+    const fix = suggestDeclared(path, contents.find((paths) => paths.size > 0) ?? []);
     // By itself, an object that the server takes is never an error.
     const isCertain = stores.length > 0 && !projections.some(({ store }) => store?.isMade);
     subPath.report(missingKey, message, fix, isCertain ? undefined : { severity: 'warning' });
@@ -145,10 +137,9 @@ export function checkKeyReferences(index: ObjectIndex, stores: Stores): void {
   for (const [kind, path] of Object.entries(TLS_SECRETS)) {
     for (const user of index.ofKind(kind)) {
       for (const name of fieldsAt(rootOf(user), path)) {
-        const isOwn =
-          name.parent?.get('namespace').textOr(String(user.identity.namespace)) === String(user.identity.namespace);
-        if (isOwn && name.parent?.get('kind').textOr('Secret') === 'Secret')
-          checkTlsKeys(name, stores.find(user, 'Secret', name));
+        const [holder, namespace] = [name.parent ?? name, String(user.identity.namespace)];
+        if (holder.get('namespace').textOr(namespace) !== namespace) continue;
+        if (holder.get('kind').textOr('Secret') === 'Secret') checkTlsKeys(name, stores.find(user, 'Secret', name));
       }
     }
   }

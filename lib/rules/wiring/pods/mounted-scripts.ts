@@ -1,9 +1,10 @@
 /** A command that runs a file of a ConfigMap or Secret, whose files are not executable by default. */
 import { posix } from 'node:path';
+import { suggestDeclared } from '../../../core/suggest';
 import type { Field } from '../../../schema/field';
 import { allContainers, Declared } from '../../builtin/pod/pod-spec';
 import { fieldsAt } from '../fields-at';
-import { filesWithout, suggest } from './missing-keys';
+import { filesWithout } from './missing-keys';
 import { handlersOf, type PodSource, runsOnWindows } from '.';
 import { missingKey, notExecutable } from '../rules';
 import type { Stores } from './stores';
@@ -32,9 +33,8 @@ function mountOf(file: string, container: Field): [Field, string] | undefined {
   }
   const [mount, below = ''] = deepest ?? [];
   const subPath = mount?.get('subPath').textOr('');
-  return mount && subPath !== undefined && mount.get('subPathExpr').isEmpty
-    ? [mount, posix.join(subPath, below)]
-    : undefined;
+  if (!mount || subPath === undefined || !mount.get('subPathExpr').isEmpty) return undefined;
+  return [mount, posix.join(subPath, below)];
 }
 
 /** Undefined for another kind of volume, and where a token may set the mode. */
@@ -61,16 +61,13 @@ function checkCommand(words: readonly Field[], container: Field, volumes: Declar
   const files = volume && mount?.get('subPath').isEmpty ? filesIn(volume, path) : undefined;
   if (files && !path.startsWith('..')) {
     const message = `The volume ${volume?.get('name').shown} has no file "${path}", so this can't be run.`;
-    return word.report(missingKey, message, suggest(path, files));
+    return word.report(missingKey, message, suggestDeclared(path, files));
   }
   const mode = volume && modeOf(path, volume);
   if (mode === undefined || (mode & EXECUTABLE) !== 0) return;
   const message = `The volume ${volume?.get('name').shown} gives ${program} the mode 0${mode.toString(8)}, so it can't be run.`;
-  word.report(
-    notExecutable,
-    message,
-    "set the volume's defaultMode to 0755 in octal, which is 493, or run the file with sh.",
-  );
+  const fix = "set the volume's defaultMode to 0755 in octal, which is 493, or run the file with sh.";
+  word.report(notExecutable, message, fix);
 }
 
 export function checkScripts({ subject, spec }: PodSource, stores: Stores): void {

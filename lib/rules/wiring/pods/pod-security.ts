@@ -4,10 +4,10 @@ import { describeObject } from '../../../kubernetes/identity';
 import { POD_SECURITY_SINCE as STANDARD, SINCE } from '../../../kubernetes/versions';
 import type { Field } from '../../../schema/field';
 import { allContainers } from '../../builtin/pod/pod-spec';
-import type { CheckedObject } from '../../checked-object';
+import { type CheckedObject, rootOf } from '../../checked-object';
 import { fieldsAt } from '../fields-at';
 import type { ObjectIndex } from '../object-index';
-import { handlersOf, type PodSource, rootOf } from '.';
+import { handlersOf, type PodSource } from '.';
 import { podSecurity } from '../rules';
 
 interface Control {
@@ -50,10 +50,13 @@ function seccompAnnotations({ template, spec }: PodSource): Field[] {
   return [`${SECCOMP_PREFIX}pod`, ...keys].map((key) => template.at('metadata', 'annotations', key));
 }
 
+/** A setting of each container, whether or not it is written. */
+const settingOfEach = (spec: Field, ...keys: string[]): Field[] =>
+  allContainers(spec).map((container) => container.at('securityContext', ...keys));
+
 /** Each container's setting, where neither it nor the pod has one. */
 function unset(spec: Field, key: string): Field[] {
-  if (!spec.at('securityContext', key).isAbsent) return [];
-  return allContainers(spec).flatMap((container) => [container.at('securityContext', key)].filter((f) => f.isAbsent));
+  return spec.at('securityContext', key).isAbsent ? settingOfEach(spec, key).filter((field) => field.isAbsent) : [];
 }
 
 const mayBeWindows = (spec: Field, version: number): boolean =>
@@ -124,14 +127,15 @@ const BASELINE: readonly Control[] = [
     fix: 'use runtime/default',
   },
   {
-    broken: ({ spec }, version) =>
-      ofPodAndContainers(spec, 'seLinuxOptions.type').filter(
-        isNot(
-          version < STANDARD.containerEngineType
-            ? /^(container(_init|_kvm)?_t)?$/
-            : /^(container(_init|_kvm|_engine)?_t)?$/,
-        ),
-      ),
+    until: STANDARD.containerEngineType - 1,
+    broken: ({ spec }) =>
+      ofPodAndContainers(spec, 'seLinuxOptions.type').filter(isNot(/^(container(_init|_kvm)?_t)?$/)),
+    fix: 'use container_t',
+  },
+  {
+    since: STANDARD.containerEngineType,
+    broken: ({ spec }) =>
+      ofPodAndContainers(spec, 'seLinuxOptions.type').filter(isNot(/^(container(_init|_kvm|_engine)?_t)?$/)),
     fix: 'use container_t',
   },
   {
@@ -170,9 +174,7 @@ const RESTRICTED: readonly Control[] = [
     since: STANDARD.privilegeEscalation,
     unless: mayBeWindows,
     broken: ({ spec }) =>
-      allContainers(spec)
-        .map((container) => container.at('securityContext', 'allowPrivilegeEscalation'))
-        .filter((flag) => flag.isAbsent || flag.boolean),
+      settingOfEach(spec, 'allowPrivilegeEscalation').filter((flag) => flag.isAbsent || flag.boolean),
     fix: 'set it to false',
   },
   {
@@ -199,9 +201,7 @@ const RESTRICTED: readonly Control[] = [
     since: STANDARD.dropCapabilities,
     unless: mayBeWindows,
     broken: ({ spec }) =>
-      allContainers(spec)
-        .map((container) => container.at('securityContext', 'capabilities', 'drop'))
-        .filter((list) => !list.isUnknown && list.items.every(isNot(/^ALL$/))),
+      settingOfEach(spec, 'capabilities', 'drop').filter((list) => !list.isUnknown && list.items.every(isNot(/^ALL$/))),
     fix: 'set it to [ALL]',
   },
   {

@@ -2,12 +2,11 @@ import { once, oncePer } from '../../../core/once';
 import { isMap } from '../../../core/value';
 import { asName, describeObject, type ObjectId } from '../../../kubernetes/identity';
 import type { Field } from '../../../schema/field';
-import type { CheckedObject } from '../../checked-object';
+import { type CheckedObject, rootOf } from '../../checked-object';
 import { lookupKey, type ObjectIndex } from '../object-index';
 import { TermIndex } from '../object-index/term-index';
 import type { OtherSources } from '../other-sources';
 import { madeOf } from '../references/known-names';
-import { rootOf } from '.';
 
 export type StoreKind = 'ConfigMap' | 'Secret';
 
@@ -36,25 +35,17 @@ function isFilledElsewhere(root: Field, entries: readonly Field[]): boolean {
 function storeOf(subject: CheckedObject, mayGrow: () => boolean): Store | undefined {
   const root = rootOf(subject);
   const maps = ['data', 'binaryData', 'stringData'].map((key) => root.get(key));
-  if (maps.some((map) => map.hasUnknownKey || !(map.isAbsent || isMap(map.value)))) {
-    return undefined;
-  }
+  if (maps.some((map) => map.hasUnknownKey || !(map.isAbsent || isMap(map.value)))) return undefined;
   const entries = maps.flatMap((map) => map.entries);
   if (isFilledElsewhere(root, entries)) return undefined;
-  return {
-    description: describeObject(subject.identity),
-    keys: new Set(entries.map(({ key }) => String(key))),
-    mayGrow,
-  };
+  const keys = new Set(entries.map(({ key }) => String(key)));
+  return { description: describeObject(subject.identity), keys, mayGrow };
 }
 
 export class Stores {
   private readonly read = oncePer((subject: CheckedObject) => {
-    const isMade = (): boolean => this.made().has(lookupKey(subject.identity));
-    return storeOf(
-      subject,
-      once(() => isMade() || this.otherSources.mayAddKeys(subject)),
-    );
+    const mayGrow = once(() => this.made().has(lookupKey(subject.identity)) || this.otherSources.mayAddKeys(subject));
+    return storeOf(subject, mayGrow);
   });
   private readonly made = once(() => {
     const all = this.index.all.flatMap((maker) => madeOf(maker).map((made) => ({ ...made, maker })));

@@ -1,13 +1,11 @@
 /** What the volume controller demands of the PersistentVolume that a claim names. */
-import { unknownsIn } from '../../../core/value';
+import { textsDiffer, unknownsIn } from '../../../core/value';
 import { describeObject } from '../../../kubernetes/identity';
 import type { Field } from '../../../schema/field';
 import { amountOf } from '../../builtin/amounts';
-import { rootOf } from '../pods';
+import { rootOf } from '../../checked-object';
 import type { Link } from '../relations';
 import { volumeMismatch } from '../rules';
-
-const differ = (a: unknown, b: unknown): boolean => typeof a === 'string' && typeof b === 'string' && a !== b;
 
 function classOf(spec: Field): Field {
   const annotation = spec.root.at('metadata', 'annotations', 'volume.beta.kubernetes.io/storage-class');
@@ -22,7 +20,7 @@ export function checkBinding({ holder: claim, user, target }: Link): void {
   const reservation = volume.get('claimRef');
   // A volume and a claim that name each other are bound with no further check.
   if (!reservation.isAbsent) {
-    if ((['name', 'namespace'] as const).some((key) => differ(reservation.get(key).text, user.identity[key]))) {
+    if ((['name', 'namespace'] as const).some((key) => textsDiffer(reservation.get(key).text, user.identity[key]))) {
       refuse(claim.get('volumeName'), 'is reserved for another claim', "correct the volume's claimRef.");
     }
     return;
@@ -35,11 +33,11 @@ export function checkBinding({ holder: claim, user, target }: Link): void {
   }
   // A claim with no class gets the cluster's default, which may be that of the volume.
   const theirClass = classOf(volume).textOr('');
-  if (differ(classOf(claim).text, theirClass)) {
+  if (textsDiffer(classOf(claim).text, theirClass)) {
     refuse(classOf(claim), `has the storage class "${theirClass}"`, 'give both the same storageClassName.');
   }
   const theirMode = volume.get('volumeMode').textOr('Filesystem');
-  if (differ(claim.get('volumeMode').textOr('Filesystem'), theirMode)) {
+  if (textsDiffer(claim.get('volumeMode').textOr('Filesystem'), theirMode)) {
     refuse(claim.get('volumeMode'), `has the volumeMode ${theirMode}`, 'give both the same volumeMode.');
   }
   const offered = volume.get('accessModes');

@@ -4,11 +4,11 @@ import { own } from '../../../core/value';
 import { asName, groupOf, type ObjectId, parseKind, qualifiedKind, RBAC } from '../../../kubernetes/identity';
 import { operatorsOf } from '../../../operators';
 import type { Field } from '../../../schema/field';
-import type { CheckedObject } from '../../checked-object';
+import { type CheckedObject, rootOf } from '../../checked-object';
 import type { Reference, KindOfTarget } from '../relations';
 import { checkBinding } from './claims';
 import { fieldsAt } from '../fields-at';
-import { podOf, rootOf } from '../pods';
+import { podOf } from '../pods';
 import { checkIngressPort, checkServerPort } from './service-ports';
 
 const STORAGE_CLASS = 'StorageClass.storage.k8s.io';

@@ -10,11 +10,10 @@ import {
   seemsClusterScoped,
 } from '../../../kubernetes/identity';
 import { operatorsOf } from '../../../operators';
-import type { CheckedObject, DeclaredObject } from '../../checked-object';
+import { type CheckedObject, type DeclaredObject, rootOf } from '../../checked-object';
 import { isNearName, MOST_COMPARED } from '../near-names';
 import { lookupKey, type ObjectIndex } from '../object-index';
 import { mayBecome } from '../other-sources';
-import { rootOf } from '../pods';
 import { TermIndex } from '../object-index/term-index';
 
 /** In each namespace, where the kind has one. */

@@ -1,13 +1,12 @@
 /** Follows the table of references. Something else may create an object, so only a likely mistake is reported. */
 import { once } from '../../../core/once';
 import { describeObject, type ObjectId, qualifiedKind, seemsClusterScoped } from '../../../kubernetes/identity';
-import type { DeclaredObject } from '../../checked-object';
+import { type CheckedObject, type DeclaredObject, rootOf } from '../../checked-object';
 import { fieldsAt } from '../fields-at';
 import { KnownNames } from './known-names';
 import { MOST_COMPARED } from '../near-names';
 import { lookupKey, type ObjectIndex } from '../object-index';
 import type { OtherSources } from '../other-sources';
-import { rootOf } from '../pods';
 import { OWN_NAMESPACE, type Use, usesBelow, usesOf } from '.';
 import { missingObject } from '../rules';
 import { TermIndex } from '../object-index/term-index';
@@ -31,14 +30,11 @@ const FROM_CONTROLLERS =
 
 /** The claims of a StatefulSet are named for a template, the set and a pod's number. */
 function claimStems(index: ObjectIndex): Set<string> {
-  const stems = index
-    .ofKind('StatefulSet.apps')
-    .flatMap((set) =>
-      fieldsAt(rootOf(set), 'spec.volumeClaimTemplates[].metadata.name').map(
-        ({ text }) => `${text}-${String(set.identity.name)}`,
-      ),
-    );
-  return new Set(stems);
+  const stemsOf = (set: CheckedObject): string[] => {
+    const templates = fieldsAt(rootOf(set), 'spec.volumeClaimTemplates[].metadata.name');
+    return templates.map(({ text }) => `${text}-${String(set.identity.name)}`);
+  };
+  return new Set(index.ofKind('StatefulSet.apps').flatMap(stemsOf));
 }
 
 const IF_EXTERNAL = 'If something else creates it, name it in Checks.external.';
@@ -50,15 +46,10 @@ const describe = (id: ObjectId): string =>
 function meantBy({ user, id }: Use, name: string, known: KnownNames, uses: TermIndex<Use>): [ObjectId, string] | [] {
   const usersOf = (other: ObjectId): readonly Use[] => uses.having(lookupKey(other));
   const elsewhere = known.inOtherNamespace(id);
-  // An object that names both knows that there are two.
-  if (
-    elsewhere &&
-    !usersOf(elsewhere)
-      .slice(0, MOST_COMPARED)
-      .some((use) => use.user === user)
-  ) {
-    return [elsewhere, 'correct the namespace of one of the two.'];
-  }
+  // Where one object refers to this name in both namespaces, the two are meant to differ.
+  const otherUses = elsewhere ? usersOf(elsewhere).slice(0, MOST_COMPARED) : [];
+  const namesBoth = otherUses.some((use) => use.user === user);
+  if (elsewhere && !namesBoth) return [elsewhere, 'correct the namespace of one of the two.'];
   const near = known.withNearName(id, name);
   if (near) return [near, `did you mean ${String(near.name)}?`];
   const other = known.ofOtherKind(id);

@@ -1,13 +1,12 @@
 /** The port of a Service that an Ingress, a route or the API server sends to. */
+import { MOST_LISTED } from '../../../core/suggest';
 import { quote } from '../../../core/value';
 import { describeObject, isKind } from '../../../kubernetes/identity';
 import type { Field } from '../../../schema/field';
-import type { CheckedObject } from '../../checked-object';
-import { rootOf } from '../pods';
+import { type CheckedObject, rootOf } from '../../checked-object';
+import { INGRESS_CLASS } from '../fields-at';
 import type { Link } from '../relations';
 import { missingServicePort } from '../rules';
-
-const MOST_LISTED = 12;
 
 /** `targetPortWorks` is for a controller that also looks among the target ports. */
 function checkPort(wanted: Field, service: CheckedObject, targetPortWorks = false, fallback?: number): void {
@@ -36,10 +35,7 @@ export const checkServerPort = ({ holder, target }: Link): void => checkPort(hol
 
 export function checkIngressPort({ holder, target }: Link): void {
   const { root } = holder;
-  const classes = [
-    root.at('spec', 'ingressClassName'),
-    root.at('metadata', 'annotations', 'kubernetes.io/ingress.class'),
-  ];
+  const classes = [root.at('spec', 'ingressClassName'), root.at('metadata', 'annotations', INGRESS_CLASS)];
   const mayBeNginx = classes.some((name) => name.isUnknown || name.text?.includes('nginx'));
   for (const port of [holder.at('port', 'number'), holder.at('port', 'name')]) {
     // With this name, the AWS Load Balancer Controller reads the backend from an annotation.

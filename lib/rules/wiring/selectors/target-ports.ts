@@ -1,13 +1,16 @@
 /** The ports that a selector's object expects of what it selects. */
 import { oncePerObject } from '../../../core/once';
+import { MOST_LISTED } from '../../../core/suggest';
 import { describeObject } from '../../../kubernetes/identity';
 import type { Field } from '../../../schema/field';
 import { containerLists } from '../../builtin/pod/pod-spec';
+import { rootOf } from '../../checked-object';
 import { sharedSelector } from '../../clashes/rules';
 import { fieldsAt } from '../fields-at';
 import { MOST_COMPARED } from '../near-names';
 import type { Labelled } from '../object-index';
-import { podOf, rootOf } from '../pods';
+import { podOf } from '../pods';
+import type { Selection } from '../relations';
 import { unmatchedPort, unmatchedTargetPort } from '../rules';
 
 /** The ports of some pods or Services, each as `8080/TCP` and, if it has a name, as `http/TCP`. */
@@ -16,8 +19,6 @@ interface Ports {
   /** One of them declares no port, so it may listen on any number. */
   anyNumber: boolean;
 }
-
-const MOST_LISTED = 12;
 
 /** Undefined where a token hides a port. */
 function readPorts(selected: readonly Labelled[]): Ports | undefined {
@@ -30,11 +31,8 @@ function readPorts(selected: readonly Labelled[]): Ports | undefined {
     if ([...containers, ...lists].some((list) => list.isUnknown)) return undefined;
     result.anyNumber ||= lists.every((list) => list.isEmpty);
     for (const port of lists.flatMap((list) => list.items)) {
-      const [number, name, protocol] = [
-        port.get(pod ? 'containerPort' : 'port'),
-        port.get('name'),
-        port.get('protocol'),
-      ];
+      const number = port.get(pod ? 'containerPort' : 'port');
+      const [name, protocol] = [port.get('name'), port.get('protocol')];
       if ([number, name, protocol].some((field) => field.isUnknown)) return undefined;
       for (const id of [number.number, name.text]) if (id) result.declared.add(`${id}/${protocol.textOr('TCP')}`);
     }
@@ -58,65 +56,55 @@ function lacking(port: Field, protocol: Field, selected: readonly Labelled[]): [
 }
 
 /** A number is sent to every pod that is selected. A name is sent only to those that have it. */
-function checkStrangers(spec: Field, targets: readonly Field[], pods: readonly Labelled[]): void {
+function checkPodsWithoutPort(spec: Field, targets: readonly Field[], pods: readonly Labelled[]): void {
   if (pods.length < 2 || pods.length > MOST_COMPARED || spec.get('clusterIP').text === 'None') return;
   const ids = targets.flatMap(({ number, parent }) =>
     number ? `${number}/${parent?.get('protocol').textOr('TCP')}` : [],
   );
   const declared = pods.map((pod) => readPorts([pod])?.declared);
   const id = ids.find((each) => declared.some((ports) => ports?.has(each)));
-  const stranger = pods.find(
+  const withoutPort = pods.find(
     ({ subject }, at) => !subject.conditional && ids.every((each) => declared[at]?.has(each) === false),
   );
-  if (id === undefined || stranger === undefined) return;
-  const message = `This also selects the pods of ${describeObject(stranger.subject.identity)}, which declare no port ${id}, so they would get a share of the requests.`;
+  if (id === undefined || withoutPort === undefined) return;
+  const message = `This also selects the pods of ${describeObject(withoutPort.subject.identity)}, which declare no port ${id}, so they would get a share of the requests.`;
   spec.get('selector').report(sharedSelector, message, 'select by a label that only the serving pods have.');
 }
 
-/** A container may listen on a number that it doesn't declare, so beside a port that fits, such a one is a spare. */
+/** A container may listen on a number that it doesn't declare, so such a number passes where another port fits. */
 export function checkTargetPorts(spec: Field, pods: readonly Labelled[]): void {
   const ports = spec.get('ports').items.map((port) => {
     const target = port.get(port.get('targetPort').isEmpty ? 'port' : 'targetPort');
     const [id, theirs] = lacking(target, port.get('protocol'), pods);
     return { port, target, id, theirs };
   });
-  checkStrangers(
-    spec,
-    ports.map(({ target }) => target),
-    pods,
-  );
-  const sparesPass = ports.some(({ id }) => id === undefined);
+  const targets = ports.map(({ target }) => target);
+  checkPodsWithoutPort(spec, targets, pods);
+  const numbersPass = ports.some(({ id }) => id === undefined);
   for (const { port, target, id, theirs } of ports) {
     if (id === undefined) continue;
-    // It is no spare if the pods have a port of the same name under another number.
+    // But not where the pods have a port of the same name under another number.
     const isNamedThere =
       port.get('name').isFilled && lacking(port.get('name'), port.get('protocol'), pods).length === 0;
-    if (sparesPass && target.number && !isNamedThere) continue;
+    if (numbersPass && target.number && !isNamedThere) continue;
     const fix = `add it to the ports of a container, or set targetPort to a port that the pods have${theirs}.`;
     target.report(unmatchedTargetPort, `No pod that the Service selects declares the port ${id}.`, fix);
   }
 }
 
-/** With `hasSpares`, a number that nothing declares is taken to be a spare, unless none of the ports is declared. */
-export function portsAt(
-  path: string,
-  what: string,
-  hasSpares = false,
-): (spec: Field, selected: readonly Labelled[]) => void {
+/** With `allowsUndeclared`, a number that nothing declares passes where another port fits. */
+export function portsAt(path: string, what: string, allowsUndeclared = false): Selection['checkPorts'] {
   return (spec, selected) => {
     const ports = fieldsAt(spec, path).map((port) => {
       const holder = port.parent ?? port;
       const [id, theirs] = holder.has('endPort') ? [] : lacking(port, holder.get('protocol'), selected);
       return { port, id, theirs };
     });
-    const sparesPass = hasSpares && ports.some(({ id }) => id === undefined);
+    const numbersPass = allowsUndeclared && ports.some(({ id }) => id === undefined);
     for (const { port, id, theirs } of ports) {
-      if (id === undefined || (sparesPass && port.number)) continue;
-      port.report(
-        unmatchedPort,
-        `No ${what} that this selects has the port ${id}.`,
-        `use a port of the ${what}${theirs}.`,
-      );
+      if (id === undefined || (numbersPass && port.number)) continue;
+      const message = `No ${what} that this selects has the port ${id}.`;
+      port.report(unmatchedPort, message, `use a port of the ${what}${theirs}.`);
     }
   };
 }

@@ -3,12 +3,12 @@ import { isUnknownKey } from '../../../core/unknown';
 import { isMap, own, quote, type Value, valueAt } from '../../../core/value';
 import { describeObject } from '../../../kubernetes/identity';
 import type { Field } from '../../../schema/field';
-import type { CheckedObject } from '../../checked-object';
+import { type CheckedObject, rootOf } from '../../checked-object';
 import { fieldsAt } from '../fields-at';
 import { isNearName, MOST_COMPARED } from '../near-names';
-import { type Labelled, type ObjectIndex, TERMS } from '../object-index';
+import { type Labelled, labelTerms, type ObjectIndex, TERMS, tokenTerms } from '../object-index';
 import type { OtherSources } from '../other-sources';
-import { podOf, rootOf } from '../pods';
+import { podOf } from '../pods';
 import type { Namespaces, Selection } from '../relations';
 import { unmatchedSelector } from '../rules';
 import { demandedLabels, selectionsOf } from '.';
@@ -36,9 +36,6 @@ function selectorsOf(user: CheckedObject, selection: Selection): Selector[] {
   });
 }
 
-const labelTerms = ({ labels }: Selector, except?: string): string[] =>
-  [...labels].flatMap(([key, { value }]) => (key === except ? [] : TERMS.label(key, value)));
-
 const nameOf = ({ subject }: Labelled, selects: string): string =>
   `${selects === 'Pod' && subject.identity.kind !== 'Pod' ? 'the pod template of ' : ''}${describeObject(subject.identity)}`;
 
@@ -60,12 +57,11 @@ class SelectorCheck {
   /** Checks the ports of what is selected. False where that is certainly nothing of the App. */
   select(selector: Selector): boolean {
     const { selection, labels, field } = selector;
-    const lists = this.having(selector, labelTerms(selector)).filter((list) => list.length > 0);
+    const lists = this.having(selector, labelTerms(labels)).filter((list) => list.length > 0);
     for (const list of lists) this.count(selection, list);
     const source = this.indexOf(selection.selects);
-    const tokens = [TERMS.tokenKey, ...[...labels].flatMap(([key, f]) => (f.isUnknown ? [] : TERMS.tokenValue(key)))];
-    if (tokens.some((term) => source.has(term) && this.having(selector, [term]).some((list) => list.length > 0)))
-      return true;
+    const isOnSome = (term: string): boolean => this.having(selector, [term]).some((list) => list.length > 0);
+    if (tokenTerms(labels).some((term) => source.has(term) && isOnSome(term))) return true;
     const [first, second] = lists;
     if (first) selection.checkPorts?.(field.root.get('spec'), second ? lists.flat() : first);
     return first !== undefined || [...labels].some(([key, { text }]) => isUnknownKey(key) || text === undefined);
@@ -73,7 +69,7 @@ class SelectorCheck {
 
   reportMistake(selector: Selector): void {
     const { user, selection, labels, namespaces } = selector;
-    const [elsewhere = []] = this.having({ ...selector, namespaces: 'all' }, labelTerms(selector));
+    const [elsewhere = []] = this.having({ ...selector, namespaces: 'all' }, labelTerms(labels));
     const places = namespaces === 'all' ? [undefined] : namespaces;
     const theirs = elsewhere.slice(0, MOST_COMPARED).map(({ subject }) => subject.identity.namespace);
     if (theirs.length > 0 && [...places, ...theirs].some((namespace) => typeof namespace !== 'string')) return;
@@ -116,45 +112,39 @@ class SelectorCheck {
     if (match === undefined) return undefined;
     const isService = selector.selection.namespaces === undefined || selector.user.identity.kind === 'Service';
     const fix = isService ? 'put both in one namespace.' : 'add a namespaceSelector, or put both in one namespace.';
-    return [
-      selector.field,
-      `${nameOf(match, selector.selection.selects)}, in another namespace, has these labels`,
-      fix,
-    ];
+    const but = `${nameOf(match, selector.selection.selects)}, in another namespace, has these labels`;
+    return [selector.field, but, fix];
   }
 
   private onPodsOfService(selector: Selector): Mistake | undefined {
     if (selector.selection.selects !== 'Service') return undefined;
-    const match = this.having(selector, labelTerms(selector), 'Pod').find((list) => list.length > 0)?.[0];
+    const match = this.having(selector, labelTerms(selector.labels), 'Pod').find((list) => list.length > 0)?.[0];
     if (match === undefined) return undefined;
     return [selector.field, `${nameOf(match, 'Pod')} has these labels`, 'put them in the metadata of the Service.'];
   }
 
   private oneLabelOff(selector: Selector): Mistake | undefined {
+    const { selects } = selector.selection;
     let weaker: Mistake | undefined;
     for (const [key, field] of selector.labels) {
-      const candidates = this.having(selector, labelTerms(selector, key)).flatMap((l) => l.slice(0, MOST_COMPARED));
-      for (const candidate of candidates) {
+      const lists = this.having(selector, labelTerms(selector.labels, key));
+      for (const candidate of lists.flatMap((list) => list.slice(0, MOST_COMPARED))) {
         const labels = isMap(candidate.labels) ? candidate.labels : {};
         const [wanted = '', value] = [field.text, own(labels, key)];
         const has = (name: string, text: Value): Mistake => [
           field,
-          `${nameOf(candidate, selector.selection.selects)} has the label ${name}: ${quote(text)}`,
+          `${nameOf(candidate, selects)} has the label ${name}: ${quote(text)}`,
           'correct the label of one of the two.',
         ];
         if (typeof value === 'string' && isNearName(wanted, value)) return has(key, value);
         if (typeof value === 'string' && this.isLeftOut(candidate, selector)) weaker ??= has(key, value);
         if (value !== undefined) continue;
-        if (
-          selector.selection.selects === 'Pod' &&
-          valueAt(candidate.subject.object, 'metadata', 'labels', key) === wanted
-        ) {
-          return onWorkload(field, candidate);
-        }
+        const isOnWorkload = valueAt(candidate.subject.object, 'metadata', 'labels', key) === wanted;
+        if (selects === 'Pod' && isOnWorkload) return onWorkload(field, candidate);
         const keys = Object.keys(labels).filter((other) => labels[other] === wanted && !selector.labels.has(other));
         const near = keys.find((other) => isNearName(key, other));
         if (near) return has(near, wanted);
-        const isNamed = selector.selection.selects === 'Namespace' || this.isLeftOut(candidate, selector);
+        const isNamed = selects === 'Namespace' || this.isLeftOut(candidate, selector);
         if (keys[0] && isNamed && !/^(true|false)$/.test(wanted)) weaker ??= has(keys[0], wanted);
       }
     }
@@ -166,10 +156,8 @@ class SelectorCheck {
     if (selection.isPeer || this.selected.get(selection)?.has(candidate)) return false;
     const [ours, theirs] = [user, candidate.subject].map(({ identity }) => String(identity.name));
     if (ours === theirs) return true;
-    return (
-      !/Job$/.test(candidate.subject.identity.kind ?? '') &&
-      !this.otherSources.hasRelease(user, user.identity.namespace)
-    );
+    const isJob = /Job$/.test(candidate.subject.identity.kind ?? '');
+    return !isJob && !this.otherSources.hasRelease(user, user.identity.namespace);
   }
 }
 
