@@ -32,7 +32,7 @@ class Ranges {
   constructor(private readonly items: readonly Field[]) {}
 
   ofType(type: string): Field[] {
-    return this.items.filter((item) => item.get('type').textOr('') === type || item.get('type').isUnknown);
+    return this.items.filter((item) => item.get('type').text === type);
   }
 
   /** What a container has after admission. Undefined where that depends on which LimitRange comes first. */
@@ -140,6 +140,12 @@ function checkCounted(hard: Field, amount: Field | undefined, isCertain: boolean
   amount.report(outsideQuota, message, 'set it, or add a LimitRange with a default.', isCertain ? {} : WARNING);
 }
 
+/** A LimitRange that may not exist, or in which a token hides what an item applies to. */
+function isUncertain(range: CheckedObject): boolean {
+  const limits = rootOf(range).at('spec', 'limits');
+  return range.conditional || limits.isUnknown || limits.items.some((item) => item.get('type').isUnknown);
+}
+
 export function checkLimits(index: ObjectIndex, otherSources: OtherSources, replicasOf: ReplicasOf): void {
   const all = index.ofKind('LimitRange', 'ResourceQuota').filter(({ conditional }) => !conditional);
   for (const policies of groupBy(all, ({ identity }) => fingerprint(identity.namespace)).values()) {
@@ -155,8 +161,7 @@ export function checkLimits(index: ObjectIndex, otherSources: OtherSources, repl
       .filter(({ spec }) => spec.get('resources').isAbsent);
     const claims = [...here('PersistentVolumeClaim'), ...here('StatefulSet')];
     const mayHaveDefaults =
-      here('LimitRange').some((range) => range.conditional || rootOf(range).at('spec', 'limits').isUnknown) ||
-      otherSources.mayHaveAny(first, 'LimitRange', namespace);
+      here('LimitRange').some(isUncertain) || otherSources.mayHaveAny(first, 'LimitRange', namespace);
     for (const pod of mayHaveDefaults ? [] : pods) checkPod(pod, ranges);
     for (const size of claims.flatMap(sizesOf)) checkSize(size, ranges);
 

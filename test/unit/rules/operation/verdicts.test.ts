@@ -88,6 +88,8 @@ test.each<[string, unknown, ...string[]]>([
   ['ReadWriteMany', [claim('ReadWriteMany'), mountingClaim({ replicas: 2 })]],
 
   ['a claim above the max', [limitRange({ type: 'PersistentVolumeClaim', max: { storage: '5Gi' } }), claim('ReadWriteOnce', '9Gi')], 'warning outside-limit-range'],
+  ["a token for a limit's type", withToken((token) => [limitRange({ type: token.stringValue, min: { cpu: '1' } }), using({ requests: { cpu: '500m' } })])],
+  ['a token for a limit, which may give defaults', withToken((token) => [namespace('default'), named('v1', 'LimitRange', { limits: [token.value] }), quota({ cpu: '4' }), using({})])],
   ['a token for a request', withToken((token) => [limitRange({ max: { cpu: '1' } }), quota({ cpu: '1' }), using({ requests: { cpu: token.stringValue } })])],
   ["no request in the App's Namespace", [namespace('default'), quota({ cpu: '4' }), using({})], 'error outside-quota'],
   ['no request in a namespace that may have defaults', [quota({ cpu: '4' }), using({})], 'warning outside-quota'],
