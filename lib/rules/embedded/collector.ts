@@ -19,11 +19,11 @@ function checkDefined(list: Field, config: Field): void {
 }
 
 function checkConnected(config: Field): void {
-  const sides = ['receivers', 'exporters'].map((key) =>
-    config.at('service', 'pipelines').entries.flatMap((pipeline) => pipeline.get(key).items),
-  );
+  const pipelines = config.at('service', 'pipelines').entries;
+  const lists = ['receivers', 'exporters'].map((key) => pipelines.map((pipeline) => pipeline.get(key)));
+  const sides = lists.map((side) => side.flatMap(({ items }) => items));
   const names = sides.map((items) => items.map(({ text }) => text));
-  if (names.flat().includes(undefined)) return;
+  if (lists.flat().some(({ isUnknown }) => isUnknown) || names.flat().includes(undefined)) return;
   for (const item of sides.flat()) {
     if (!config.get('connectors').has(item.text ?? '') || names.every((side) => side.includes(item.text))) continue;
     const fix = 'list it as an exporter of one pipeline and a receiver of another.';

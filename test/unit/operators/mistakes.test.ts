@@ -518,3 +518,16 @@ test('a null is an error with viaHelm too, whose upgrades leave it out', () => {
   const acknowledged = (stack) => Checks.of(input(stack)).acknowledge({ rule: 'lost-null', reason: 'From the start.' });
   expect(summary(acknowledged)).toEqual([]);
 });
+
+test("a token for a pipeline's receivers may hold the other end of a connector", () => {
+  const input = (stack) => {
+    const pipelines = {
+      logs: { receivers: ['otlp'], exporters: ['count'] },
+      metrics: { receivers: new TerraformVariable(stack, 'receivers', {}).listValue, exporters: ['debug'] },
+    };
+    const components = { receivers: { otlp: {} }, exporters: { debug: {} }, connectors: { count: {} } };
+    const sources = [collector({ config: { ...components, service: { pipelines } } })];
+    new SafeManifestSet(stack, 'set', { sources, namespace: 'default' });
+  };
+  expect(summary(input)).toEqual([]);
+});
