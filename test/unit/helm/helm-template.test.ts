@@ -29,8 +29,13 @@ afterEach(() => {
 });
 
 test.each([
-  ['hangs', 'exec sleep 100', 0.2, { outcome: 'cut-off', reason: 'it took more than 0.2 seconds' }],
-  ['floods', 'exec yes', 60, { outcome: 'cut-off', reason: 'it printed more than 1 MiB' }],
+  [
+    'hangs',
+    `exec "${process.execPath}" --eval 'setTimeout(() => {}, 1e5)'`,
+    0.2,
+    { outcome: 'cut-off', reason: 'it took more than 0.2 seconds' },
+  ],
+  ['floods', 'while printf %9999s; do :; done', 60, { outcome: 'cut-off', reason: 'it printed more than 1 MiB' }],
   ['runs out of memory', 'echo "fatal error: out of memory" >&2; exit 2', 60, { outcome: 'cut-off' }],
   ['is too old', 'echo "Error: unknown flag: --skip-schema-validation" >&2; exit 1', 60, { outcome: 'no-helm' }],
   ['is a broken shim', 'echo "No version is set" >&2; exit 126', 60, { outcome: 'no-helm' }],
