@@ -6,6 +6,7 @@ import { check } from '../check';
 import { FindingCollector, type Findings } from '../check/finding-collector';
 import type { Input, Settings } from '../check/input';
 import { type Skipped, skippedIn } from '../check/skipped';
+import { shownPath } from '../core/files';
 import { type Finding, type Locator, reportDeferred } from '../core/finding';
 import { groupBy } from '../core/group-by';
 import { fingerprint, isMap, kindOf, type Value, type ValueMap } from '../core/value';
@@ -28,7 +29,6 @@ import { unreadableSource } from '../yaml/rules';
 import { buildUnit, type Found, isOfFlux, readFolder, type Unit } from './check-folder';
 import { placeholder, withPlaceholders } from './check-placeholders';
 import { CommandError } from './command-error';
-import { shownPath } from './output';
 
 export interface FileOptions {
   /** The minor version to check for. */

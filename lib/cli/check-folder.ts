@@ -2,6 +2,7 @@
 import ignore from 'ignore';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { shownPath } from '../core/files';
 import { LIMITS } from '../core/limits';
 import { isMap, type Value, valueAt } from '../core/value';
 import { isBuiltinGroup } from '../kubernetes/kind';
@@ -11,7 +12,6 @@ import { inputsOf, type KustomizeInputs } from '../kustomize/inputs';
 import { type Parsed, readManifestFiles } from '../yaml';
 import { kustomizationFileIn } from '../yaml/kustomization';
 import { remoteKustomization } from '../yaml/rules';
-import { shownPath } from './output';
 
 /** A file of manifests, or what a kustomization builds. */
 export interface Unit extends Parsed {

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import type { Findings } from '../check/finding-collector';
 import type { Skipped } from '../check/skipped';
+import { shownPath } from '../core/files';
 import type { Finding } from '../core/finding';
 import { folderHolding } from '../project/folder';
 import { type CheckReport, formatJson, mergeFindings } from '../report/check-report';
@@ -12,7 +13,7 @@ import { formatForTerminal } from '../report/terminal';
 import { counted } from '../report/words';
 import { checkFiles, type FileOptions } from './check-files';
 import { CommandError } from './command-error';
-import { print, shownPath } from './output';
+import { print } from './output';
 import { VERSION } from '../core/version';
 
 export const FORMATS = {

@@ -1,4 +1,3 @@
-import * as path from 'node:path';
 import { createInterface } from 'node:readline';
 import { printable } from '../report/words';
 import { CommandError } from './command-error';
@@ -10,11 +9,6 @@ export function progress(line: string): void {
 
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
-}
-
-/** A path as people and reports write it. */
-export function shownPath(file: string, from: string = process.cwd()): string {
-  return path.relative(from, file).replaceAll(path.sep, '/');
 }
 
 export async function isConfirmed(question: string): Promise<boolean> {

@@ -2,13 +2,13 @@ import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { shownPath } from '../core/files';
 import { isMap, valueAt, type ValueMap } from '../core/value';
 import { type AppReport, newRequest, readReport } from '../project/app-report';
 import { folderHolding, ProjectFolder, REPORT_VARIABLE } from '../project/folder';
 import { readYamlFile } from '../yaml';
 import { CommandError } from './command-error';
 import { scratchFolder } from './files';
-import { shownPath } from './output';
 
 const MOST_OUTPUT = 256 * 1024 * 1024;
 const MOST_LINES_SHOWN = 40;

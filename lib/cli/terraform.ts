@@ -1,9 +1,10 @@
 /** Runs Terraform or OpenTofu in the folder of a synthesized stack. */
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { shownPath } from '../core/files';
 import { MissingProgramError, ProgramError, run } from '../core/programs';
 import { CommandError } from './command-error';
-import { progress, shownPath } from './output';
+import { progress } from './output';
 import type { Project } from './project';
 
 /** A plan of thousands of objects takes many minutes, since the provider limits its own rate of requests. */

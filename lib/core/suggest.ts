@@ -51,7 +51,7 @@ export function suggestDeclared(word: string, names: Iterable<string>): string {
 }
 
 /** The first few names, and how many more there are. */
-export function listed(names: readonly string[]): string {
-  const more = names.length - MOST_LISTED;
-  return names.slice(0, MOST_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+export function listed(names: readonly string[], most = MOST_LISTED): string {
+  const more = names.length - most;
+  return names.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -42,6 +42,11 @@ export function valueAt(root: Value | undefined, ...path: readonly (string | num
   return value;
 }
 
+/** The items of the list at a path. Anything else counts as one item, and nothing or null as none. */
+export function listAt(root: Value | undefined, ...path: readonly (string | number)[]): Value[] {
+  return [valueAt(root, ...path) ?? []].flat();
+}
+
 /** Every Unknown in a value, those in keys too. */
 export function unknownsIn(value: Value | undefined, found: Unknown[] = []): Unknown[] {
   if (typeof value !== 'object' || value === null) return found;
@@ -110,6 +115,13 @@ export function isJson(text: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** As Go decodes it: with its padding, and with any line breaks. */
+export function isBase64(text: string): boolean {
+  const joined = text.replace(/[\r\n]/g, '');
+  const padding = joined.endsWith('==') ? 2 : Number(joined.endsWith('='));
+  return joined.length % 4 === 0 && !/[^A-Za-z0-9+/]/.test(joined.slice(0, joined.length - padding));
 }
 
 /** `isMap` for what a user gave, before it is read. */

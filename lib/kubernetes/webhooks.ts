@@ -1,7 +1,7 @@
 /** Which objects a webhook or an admission policy may be called for. What only the cluster can decide counts as a match. */
 import { withoutNulls } from '../core/rewrite';
 import { Unknown } from '../core/unknown';
-import { isMap, type Value, valueAt, type ValueMap } from '../core/value';
+import { isMap, listAt, type Value, valueAt, type ValueMap } from '../core/value';
 import { builtinKind } from '../schema/builtin';
 import type { Field } from '../schema/field';
 import type { ObjectId } from './identity';
@@ -11,11 +11,9 @@ import { type LabelLookup, requirementsOf, selects } from './selectors';
 const GROUP = 'admissionregistration.k8s.io';
 export const MUTATING_KINDS = [`MutatingWebhookConfiguration.${GROUP}`, `MutatingAdmissionPolicy.${GROUP}`];
 
-const itemsOf = (list: Value | undefined): Value[] => [list ?? []].flat();
-
 /** The `rules` and the selectors of each webhook of a configuration, or of a policy. No address or certificate is among them. */
 export function webhooksOf(configuration: ValueMap): ValueMap[] {
-  return itemsOf(configuration.webhooks ?? valueAt(configuration, 'spec', 'matchConstraints'))
+  return listAt(configuration.webhooks ?? valueAt(configuration, 'spec', 'matchConstraints'))
     .filter(isMap)
     .map(({ name, rules, resourceRules, objectSelector, namespaceSelector }) =>
       withoutNulls({ name, rules: rules ?? resourceRules, objectSelector, namespaceSelector }),
@@ -31,7 +29,7 @@ function isResourceOf(resource: string, { apiVersion = '', kind = '' }: ObjectId
 /** The version is not compared, since by default the server converts an object to one that the rule names. */
 function matchesRule(rule: Value, id: ObjectId, kind: Kind): boolean {
   const lists = (key: string, fits: (item: string) => boolean): boolean =>
-    itemsOf(valueAt(rule, key)).some((item) => item instanceof Unknown || item === '*' || fits(String(item)));
+    listAt(rule, key).some((item) => item instanceof Unknown || item === '*' || fits(String(item)));
   const scope = valueAt(rule, 'scope');
   return (
     scope !== (id.namespace === undefined ? 'Namespaced' : 'Cluster') &&
@@ -55,7 +53,7 @@ export function mayIntercept(webhook: Field, { id, kind, labels, namespaceLabels
   return (
     // The server calls no webhook for the objects that configure admission.
     id.group !== GROUP &&
-    itemsOf(webhook.get('rules').value).some((rule) => matchesRule(rule, id, kind)) &&
+    listAt(webhook.get('rules').value).some((rule) => matchesRule(rule, id, kind)) &&
     maySelect('objectSelector', labels) &&
     maySelect('namespaceSelector', namespaceLabels)
   );

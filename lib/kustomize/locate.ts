@@ -5,7 +5,7 @@ import type { Locator, ValueLocation } from '../core/finding';
 import { visitValues } from '../core/leaves';
 import { once } from '../core/once';
 import { formatPath, type Path } from '../core/path';
-import { isMap, type Value, valueAt } from '../core/value';
+import { isMap, listAt, type Value, valueAt } from '../core/value';
 import { listItems } from '../kubernetes/list';
 import type { YamlDocument } from '../yaml';
 import type { KustomizeInput } from './inputs';
@@ -106,7 +106,7 @@ function documentsOf({ parsed }: KustomizeInput): YamlDocument[] {
 }
 
 const itemsOf = (document: YamlDocument, ...at: string[]): YamlDocument[] =>
-  [valueAt(document.value, ...at) ?? []].flat().map((_, index) => below(document, [...at, index]));
+  listAt(document.value, ...at).map((_, index) => below(document, [...at, index]));
 
 /** The resource that an object was built from. Prefixes, suffixes and patches may have changed its name. */
 function resourceOf(object: Value, inputs: readonly KustomizeInput[]): YamlDocument | undefined {

@@ -7,8 +7,6 @@ import type { RemoteChart } from '../helm/chart/remote-chart';
 /** It has no leading dot, since `tsc` leaves hidden folders out. */
 const FOLDER_NAME = 'safe-k8s';
 
-export { DEFAULT_CLUSTER } from '../kubernetes/cluster';
-
 /** The environment variable by which the command line asks an app for its report. */
 export const REPORT_VARIABLE = 'SAFE_K8S_REPORT';
 

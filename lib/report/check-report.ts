@@ -1,5 +1,7 @@
 import type { Skipped } from '../check/skipped';
 import type { Finding, Unchecked } from '../core/finding';
+import { groupBy } from '../core/group-by';
+import { listed } from '../core/suggest';
 import { counted } from './words';
 
 /** A finding, with every construct that has it. */
@@ -25,16 +27,8 @@ export interface CheckReport {
 }
 
 /** The same for the findings of one mistake, whichever stack and namespace its module was used in. */
-function mistakeOf({
-  rule,
-  severity,
-  construct,
-  path,
-  message,
-  source,
-  subject = '',
-  reason,
-}: Omit<MergedFinding, 'constructs'>): string {
+function mistakeOf(finding: Omit<MergedFinding, 'constructs'>): string {
+  const { rule, severity, construct, path, message, source, subject = '', reason } = finding;
   const [stack, ...below] = construct.split('/');
   const namespace = / (\S+)\//.exec(subject)?.[1];
   const words = message.split(/([\w-]+)/).filter((word) => word !== stack && word !== namespace);
@@ -43,16 +37,9 @@ function mistakeOf({
 
 /** One finding for each mistake, errors first. */
 export function mergeFindings(findings: readonly Finding[]): MergedFinding[] {
-  const merged = new Map<string, { finding: Finding; constructs: Set<string> }>();
-  for (const finding of findings) {
-    const mistake = mistakeOf(finding);
-    const entry = merged.get(mistake) ?? { finding, constructs: new Set() };
-    entry.constructs.add(finding.construct);
-    merged.set(mistake, entry);
-  }
-  return [...merged.values()]
-    .map(({ finding, constructs }) => ({ ...finding, constructs: [...constructs] }))
-    .sort(byGravity);
+  return [...groupBy(findings, mistakeOf).values()]
+    .map((same) => ({ ...(same[0] as Finding), constructs: [...new Set(same.map(({ construct }) => construct))] }))
+    .sort(bySeverity);
 }
 
 const MOST_CONSTRUCTS_NAMED = 5;
@@ -60,9 +47,7 @@ const MOST_CONSTRUCTS_NAMED = 5;
 /** `Deployment shop/web in dev/web, prod/web`. A plain file is named by the finding's source alone. */
 export function describePlace({ subject, constructs, source }: MergedFinding): string {
   const owners = constructs.filter((construct) => construct !== source?.file);
-  const more = owners.length - MOST_CONSTRUCTS_NAMED;
-  const named = owners.slice(0, MOST_CONSTRUCTS_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
-  return [subject, named].filter(Boolean).join(' in ');
+  return [subject, listed(owners, MOST_CONSTRUCTS_NAMED)].filter(Boolean).join(' in ');
 }
 
 /** A whole finding as plain text, for formats that show it beside its line. */
@@ -86,7 +71,7 @@ export function totalsOf(findings: readonly Finding[]): string {
 }
 
 /** Errors first, then those that an audit lets pass. */
-export const byGravity = (a: Finding, b: Finding): number =>
+export const bySeverity = (a: Finding, b: Finding): number =>
   a.severity.localeCompare(b.severity) || Number(!a.isAuditError) - Number(!b.isAuditError);
 
 export function summaryOf({ findings, acknowledged, checked, passed, notes = [] }: CheckReport): string {

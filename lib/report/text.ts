@@ -1,5 +1,6 @@
 import type { Finding } from '../core/finding';
-import { byGravity, totalsOf } from './check-report';
+import { groupBy } from '../core/group-by';
+import { bySeverity, totalsOf } from './check-report';
 
 const MOST_SHOWN = 50;
 
@@ -15,15 +16,13 @@ function body({ path, rule, severity, isAuditError, message, fix }: Finding, mar
 }
 
 function countsByRule(findings: readonly Finding[]): string {
-  const counts = new Map<string, number>();
-  for (const { rule } of findings) counts.set(rule, (counts.get(rule) ?? 0) + 1);
-  return [...counts].map(([rule, count]) => `${count} ${rule}`).join(', ');
+  return [...groupBy(findings, ({ rule }) => rule)].map(([rule, same]) => `${same.length} ${rule}`).join(', ');
 }
 
 /** One report for a stack: errors before warnings, and only a count of those that would not fit on a few screens. */
 export function formatReport(stackName: string, findings: readonly Finding[]): string {
   const lines = [`${totalsOf(findings)} in stack "${stackName}"`];
-  const ordered = findings.toSorted(byGravity);
+  const ordered = findings.toSorted(bySeverity);
   const hasErrors = ordered[0]?.severity === 'error' || ordered[0]?.isAuditError === true;
   let previous: string | undefined;
   for (const finding of ordered.slice(0, MOST_SHOWN)) {

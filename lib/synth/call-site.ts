@@ -1,5 +1,6 @@
 import * as path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { shownPath } from '../core/files';
 import type { RuleInfo, ValueLocation } from '../core/finding';
 import type { Path } from '../core/path';
 import type { Candidate, Position } from './find-literal';
@@ -56,7 +57,7 @@ export class CallSite {
       const { findLiteral } = require('./find-literal') as typeof import('./find-literal');
       return findLiteral(call, this.root ? [{ root: this.root, path: at }] : candidatesFor(at), judges === 'value');
     };
-    return { file: path.relative(process.cwd(), call.file).replaceAll(path.sep, '/'), line: call.line, exactLine };
+    return { file: shownPath(call.file), line: call.line, exactLine };
   }
 
   /** The frames outside this library, from the innermost. */

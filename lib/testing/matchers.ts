@@ -1,5 +1,6 @@
 // The compiler only augments a module that it has loaded. This line leaves no trace in the output.
 import type {} from 'expect';
+import { isRegExp } from 'node:util/types';
 import { assertArgument } from '../core/arguments';
 import type { Finding, Severity } from '../core/finding';
 import { suggestOneOf } from '../core/suggest';
@@ -55,9 +56,6 @@ export interface MatcherResult {
 export interface MatcherContext {
   equals(actual: unknown, expected: unknown): boolean;
 }
-
-// Under Jest a RegExp may come from another realm.
-const isRegExp = (value: unknown): value is RegExp => Object.prototype.toString.call(value) === '[object RegExp]';
 
 function toBeSafe(received: unknown): MatcherResult {
   assertStack(received, 'toBeSafe');

@@ -1,6 +1,7 @@
 import type { TerraformStack } from 'cdktf';
 import * as path from 'node:path';
 import { assertOptions } from '../core/arguments';
+import { shownPath } from '../core/files';
 import { Unknown } from '../core/unknown';
 import { isMap, type Value, type ValueMap } from '../core/value';
 import { describeRelease, type ReleaseSpec } from '../helm/release';
@@ -48,7 +49,7 @@ function propValue(name: string, value: Value): Value {
   if (isMap(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, propValue(key, item)]));
   if (value instanceof Unknown) return propValue(name, String(readable(value)));
   if (typeof value !== 'string') return value;
-  if (path.isAbsolute(value)) return path.relative('.', value).replaceAll(path.sep, '/');
+  if (path.isAbsolute(value)) return shownPath(value);
   return value.replace(/^(\w+:\/\/)[^/]*@/, '$1<secret>@');
 }
 

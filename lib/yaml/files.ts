@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { shownPath } from '../core/files';
 import type { RuleInfo } from '../core/finding';
 import { LIMITS } from '../core/limits';
 import { withoutKustomizations } from './kustomization';
@@ -11,10 +12,16 @@ const MANIFEST_NAME = /\.(ya?ml|json)$|^Kustomization$/i;
 /** What macOS and Emacs leave beside a file. */
 const SIDE_FILE = /^\.[_#]/;
 
-const shown = (file: string): string => path.relative(process.cwd(), file).replaceAll(path.sep, '/') || '.';
+const shown = (file: string): string => shownPath(file) || '.';
 
 const about = (rule: RuleInfo, file: string, predicate: string, fix: string): Parsed =>
   failed({ rule, message: `${shown(file)} ${predicate}.`, fix });
+
+function fixForMissing(file: string): string {
+  if (/[*?]/.test(file)) return 'name a file or folder, not a pattern.';
+  if (/[\\/]https?:[\\/]/.test(file)) return 'save the file in your project: synth downloads nothing.';
+  return 'correct the path or the link. A relative path starts at the working directory.';
+}
 
 function unreadable(file: string, error: unknown): Parsed {
   if (/\n|: |\{"/.test(file)) {
@@ -26,13 +33,7 @@ function unreadable(file: string, error: unknown): Parsed {
   if (code !== 'ENOENT' && code !== 'ENOTDIR') {
     return about(unreadableSource, file, `cannot be read (${code})`, 'check the path and its permissions.');
   }
-  if (/[*?]/.test(file))
-    return about(unreadableSource, file, 'does not exist', 'name a file or folder, not a pattern.');
-  if (/[\\/]https?:[\\/]/.test(file)) {
-    return about(unreadableSource, file, 'does not exist', 'save the file in your project: synth downloads nothing.');
-  }
-  const fix = 'correct the path or the link. A relative path starts at the working directory.';
-  return about(unreadableSource, file, 'does not exist', fix);
+  return about(unreadableSource, file, 'does not exist', fixForMissing(file));
 }
 
 /** Runs `read` on what a path leads to, and turns an error of the file system into a problem. */
@@ -44,10 +45,10 @@ function withStats(file: string, read: (stats: fs.Stats) => Parsed): Parsed {
   }
 }
 
-function readFile(file: string, stats: fs.Stats, reader: YamlDialect): Parsed {
+function readFile(file: string, stats: fs.Stats, dialect: YamlDialect): Parsed {
   if (!stats.isFile()) return about(unreadableSource, file, 'is not a file', 'name a YAML or JSON file.');
   if (stats.size > LIMITS.sourceBytes) return failed(problemOf(tooManyBytes(), shown(file)));
-  return parseYaml(fs.readFileSync(file), shown(file), reader);
+  return parseYaml(fs.readFileSync(file), shown(file), dialect);
 }
 
 /** Reads one file of Helm values, named in findings relative to the working directory. Never throws. */

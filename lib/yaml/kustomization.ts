@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { isInFolder } from '../core/files';
 import type { DeferredFinding } from '../core/finding';
 import { listed } from '../core/suggest';
 import { isMap, type Value, valueAt } from '../core/value';
@@ -17,7 +18,6 @@ const CHANGES_NOTHING = new Set(['apiVersion', 'kind', 'metadata', 'sortOptions'
 
 const fileOf = ({ locate }: YamlDocument): string => path.resolve(locate([])?.file ?? '');
 const realPath = (file: string): string => (fs.existsSync(file) ? fs.realpathSync(file) : file);
-const isWithin = (file: string, folder: string): boolean => (file + path.sep).startsWith(folder + path.sep);
 
 /** Flux has a real kind of this name, in another group and often in a file of this name. */
 function isKustomization(document: YamlDocument): boolean {
@@ -43,7 +43,7 @@ function differences(kustomization: YamlDocument, delivered: readonly string[], 
   const isListed = (file: string): boolean =>
     targets.has(file) || (path.dirname(file) !== file && isListed(path.dirname(file)));
   const unlisted = delivered
-    .filter((file) => isWithin(file, folder) && !isListed(realPath(file)))
+    .filter((file) => isInFolder(file, folder) && !isListed(realPath(file)))
     .map((file) => path.relative(folder, file));
   return [
     changes.length > 0 ? `without its ${listed(changes)}` : [],

@@ -79,11 +79,11 @@ function readChunk(chunk: Chunk, file: string, budget: AliasBudget): Parsed {
 }
 
 /** Reads YAML or JSON as kubectl and Helm do. `file` names it in findings. Never throws. */
-export function parseYaml(content: string | Uint8Array, file: string, reader: YamlDialect = 'kubectl'): Parsed {
+export function parseYaml(content: string | Uint8Array, file: string, dialect: YamlDialect = 'kubectl'): Parsed {
   if (Buffer.byteLength(content) > LIMITS.sourceBytes) return failed(problemOf(tooManyBytes(), file));
   const decoded = typeof content === 'string' ? content.replace(/^\ufeff/, '') : decode(content, file);
   if (typeof decoded !== 'string') return failed(decoded);
-  const text = reader === 'kubectl' && !/[\r\n]/.test(decoded.slice(-1)) ? `${decoded}\n` : decoded;
+  const text = dialect === 'kubectl' && !/[\r\n]/.test(decoded.slice(-1)) ? `${decoded}\n` : decoded;
 
   const budget = new AliasBudget();
   const parts: Parsed[] = [];

@@ -1,3 +1,5 @@
+import { isBase64 } from '../core/value';
+
 /** What a scalar is to go-yaml v2, which kubectl and Helm use. An integer is a bigint, and a float a number. */
 export type Resolved = null | boolean | bigint | number | string;
 
@@ -44,13 +46,6 @@ export function resolvePlain(text: string): Resolved {
   return parseInteger(digits) ?? parseDecimal(digits) ?? text;
 }
 
-const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
-
-function decodeBinary(text: string): string | undefined {
-  const encoded = text.replace(/[\r\n]/g, '');
-  return encoded.length % 4 === 0 && BASE64.test(encoded) ? Buffer.from(encoded, 'base64').toString() : undefined;
-}
-
 export const STANDARD_TAG = 'tag:yaml.org,2002:';
 
 /** Undefined where the text does not fit the tag. A tag that go-yaml doesn't know leaves the text as it is. */
@@ -68,7 +63,7 @@ export function resolveTagged(tag: string, text: string): Resolved | undefined {
     case 'timestamp':
       return /^\d{4}-\d\d?-\d\d?(?:$|[Tt ])/.test(text) ? text : undefined;
     case 'binary':
-      return decodeBinary(text);
+      return isBase64(text) ? Buffer.from(text, 'base64').toString() : undefined;
     default:
       return text;
   }

@@ -1,7 +1,7 @@
 /** The values that the Helm provider makes of the attributes of a `helm_release`. */
 import type { Path } from '../../core/path';
 import { withValueAt } from '../../core/rewrite';
-import { isMap, unknownsIn, type Value, valueAt, type ValueMap } from '../../core/value';
+import { isMap, listAt, unknownsIn, type Value, valueAt, type ValueMap } from '../../core/value';
 import { mergeLayers } from '../../helm/values/merge';
 import { valuesDocument } from '../../helm/values/values-document';
 import { autoTyped, parseName, splitUnescaped, unescape } from '../../providers/helm/set-syntax';
@@ -23,8 +23,6 @@ export interface SetEntry {
 export const VALUES = ['values', 'set', 'set_list', 'set_sensitive'];
 
 const parsed = (text: string): Value | undefined => parseYaml(text, 'values', 'helm').documents[0]?.value;
-const listAt = (attributes: ValueMap, name: string): Value[] => [attributes[name] ?? []].flat();
-
 /** Whether a mark lies on the way to this path, or at its end. */
 function isMarked(marks: Value | undefined, ...path: Path): boolean {
   return marks === true || (path.length > 0 && isMarked(valueAt(marks, ...path.slice(0, 1)), ...path.slice(1)));

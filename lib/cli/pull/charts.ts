@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { shownPath } from '../../core/files';
 import { ProgramError } from '../../core/programs';
 import { loadChart } from '../../helm/chart';
 import { ChartError } from '../../helm/chart/chart-error';
@@ -10,7 +11,7 @@ import { counted } from '../../report/words';
 import { readReference } from '../../rules/helm/source';
 import { CommandError } from '../command-error';
 import { removeAllBut, save } from '../files';
-import { progress, shownPath } from '../output';
+import { progress } from '../output';
 import type { Project } from '../project';
 import { helmPull } from './helm';
 

@@ -1,4 +1,5 @@
 import * as path from 'node:path';
+import { shownPath } from '../../core/files';
 import { without } from '../../core/rewrite';
 import type { StoredKind, StoredSchemas } from '../../core/stored-schemas';
 import type { ValueMap } from '../../core/value';
@@ -13,7 +14,7 @@ import { type ApiResource, type OpenApiDocument, readOpenApi } from '../../schem
 import { CommandError } from '../command-error';
 import { removeAllBut, save } from '../files';
 import { apiPath, inBatches, isForbidden, type Kubectl } from '../kubectl';
-import { progress, shownPath } from '../output';
+import { progress } from '../output';
 
 const NOTICE = { '//': 'Written by "cdktf-safe-k8s pull --cluster". Do not edit.' };
 

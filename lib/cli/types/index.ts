@@ -1,10 +1,11 @@
+import { shownPath } from '../../core/files';
 import { loadChart } from '../../helm/chart';
 import { ChartError } from '../../helm/chart/chart-error';
 import type { AppReport, KnownChart } from '../../project/app-report';
 import { formatSkipped } from '../../report/skipped';
 import { counted } from '../../report/words';
 import { save } from '../files';
-import { progress, shownPath } from '../output';
+import { progress } from '../output';
 import { Project } from '../project';
 import { ValuesTypes } from './chart-values';
 import { declareKinds } from './custom-resources';

@@ -1,4 +1,7 @@
 import { App, type TerraformStack } from 'cdktf';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { shownPath } from '../../core/files';
 import { type Locator, reportDeferred, type Reporter } from '../../core/finding';
 import { Unknown } from '../../core/unknown';
 import { isMap, kindOf, type Value, type ValueMap } from '../../core/value';
@@ -31,9 +34,6 @@ interface Layer extends EncodedLayer {
   readonly locate?: Locator;
 }
 
-import * as fs from 'node:fs';
-import * as path from 'node:path';
-
 const FILE_ATTRIBUTES = ['keyring', 'repository_ca_file', 'repository_cert_file', 'repository_key_file'];
 
 /**
@@ -46,7 +46,7 @@ function withPathsFromStack(attributes: ValueMap, stack: TerraformStack): ValueM
     if (typeof file !== 'string' || file === '' || path.isAbsolute(file) || !App.isApp(app)) return file;
     const inProject = resolvePath(stack, file);
     if (!fs.existsSync(inProject) || locateChart(file, stack) !== undefined) return file;
-    return path.relative(path.resolve(app.outdir, 'stacks', stack.node.id), inProject).replaceAll(path.sep, '/');
+    return shownPath(inProject, path.resolve(app.outdir, 'stacks', stack.node.id));
   };
   const changed = { ...attributes };
   for (const name of FILE_ATTRIBUTES) if (changed[name] !== undefined) changed[name] = fromStack(changed[name]);

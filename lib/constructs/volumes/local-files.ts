@@ -1,6 +1,7 @@
 /** Which files of a volume's `directory` go in. */
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { isInFolder } from '../../core/files';
 
 /** What version control, editors and file managers leave in a folder. */
 const CLUTTER = /^\.(git\w*|hg\w*|svn|keep|DS_Store)$|^\.[_#]|^#.*#$|~$|\.sw[n-p]$|^(Thumbs\.db|desktop\.ini)$/;
@@ -25,8 +26,6 @@ export interface Selection {
   readonly replaced: ReadonlySet<string>;
 }
 
-const isWithin = (file: string, folder: string): boolean => (file + path.sep).startsWith(path.join(folder, path.sep));
-
 interface Position {
   /** From the folder, and empty or ending in a slash. */
   readonly prefix: string;
@@ -41,7 +40,7 @@ function reasonToLeaveOut(entry: fs.Dirent, file: string, ancestors: readonly st
   if (entry.name.startsWith('.')) return 'hidden';
   if (!entry.isSymbolicLink()) return undefined;
   const target = fs.existsSync(file) ? fs.realpathSync(file) : path.resolve(path.dirname(file), fs.readlinkSync(file));
-  return ancestors.some((folder) => isWithin(target, folder)) ? undefined : 'link';
+  return ancestors.some((folder) => isInFolder(target, folder)) ? undefined : 'link';
 }
 
 /** The files below a folder and what is left out, in a stable order. It opens no file, and follows no link in a circle. */

@@ -1,8 +1,7 @@
-import { own } from '../../core/value';
+import { isBase64, own } from '../../core/value';
 import type { Field } from '../../schema/field';
 import { isLooseDateTime, parseDate, parseLooseDuration } from '../../schema/formats/go-time';
 import { parseRequestUri } from '../../schema/formats/go-url';
-import { isBase64 } from '../../schema/formats/scalar-formats';
 import { invalidFormat } from '../../schema/rules';
 import { CIDR, parseIp } from './ip';
 

@@ -1,6 +1,6 @@
 /** The one spelling in which the server returns a scalar. What it can't parse is left as it is, for the rules. */
-import type { Value } from '../../core/value';
-import { isBase64, isTimestamp } from '../../schema/formats/scalar-formats';
+import { isBase64, type Value } from '../../core/value';
+import { isTimestamp } from '../../schema/formats/scalar-formats';
 import { formatQuantity, parseQuantity, roundToMilli } from '../formats/quantity';
 
 const PLAINLY_CANONICAL = /^[1-9]\d{0,2}(?:m|k|Ki|[MGT]i?)?$/;

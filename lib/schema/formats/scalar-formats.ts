@@ -1,4 +1,5 @@
 /** The strings of built-in kinds that the server parses while it decodes an object. */
+import { isBase64 } from '../../core/value';
 import type { Field } from '../field';
 import { invalidFormat } from '../rules';
 import type { Schema } from '../schema';
@@ -27,12 +28,6 @@ export function isQuantity(text: string): boolean {
   if (Math.abs(Number(exponent)) >= 2 ** 63) return false;
   // Without a digit it reads as zero, except where the suffix sends it to the parser for big numbers.
   return Boolean(whole || fraction) || (binary !== 'Pi' && binary !== 'Ei' && Number(exponent) >= -9);
-}
-
-export function isBase64(text: string): boolean {
-  const joined = text.replace(/[\r\n]/g, '');
-  const padding = joined.endsWith('==') ? 2 : Number(joined.endsWith('='));
-  return joined.length % 4 === 0 && !/[^A-Za-z0-9+/]/.test(joined.slice(0, joined.length - padding));
 }
 
 export const isTimestamp = (text: string): boolean => parseTimestamp(text) !== undefined;

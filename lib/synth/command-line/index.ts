@@ -1,7 +1,7 @@
 /** Answers the command line, which runs the app to learn what it holds. */
 import type { App } from 'cdktf';
-import * as path from 'node:path';
 import { skippedIn } from '../../check/skipped';
+import { shownPath } from '../../core/files';
 import { remoteChartOf } from '../../helm/chart/remote-chart';
 import { type KnownChart, type ReportRequest, toJson, writeReport } from '../../project/app-report';
 import type { Crd } from '../../schema/crd';
@@ -15,7 +15,7 @@ import { providersUsedBy } from './providers';
 function knownChart({ release }: CheckedResource): KnownChart | never[] {
   const location = release?.localChart ?? release?.chartCopy ?? release?.pulledChart;
   if (release === undefined || location === undefined) return [];
-  const relative = path.relative('', location).replaceAll(path.sep, '/');
+  const relative = shownPath(location);
   return {
     location,
     names: release.localChart ? [relative, `./${relative}`] : [remoteChartOf(release)?.chart ?? []].flat(),

@@ -1,7 +1,7 @@
 /** What an object needs of others, and what it gives them, as keys that are equal where the two meet. */
 import { withLiterals } from '../../check/literal-names';
 import { namedObjectsOf } from '../../check/objects-of';
-import { type Value, valueAt } from '../../core/value';
+import { listAt, type Value, valueAt } from '../../core/value';
 import type { Chart } from '../../helm/chart';
 import { asName, isCrd, isKind } from '../../kubernetes/identity';
 import type { CheckedObject, DeclaredObject } from '../../rules/checked-object';
@@ -32,8 +32,6 @@ export interface Need {
 const kindKey = (group: unknown, kind: unknown): string => `kind ${String(group)}/${String(kind)}`;
 const groupKey = (group: unknown): string => `group ${String(group)}`;
 const operatorKey = (group: unknown, resource: string): string => `operator ${String(group)}/${resource}`;
-
-const listAt = (value: Value | undefined, key: string): Value[] => [valueAt(value, key) ?? []].flat();
 
 const namespaceNeed = (name: Value | undefined): Need[] =>
   asName(name)
