@@ -3,7 +3,6 @@ import { CEL_SINCE } from '../kubernetes/versions';
 import { NEWEST_MINOR } from '../schema/builtin';
 import { parseGoDuration, parseTimestamp } from '../schema/formats/go-time';
 import { isValidPattern } from '../schema/formats/pattern';
-import { CompileError } from './lexer';
 import type { Library } from './library';
 import type { Aggregate, Call, Expr, Loop, Select } from './syntax';
 import { BOOL, type CelType, celType, describeType, DYN, fieldType, fits, INT, join, substitute } from './types';
@@ -72,7 +71,7 @@ export class Checker {
   private name(name: string, scope: Scope): CelType {
     if (name === 'oldSelf') this.usesOldSelf = true;
     const type = scope.get(name) ?? (TYPE_NAMES.test(name) ? celType('type') : undefined);
-    if (type === undefined) throw new CompileError(`there is no variable ${name}${didYouMean(name, scope.keys())}`);
+    if (type === undefined) throw new CelError(`there is no variable ${name}${didYouMean(name, scope.keys())}`);
     return type;
   }
 
@@ -81,12 +80,9 @@ export class Checker {
     const owner = outer.name === 'optional' ? (outer.params[0] ?? DYN) : outer;
     const type = owner.name === 'object' ? fieldType(owner, field) : owner.name === 'dyn' ? DYN : owner.params[1];
     if (type === undefined) {
-      if (owner.name !== 'object') throw new CompileError(`it reads the field ${field} of ${describeType(owner)}`);
-      const hint = didYouMean(
-        field,
-        Object.keys(owner.schema?.properties ?? {}).filter((key) => key !== field),
-      );
-      throw new CompileError(`the schema has no field ${field} with a type there${hint}`);
+      if (owner.name !== 'object') throw new CelError(`it reads the field ${field} of ${describeType(owner)}`);
+      const others = Object.keys(owner.schema?.properties ?? {}).filter((key) => key !== field);
+      throw new CelError(`the schema has no field ${field} with a type there${didYouMean(field, others)}`);
     }
     if (mode === 'test') return BOOL;
     return mode === 'optional' || outer !== owner ? celType('optional', type) : type;
@@ -94,7 +90,7 @@ export class Checker {
 
   private expect(type: CelType, wanted: CelType, where: string): CelType {
     if (join(type, wanted) !== undefined) return type;
-    throw new CompileError(`${where} takes ${describeType(wanted)}, and is given ${describeType(type)}`);
+    throw new CelError(`${where} takes ${describeType(wanted)}, and is given ${describeType(type)}`);
   }
 
   private call({ name, method, args }: Call, scope: Scope): CelType {
@@ -123,18 +119,17 @@ export class Checker {
       ? `${name} does not apply to (${types.map(describeType).join(', ')})`
       : `there is no function ${name}${didYouMean(name, this.library.names)}`;
     // A newer Kubernetes may have more functions.
-    throw this.minor > NEWEST_MINOR && /^\w/.test(name) ? new CelError(reason, true) : new CompileError(reason);
+    throw new CelError(reason, this.minor > NEWEST_MINOR && /^\w/.test(name));
   }
 
   private require(since: number, what: string): void {
-    if (this.minor < since)
-      throw new CompileError(`${what} needs Kubernetes 1.${since}, and 1.${this.minor} is targeted`);
+    if (this.minor < since) throw new CelError(`${what} needs Kubernetes 1.${since}, and 1.${this.minor} is targeted`);
   }
 
   private common(types: readonly CelType[]): CelType {
     return types.reduce((a, b) => {
       const joined = join(a, b) ?? (this.formatting > 0 ? DYN : undefined);
-      if (joined === undefined) throw new CompileError(`a literal mixes ${describeType(a)} and ${describeType(b)}`);
+      if (joined === undefined) throw new CelError(`a literal mixes ${describeType(a)} and ${describeType(b)}`);
       return joined;
     }, types[0] ?? DYN);
   }
@@ -151,7 +146,7 @@ export class Checker {
   private loop({ macro, range, variables, condition, result }: Loop, outer: Scope): CelType {
     const over = this.check(range, outer);
     const ranges = macro.startsWith('opt') ? ['dyn', 'optional'] : ['dyn', 'list', 'map'];
-    if (!ranges.includes(over.name)) throw new CompileError(`${macro}() does not apply to ${describeType(over)}`);
+    if (!ranges.includes(over.name)) throw new CelError(`${macro}() does not apply to ${describeType(over)}`);
     if (variables.length === 2) this.require(CEL_SINCE.twoVariables, `${macro}() with two variables`);
     const [first = DYN, second = DYN] = over.params;
     const bound = over.name === 'list' && variables.length === 2 ? [INT, first] : [first, second];
@@ -171,6 +166,6 @@ export class Checker {
 function checkLiteral(name: string, arg: Expr | undefined, method: boolean): void {
   if (arg?.kind !== 'literal' || typeof arg.value !== 'string' || (name === 'matches' && !method)) return;
   if (LITERAL_TESTS.get(name)?.(arg.value) === false) {
-    throw new CompileError(`${name}() can't parse ${JSON.stringify(arg.value)}`);
+    throw new CelError(`${name}() can't parse ${JSON.stringify(arg.value)}`);
   }
 }

@@ -42,6 +42,9 @@ interface Estimate {
   readonly part?: CelType;
 }
 
+/** The variables, each with the part of `self` that it stands for, if any. */
+type Scope = ReadonlyMap<string, CelType | undefined>;
+
 const UNBOUNDED = Number.MAX_SAFE_INTEGER;
 const NOTHING: Estimate = { cost: 0, size: 0 };
 const partOf = (cost: number, part: CelType | undefined): Estimate => ({
@@ -81,7 +84,7 @@ class Estimator {
 
   constructor(private readonly types: Program['types']) {}
 
-  estimate(expr: Expr | undefined, scope: ReadonlyMap<string, CelType | undefined>): Estimate {
+  estimate(expr: Expr | undefined, scope: Scope): Estimate {
     if (expr === undefined) return NOTHING;
     switch (expr.kind) {
       case 'literal':
@@ -105,7 +108,7 @@ class Estimator {
     }
   }
 
-  private call({ name, method, args }: Call, scope: ReadonlyMap<string, CelType | undefined>): Estimate {
+  private call({ name, method, args }: Call, scope: Scope): Estimate {
     const estimates = args.map((arg) => this.estimate(arg, scope));
     const [a = NOTHING, b = NOTHING, c = NOTHING] = estimates;
     if (name === '?:') return { cost: a.cost + Math.max(b.cost, c.cost), size: Math.max(b.size, c.size) };
@@ -113,18 +116,18 @@ class Estimator {
     if (name === '[]') return { ...partOf(cost + 1, a.part?.params.at(-1)), size: 0 };
     if (name === 'matches' && !method) return { cost, size: 0 };
     const types = args.map((arg) => this.types.get(arg)?.name ?? 'dyn');
-    if (name === '+' && args.some((arg) => this.spellsInteger(arg))) return { cost: UNBOUNDED, size: 0 };
+    if (name === '+' && args.some((arg) => this.isIntegerAsString(arg))) return { cost: UNBOUNDED, size: 0 };
     const own = ofFunction(name, types, a.size, b.size);
     return { cost: cost + own.cost, size: own.size };
   }
 
   /** The server knows no bound on the length of `string(1)`. */
-  private spellsInteger(expr: Expr): boolean {
+  private isIntegerAsString(expr: Expr): boolean {
     if (expr.kind !== 'call' || expr.name !== 'string') return false;
     return expr.args.every((arg) => this.types.get(arg)?.name === 'int');
   }
 
-  private loop(loop: Loop, outer: ReadonlyMap<string, CelType | undefined>): Estimate {
+  private loop(loop: Loop, outer: Scope): Estimate {
     const { macro, variables } = loop;
     const range = this.estimate(loop.range, outer);
     const scope = new Map(outer);

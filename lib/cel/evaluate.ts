@@ -22,7 +22,7 @@ export interface Budget {
   steps: number;
 }
 
-/** Thrown past the logic that would absorb a Failure and go on. */
+/** Thrown past the logic that would absorb a CelError and go on. */
 export class OutOfBudget extends Error {}
 
 export interface Variables {
@@ -56,7 +56,7 @@ function uniqueMap(pairs: readonly (readonly [CelValue, CelValue])[]): CelValue 
   return map;
 }
 
-/** Evaluates checked expressions. An expression that has no value throws a Failure. */
+/** Evaluates checked expressions. An expression that has no value throws a CelError. */
 export class Evaluator {
   constructor(
     private readonly library: Library,

@@ -1,7 +1,8 @@
 import { isUnknownKey, Unknown } from '../core/unknown';
 import { isMap, own, type Value, type ValueMap } from '../core/value';
-import { type CustomSchema, innerSchema } from '../schema/crd/custom-schema';
+import type { CustomSchema } from '../schema/crd/custom-schema';
 import { parseDate, parseLooseDuration, parseTimestamp } from '../schema/formats/go-time';
+import { childSchema } from '../schema/schema';
 import { unescapeField } from './types';
 import { type CelMap, type CelValue, CelError, Tagged, TOKEN } from './values';
 
@@ -57,7 +58,7 @@ class InputMap implements CelMap {
   }
 
   private convert(key: string, value: Value): CelValue {
-    if (!this.converted.has(key)) this.converted.set(key, toCel(value, innerSchema(this.schema, key)));
+    if (!this.converted.has(key)) this.converted.set(key, toCel(value, childSchema(this.schema, key)));
     return this.converted.get(key) ?? null;
   }
 }

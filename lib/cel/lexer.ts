@@ -1,9 +1,4 @@
-import { type CelValue, Tagged } from './values';
-
-/** What is wrong with the text of an expression. It is thrown, and completes "The expression does not compile: ". */
-export class CompileError {
-  constructor(readonly reason: string) {}
-}
+import { CelError, type CelValue, Tagged } from './values';
 
 export interface Token {
   readonly kind: 'literal' | 'word' | 'sign' | 'end';
@@ -42,7 +37,7 @@ class Lexer {
       return { kind: word === 'in' ? 'sign' : 'word', text: word };
     }
     const sign = this.take(SIGN)?.[0];
-    if (sign === undefined) throw new CompileError(`${JSON.stringify(this.source[start])} has no meaning in CEL`);
+    if (sign === undefined) throw new CelError(`${JSON.stringify(this.source[start])} has no meaning in CEL`);
     return { kind: 'sign', text: sign };
   }
 
@@ -59,7 +54,7 @@ class Lexer {
     const [, digits, unsigned] = this.take(INTEGER) ?? [];
     if (digits === undefined) return undefined;
     const value = BigInt(digits);
-    if (unsigned ? value >= 2n ** 64n : value > 2n ** 63n) throw new CompileError('a number is too large');
+    if (unsigned ? value >= 2n ** 64n : value > 2n ** 63n) throw new CelError('a number is too large');
     return unsigned ? new Tagged('uint', value) : value;
   }
 
@@ -71,7 +66,7 @@ class Lexer {
     while (!this.source.startsWith(quote, this.at)) {
       const character = String.fromCodePoint(this.source.codePointAt(this.at) ?? 10);
       if (this.at >= this.source.length || (quote.length === 1 && /[\n\r]/.test(character))) {
-        throw new CompileError('a string is not closed');
+        throw new CelError('a string is not closed');
       }
       if (character === '\\' && !raw) {
         text += this.escape();
@@ -89,7 +84,7 @@ class Lexer {
     if (letter !== undefined) return CONTROLS[letter] ?? letter;
     const code = octal === undefined ? parseInt(byte ?? short ?? long ?? '', 16) : parseInt(octal, 8);
     if (code <= 0x10ffff) return String.fromCodePoint(code);
-    throw new CompileError(`${this.source.slice(this.at, this.at + 2)} is not an escape: double the backslash`);
+    throw new CelError(`${this.source.slice(this.at, this.at + 2)} is not an escape: double the backslash`);
   }
 }
 

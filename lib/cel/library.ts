@@ -1,3 +1,4 @@
+import { oncePer } from '../core/once';
 import { type CelType, celType } from './types';
 import type { CelValue } from './values';
 
@@ -43,7 +44,6 @@ interface Declared {
 /** The functions that rules may call. In a signature, `::` stands for the dot of a name such as `sets.contains`. */
 export class Library {
   private readonly declared = new Map<string, Declared[]>();
-  private readonly read = new Map<string, Overload[]>();
 
   add(functions: Functions, since = 0): this {
     for (const [signature, run] of Object.entries(functions)) {
@@ -61,17 +61,13 @@ export class Library {
     return this.declared.keys();
   }
 
-  overloads(name: string): readonly Overload[] {
-    let overloads = this.read.get(name);
-    if (overloads !== undefined) return overloads;
-    overloads = (this.declared.get(name) ?? []).flatMap(({ signature, since, run }) =>
+  readonly overloads = oncePer((name: string): readonly Overload[] =>
+    (this.declared.get(name) ?? []).flatMap(({ signature, since, run }) =>
       expand(signature).map((text): Overload => {
         const [, target = '', , args = '', result = ''] = SIGNATURE.exec(text) ?? [];
         const parameters = [target, ...args.split(', ')].filter((type) => type !== '').map(readType);
         return { method: target !== '', parameters, result: readType(result), since, run };
       }),
-    );
-    this.read.set(name, overloads);
-    return overloads;
-  }
+    ),
+  );
 }

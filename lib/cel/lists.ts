@@ -28,10 +28,8 @@ function sum(list: CelList): CelValue {
   const [first] = list;
   if (typeof first === 'number') return (list as number[]).reduce((a, b) => a + b);
   if (!(first instanceof Tagged)) return checkedInt((list as bigint[]).reduce((a, b) => a + b, 0n));
-  return new Tagged(
-    first.type,
-    (list as Tagged<bigint>[]).reduce((total, { value }) => total + value, 0n),
-  );
+  const total = (list as Tagged<bigint>[]).reduce((a, { value }) => a + value, 0n);
+  return new Tagged(first.type, total);
 }
 
 const containsAll = (list: CelList, items: CelList): boolean =>

@@ -1,4 +1,4 @@
-import { CompileError, type Token, tokenize } from './lexer';
+import { type Token, tokenize } from './lexer';
 import { type Entry, type Expr, MACROS } from './syntax';
 import { CelError } from './values';
 
@@ -14,14 +14,14 @@ const call = (name: string, ...args: Expr[]): Expr => ({ kind: 'call', name, met
 
 function presenceTest(tested: Expr | undefined): Expr {
   if (tested?.kind !== 'select' || tested.mode === 'optional') {
-    throw new CompileError('has() takes a field, as in has(self.name)');
+    throw new CelError('has() takes a field, as in has(self.name)');
   }
   return { ...tested, mode: 'test' };
 }
 
 function loop(macro: string, range: Expr, args: readonly Expr[], roles: string): Expr {
   const variables = args.slice(0, roles.lastIndexOf('v') + 1).map((variable) => {
-    if (variable.kind !== 'name') throw new CompileError(`${macro}() must start with the name of a variable`);
+    if (variable.kind !== 'name') throw new CelError(`${macro}() must start with the name of a variable`);
     return variable.name;
   });
   return {
@@ -54,7 +54,7 @@ class Parser {
 
   private unexpected(): never {
     const { kind, text } = this.peek();
-    throw new CompileError(kind === 'end' ? 'it ends too early' : `${text.slice(0, 40)} is out of place`);
+    throw new CelError(kind === 'end' ? 'it ends too early' : `${text.slice(0, 40)} is out of place`);
   }
 
   private accept(...signs: string[]): string | undefined {
@@ -190,7 +190,7 @@ class Parser {
     if (this.peek().text === '-') return this.unary();
     this.accept('.');
     const name = this.word();
-    if (RESERVED.test(name)) throw new CompileError(`${name} is a reserved word`);
+    if (RESERVED.test(name)) throw new CelError(`${name} is a reserved word`);
     if (!this.accept('(')) return { kind: 'name', name };
     const args = this.arguments();
     return name === 'has' && args.length === 1 ? presenceTest(args[0]) : call(name, ...args);

@@ -1,7 +1,6 @@
 import type { CustomSchema } from '../schema/crd/custom-schema';
 import { Checker } from './check';
 import { type Budget, Evaluator, OutOfBudget } from './evaluate';
-import { CompileError } from './lexer';
 import type { Library } from './library';
 import { parse } from './parser';
 import type { Expr } from './syntax';
@@ -25,7 +24,7 @@ export interface CompileOptions {
 
 const syntaxTrees = new Map<string, Expr>();
 
-/** A failure that is not undecided is one for which the server refuses the CRD. */
+/** Unless the error is `undecided`, the server refuses the CRD for it. */
 export function compile(source: string, options: CompileOptions): Program | CelError {
   const { library, minor, schema, gives, optionalOldSelf } = options;
   const self = typeOfSchema(schema);
@@ -39,13 +38,12 @@ export function compile(source: string, options: CompileOptions): Program | CelE
     if (type.name !== gives && type.name !== 'dyn') return new CelError(`it gives ${describeType(type)}, not ${gives}`);
     return { expr, types: checker.types, usesOldSelf: checker.usesOldSelf };
   } catch (thrown) {
-    if (thrown instanceof CompileError) return new CelError(thrown.reason);
     if (thrown instanceof CelError) return thrown;
     throw thrown;
   }
 }
 
-/** The program's value, which is a Failure where it has none. */
+/** The program's value, which is a CelError where it has none. */
 export function run({ expr }: Program, library: Library, budget: Budget, self: CelValue, oldSelf: CelValue): CelValue {
   const variables = { name: 'self', value: self, outer: { name: 'oldSelf', value: oldSelf } };
   try {

@@ -1,6 +1,6 @@
 import { quote } from '../core/value';
 
-/** Why an expression has no value. It is thrown, and stands in a list or map for an item that has none. */
+/** Why an expression does not compile, or has no value. It is thrown, and stands in a list or map for an item that has none. */
 export class CelError {
   constructor(
     readonly reason: string,

@@ -57,9 +57,10 @@ export interface Schema {
 }
 
 /** The schema of a field or map entry, where there is one. */
-export function childSchema(schema: Schema | undefined, key: string): Schema | undefined {
+export function childSchema<Node extends Schema>(schema: Node | undefined, key: string): Node | undefined {
   if (schema === undefined) return undefined;
   const { properties, additionalProperties } = schema;
   const declared = properties === undefined ? undefined : own(properties, key);
-  return declared === undefined && typeof additionalProperties === 'object' ? additionalProperties : declared;
+  const child = declared === undefined && typeof additionalProperties === 'object' ? additionalProperties : declared;
+  return child as Node | undefined;
 }

@@ -39,12 +39,8 @@ function scalarValue(node: Scalar.Parsed, text: string): Value {
   const value = resolve(node, text);
   if (typeof value !== 'number' && typeof value !== 'bigint') return value;
   if (Number.isFinite(Number(value))) return numberValue(value);
-  throw invalid(
-    node,
-    'YAML reads this as infinity or as not a number, which JSON lacks.',
-    'put it in quotes.',
-    'no-json',
-  );
+  const message = 'YAML reads this as infinity or as not a number, which JSON lacks.';
+  throw invalid(node, message, 'put it in quotes.', 'no-json');
 }
 
 function isMergeKey(key: ParsedNode): boolean {
@@ -69,7 +65,7 @@ function childPlace(parent: PositionNode | undefined, step: string | number, off
   return place;
 }
 
-/** Makes the value of one document from its syntax tree, as go-yaml does. Throws a Fault. */
+/** Makes the value of one document from its syntax tree, as go-yaml does. Throws a YamlError. */
 export class Builder {
   readonly repeats: RepeatsInMap[] = [];
   /** An entry is undefined while its node is being built. */
@@ -144,12 +140,8 @@ export class Builder {
     const node = yaml().isAlias(key) ? this.target(key).node : key;
     const text = yaml().isScalar(node) ? keyText(resolve(node, this.text)) : undefined;
     if (text === undefined) {
-      throw invalid(
-        key,
-        'This key is null, a list, a map or a huge number, and JSON has no such keys.',
-        'quote it.',
-        'no-json',
-      );
+      const message = 'This key is null, a list, a map or a huge number, and JSON has no such keys.';
+      throw invalid(key, message, 'quote it.', 'no-json');
     }
     this.built.characters += text.length;
     return text;

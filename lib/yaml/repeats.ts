@@ -40,15 +40,10 @@ function runTogether({ map, repeats, isListItem }: RepeatsInMap, lineAt: LineFin
 
 function lostValue({ earlier, later, byMerge }: Repeat, lineAt: LineFinder): YamlError {
   const replaced = `the key on line ${lineAt(earlier)}, whose value is lost.`;
-  return byMerge
-    ? new YamlError(duplicateKey, later, `This merge replaces ${replaced}`, 'move << to the top of its map.')
-    : new YamlError(
-        duplicateKey,
-        later,
-        `This key repeats ${replaced}`,
-        'remove one of the two, or join their values.',
-        'repeated-key',
-      );
+  if (byMerge)
+    return new YamlError(duplicateKey, later, `This merge replaces ${replaced}`, 'move << to the top of its map.');
+  const fix = 'remove one of the two, or join their values.';
+  return new YamlError(duplicateKey, later, `This key repeats ${replaced}`, fix, 'repeated-key');
 }
 
 /** In the order of the text. */

@@ -32,7 +32,7 @@ function* splitYaml(source: string, line: number): Generator<Chunk> {
   const text = source.replace(/\r\n?|\u0085/g, '\n');
   let [start, searched, firstLine] = [0, 0, line];
   const chunk = (end?: number): Chunk => ({
-    text: text.slice(start, end).replace(/^(\ufeff?---.*\n)?\ufeff|^---#.*/, (found) => withoutMarks(found)),
+    text: text.slice(start, end).replace(/^(\ufeff?---.*\n)?\ufeff|^---#.*/, withoutMarks),
     firstLine,
     syntax: 'yaml',
   });

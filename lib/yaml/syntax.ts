@@ -100,7 +100,7 @@ function faultAt(text: string, at: number, code: ErrorCode, message: string): Ya
   return syntaxFault(code, message, offset, lineAround(text, offset));
 }
 
-/** The syntax trees of a chunk. There are several only where `...` ends one. Throws a Fault. */
+/** The syntax trees of a chunk. There are several only where `...` ends one. Throws a YamlError. */
 export function parseChunk({ text, syntax }: Chunk): Document.Parsed[] {
   if (syntax === 'yaml') {
     if (!isWithinTokenLimit(text)) throw tooManyTokens();

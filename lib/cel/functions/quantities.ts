@@ -1,4 +1,4 @@
-import { parseQuantity } from '../../kubernetes/formats/quantity';
+import { NANOS, parseQuantity } from '../../kubernetes/formats/quantity';
 import type { Functions } from '../library';
 import { CelError, order, parsed, Tagged } from '../values';
 
@@ -11,8 +11,6 @@ class Amount extends Tagged<bigint> {
     super('quantity', nanos);
   }
 }
-
-const NANOS = 1_000_000_000n;
 
 function read(text: string): Amount | undefined {
   const nanos = text === text.trim() ? parseQuantity(text)?.nanos : undefined;

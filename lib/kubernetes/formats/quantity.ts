@@ -11,7 +11,7 @@ export interface Quantity {
 
 const DECIMAL_SUFFIXES = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 const BINARY_SUFFIXES = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
-const NANOS = 1_000_000_000n;
+export const NANOS = 1_000_000_000n;
 const LARGEST_BINARY = (2n ** 63n - 1n) * NANOS;
 // Far beyond any resource, and small enough for the arithmetic to stay quick.
 const MOST_DIGITS = 1000;

@@ -3,8 +3,8 @@ import { rewriteEntries, rewriteItems } from '../../core/rewrite';
 import { isUnknownKey } from '../../core/unknown';
 import { isMap, own, put, type Value, type ValueMap } from '../../core/value';
 import { builtinType, NEWEST_MINOR } from '../../schema/builtin';
-import { type CustomSchema, innerSchema } from '../../schema/crd/custom-schema';
-import { CRD_SCHEMA, type Schema } from '../../schema/schema';
+import type { CustomSchema } from '../../schema/crd/custom-schema';
+import { childSchema, CRD_SCHEMA, type Schema } from '../../schema/schema';
 
 function pruned(value: Value, schema: CustomSchema | undefined): Value {
   if (schema === undefined) return value;
@@ -15,7 +15,7 @@ function pruned(value: Value, schema: CustomSchema | undefined): Value {
 export function withoutUndeclaredFields(object: ValueMap, schema: CustomSchema): ValueMap {
   return rewriteEntries(object, (value, key) => {
     if (schema.resource && key === 'metadata') return value;
-    const inner = innerSchema(schema, key);
+    const inner = childSchema(schema, key);
     return inner === undefined && schema.dropsUndeclared && !isUnknownKey(key) ? undefined : pruned(value, inner);
   });
 }

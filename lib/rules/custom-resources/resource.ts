@@ -2,10 +2,11 @@ import { type Reporter, SILENT } from '../../core/finding';
 import { rewriteEntries, rewriteItems, without } from '../../core/rewrite';
 import { isMap, type Value, valueAt, type ValueMap } from '../../core/value';
 import type { CrdVersion } from '../../schema/crd';
-import { type CustomSchema, innerSchema, readRootSchema } from '../../schema/crd/custom-schema';
+import { type CustomSchema, readRootSchema } from '../../schema/crd/custom-schema';
 import { withDefaults } from '../../schema/crd/defaults';
 import { type CheckContext, Field } from '../../schema/field';
 import { wrongType } from '../../schema/rules';
+import { childSchema } from '../../schema/schema';
 import { walk } from '../../schema/walk';
 import { range } from '../builtin/dsl/values';
 import type { CheckedObject } from '../checked-object';
@@ -28,7 +29,10 @@ function withNamesOnly(object: ValueMap, context: CheckContext): ValueMap {
 /** The server only decodes a status that it won't store. That tells no integer from a fraction, nor int-or-string. */
 function checkStatusDecodes(object: ValueMap, schema: CustomSchema, context: CheckContext): void {
   const decoding = filtered(context, (rule, path) => {
-    const node = path.reduce<CustomSchema | undefined>(innerSchema, schema);
+    const node = path.reduce<CustomSchema | undefined>(
+      (outer, step) => (typeof step === 'number' ? outer?.items : childSchema(outer, step)),
+      schema,
+    );
     const isFraction = node?.type === 'integer' && typeof valueAt(object, ...path) === 'number';
     return rule !== wrongType || !(isFraction || node?.['x-kubernetes-int-or-string']);
   });

@@ -24,25 +24,19 @@ function carriedForward(stored: StoredKind): StoredKind {
 
 const typeNameOf = (apiVersion: string, kind: string): string => `${apiVersion.replace('.k8s.io/', '.')}.${kind}`;
 
-function newerKind(
-  apiVersion: string,
-  kind: string,
-  { namespaced = false, served = [], optIn }: NewerKind,
-): StoredKind {
-  const plural = `${kind.toLowerCase().replace(/y$/, 'ie')}s`;
-  return { type: typeNameOf(apiVersion, kind), plural, namespaced, served, optIn };
-}
-
-const newerKinds = (): [apiVersion: string, kind: string, newer: NewerKind][] =>
+const newerKinds = (): (NewerKind & Pick<BuiltinKind, 'apiVersion' | 'kind' | 'type'>)[] =>
   Object.entries(NEWER_KINDS).flatMap(([apiVersion, kinds]) =>
-    Object.entries(kinds).map(([kind, newer]): [string, string, NewerKind] => [apiVersion, kind, newer]),
+    Object.entries(kinds).map(([kind, newer]) => ({ ...newer, apiVersion, kind, type: typeNameOf(apiVersion, kind) })),
   );
 
 export const allBuiltinKinds = once((): readonly BuiltinKind[] => [
   ...Object.entries(KINDS).flatMap(([apiVersion, kinds]) =>
     Object.entries(kinds).map(([kind, stored]) => ({ ...carriedForward(stored), apiVersion, kind })),
   ),
-  ...newerKinds().map(([apiVersion, kind, newer]) => ({ ...newerKind(apiVersion, kind, newer), apiVersion, kind })),
+  ...newerKinds().map(({ apiVersion, kind, type, namespaced = false, served = [], optIn }) => {
+    const plural = `${kind.toLowerCase().replace(/y$/, 'ie')}s`;
+    return { type, plural, namespaced, served, optIn, apiVersion, kind };
+  }),
 ]);
 
 const kindsByName = once(() => new Map(allBuiltinKinds().map((each) => [`${each.apiVersion} ${each.kind}`, each])));
@@ -53,8 +47,8 @@ export function builtinKind(apiVersion: string, kind: string): StoredKind | unde
 }
 
 const newerTypes = once((): Readonly<Record<string, StoredType>> => {
-  const ofKinds = newerKinds().map(([apiVersion, kind, { spec = 'any', hasStatus = true }]) => [
-    typeNameOf(apiVersion, kind),
+  const ofKinds = newerKinds().map(({ type, spec = 'any', hasStatus = true }) => [
+    type,
     { apiVersion: 'string', kind: 'string', metadata: 'meta.v1.ObjectMeta', spec, ...(hasStatus && { status: 'any' }) },
   ]);
   return { ...NEWER_TYPES, ...Object.fromEntries(ofKinds) };

@@ -31,21 +31,13 @@ const CORRECTIONS: Record<string, Record<string, Correction>> = {
   'admissionregistration.v1.ValidatingWebhook': WEBHOOK,
   'apps.v1.StatefulSetSpec': { template: VALIDATED_IN_STATEFUL_SETS, volumeClaimTemplates: VALIDATED_IN_STATEFUL_SETS },
   'autoscaling.v2.MetricIdentifier': { selector: NEVER_VALIDATED },
-  'batch.v1.JobSpec': {
-    completionMode: POINTER,
-    podReplacementPolicy: POINTER,
-  },
+  'batch.v1.JobSpec': { completionMode: POINTER, podReplacementPolicy: POINTER },
   'core.v1.AzureDiskVolumeSource': { cachingMode: POINTER, kind: POINTER },
   'core.v1.Lifecycle': { stopSignal: POINTER },
   'core.v1.PersistentVolumeClaimSpec': { volumeMode: POINTER },
   'core.v1.PersistentVolumeSpec': { volumeMode: POINTER },
-  'core.v1.PodSecurityContext': {
-    fsGroupChangePolicy: POINTER,
-    supplementalGroupsPolicy: POINTER,
-  },
-  'core.v1.PodSpec': {
-    preemptionPolicy: POINTER,
-  },
+  'core.v1.PodSecurityContext': { fsGroupChangePolicy: POINTER, supplementalGroupsPolicy: POINTER },
+  'core.v1.PodSpec': { preemptionPolicy: POINTER },
   'core.v1.SecurityContext': { procMount: { ...POINTER, ...enabledBy('ProcMountType') } },
   'core.v1.ServiceSpec': {
     internalTrafficPolicy: POINTER,

@@ -1,8 +1,8 @@
-import type { StoredField, StoredKind } from '../../core/stored-schemas';
 /**
  * What the versions after the generated ones change, read from the Go types of k8s.io/api.
  * The inside of a new status field, or of an alpha feature that is off by default, is `any`.
  */
+import type { StoredField, StoredKind } from '../../core/stored-schemas';
 
 export const NEWER_MINORS: readonly number[] = [35, 36, 37];
 

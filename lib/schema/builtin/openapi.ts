@@ -1,5 +1,5 @@
-import type { StoredField } from '../../core/stored-schemas';
 /** Reads an API server's OpenAPI v3 documents into the stored form. */
+import type { StoredField } from '../../core/stored-schemas';
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
 type Json = any;

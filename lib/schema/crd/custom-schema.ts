@@ -1,7 +1,7 @@
 import { oncePerObject } from '../../core/once';
 import { isUnknownKey } from '../../core/unknown';
 import { isMap, own, put, unknownsIn, type Value, type ValueMap } from '../../core/value';
-import { type CelRule, childSchema, type Schema } from '../schema';
+import type { CelRule, Schema } from '../schema';
 
 /** A node of a CRD's schema in a form that checks can trust: what is malformed or a token is left out. */
 export interface CustomSchema extends Schema {
@@ -179,9 +179,4 @@ export const readRootSchema = oncePerObject((spelled: Schema | ValueMap) =>
 /** Reads a node below the root, without regard to those above it. */
 export function readInnerSchema(spelled: ValueMap): CustomSchema {
   return readNode(spelled, {});
-}
-
-/** The schema of a field, a map entry or a list item. */
-export function innerSchema(schema: CustomSchema | undefined, key: string | number): CustomSchema | undefined {
-  return typeof key === 'number' ? schema?.items : childSchema(schema, key);
 }

@@ -1,6 +1,7 @@
 import { isUnknownKey, Unknown } from '../../core/unknown';
 import { isMap, put, type Value, type ValueMap } from '../../core/value';
-import { type CustomSchema, innerSchema } from './custom-schema';
+import { childSchema } from '../schema';
+import type { CustomSchema } from './custom-schema';
 
 /** What stands, or may stand, where a token in the CRD or in a key hides the outcome. */
 const HIDDEN = new Unknown([], 'any');
@@ -22,7 +23,7 @@ export function withDefaults(given: Value, schema: CustomSchema | undefined): Va
   const filled: ValueMap = {};
   for (const [key, item] of Object.entries(value)) {
     const decoded = schema.resource && key === 'metadata' ? asObjectMeta(item) : item;
-    const inner = innerSchema(schema, key);
+    const inner = childSchema(schema, key);
     const defaulted = withDefaults(decoded, inner);
     if (defaulted !== null || inner === undefined || inner.nullable) put(filled, key, defaulted);
   }

@@ -1,6 +1,5 @@
 import { Checker } from '../../../cel/check';
 import { newKubernetesLibrary } from '../../../cel/functions';
-import { CompileError } from '../../../cel/lexer';
 import { LAZY } from '../../../cel/operators';
 import { parse } from '../../../cel/parser';
 import type { Expr } from '../../../cel/syntax';
@@ -56,7 +55,6 @@ export function compileFailure(source: string, environment: Environment, minor: 
     if (type.name !== 'dyn') return new CelError(`it gives ${describeType(type)}, not ${gives[0]}`);
     return readsUntyped(expr) ? new CelError(`the field has no known type, so put ${gives[0]}() around it`) : undefined;
   } catch (thrown) {
-    if (thrown instanceof CompileError) return new CelError(thrown.reason);
     if (thrown instanceof CelError) return thrown;
     throw thrown;
   }
