@@ -5,7 +5,7 @@ import type { RuleInfo, ValueLocation } from '../core/finding';
 import type { Path } from '../core/path';
 import type { Candidate, Position } from './find-literal';
 
-const FRAMES = 24;
+const FRAMES = 26;
 const FRAME = /^\s+at (?:[^(]* \()?(.+):(\d+):(\d+)\)?$/;
 const LIBRARY = path.resolve(__dirname, '..') + path.sep;
 

@@ -170,14 +170,16 @@ export class CheckedApp {
     return { reader, constructs, safe, audited, inputs, rawObjects, collector: reader.collector };
   });
 
-  private readonly resourcesOf = oncePer((stack: TerraformStack): CheckedResource[] => {
-    const checker = this.checker();
-    const inputs = checker.check(this.sourceOf(stack));
-    return this.read(stack).safe.map((read, at) => {
-      const checked = inputs[at] as CheckedInput;
-      return encoded(read, checked, checker.writtenIndexOf(checked.cluster.key));
+  private readonly resourcesOf = oncePer((stack: TerraformStack) => this.checked(stack, this.read(stack).safe, 0));
+
+  /** `first` is their position among the stack's inputs. */
+  private checked(stack: TerraformStack, resources: readonly ReadResource[], first: number): CheckedResource[] {
+    const inputs = this.checker().check(this.sourceOf(stack));
+    return resources.map((read, at) => {
+      const checked = inputs[first + at] as CheckedInput;
+      return encoded(read, checked, this.checker().writtenIndexOf(checked.cluster.key));
     });
-  });
+  }
 
   private readonly stacksByCluster = once(() => {
     const uses = this.stacksIn(this.root).flatMap((stack) =>
@@ -207,7 +209,7 @@ export class CheckedApp {
     const { reader, constructs, safe, rawObjects } = this.read(stack);
     if (this.options.only === undefined) this.checker().startAllRenders();
     const resources = this.resourcesOf(stack);
-    checkProviderEnvironment(reader, constructs, safe);
+    checkProviderEnvironment(reader, safe);
     const indexOf = ({ cluster }: CheckedResource): ObjectIndex => this.checker().indexOf(cluster.key);
     const ordered = orderResources({ stack, constructs, resources, rawObjects, indexOf, creatorsOn: this.creatorsOn });
     checkAddresses(constructs, resources);
@@ -216,11 +218,8 @@ export class CheckedApp {
     const plain = readStack(stack, resources, addresses, reader.clusters, this);
     checkChanges(plain, resources, reader, constructs, this);
     const movedAway = this.checkAlone(stack, constructs.filter(isSafeResource).filter(hasMovedAway));
-    const inputs = this.checker().check(this.sourceOf(stack));
-    const audited = this.read(stack).audited.map((read, at) => {
-      const checked = inputs[safe.length + at] as CheckedInput;
-      return encoded(read, checked, this.checker().writtenIndexOf(checked.cluster.key));
-    });
+    const audited = this.checked(stack, this.read(stack).audited, safe.length);
+    // This marks the acknowledgements that are used, which another stack may ask for.
     reader.collector.results();
     return { resources, audited, movedAway, ...ordered, addresses, stack: plain, app: this };
   });

@@ -6,10 +6,11 @@ import { isRecord, type ValueMap } from '../core/value';
 import { namedCluster } from '../kubernetes/cluster';
 import { parseKind } from '../kubernetes/identity';
 import { matches, OBJECT_REF_TYPES, type ObjectRef } from '../kubernetes/object-ref';
+import { minorOf } from '../project/saved-cluster';
 import { KINDS_WITH_DATA } from '../rules/data-loss/holds-data';
 import { noCrdFound } from '../rules/props/rules';
 import { readCrd } from '../schema/crd';
-import { CallSite } from './call-site';
+import { originOfCall } from './construct-origin';
 import { hookStacksAround } from './emit/app-hook';
 import { deferFinding, takeOver } from './emit/register';
 import type { ChartSource } from './read/chart-crds';
@@ -37,7 +38,7 @@ export class Checks {
    * @example Checks.of(app).addCrds({ chart: 'vendor/cert-manager.tgz', values: { crds: { enabled: true } } })
    */
   addCrds(...sources: (ManifestSource | ChartSource)[]): this {
-    const origin = { owner: this.scope, callSite: new CallSite() };
+    const origin = originOfCall(this.scope);
     const given = sources.flat().flatMap((source) => {
       const isSource = isRecord(source) && ['path', 'yaml', 'chart', 'kind'].some((key) => key in source);
       assertArgument(isSource, 'addCrds takes { path }, { yaml }, { chart } or objects with a kind', source);
@@ -58,10 +59,10 @@ export class Checks {
 
   /** The cluster's version, such as `'1.31'` or `'v1.31.4-eks-2d5f260'`. By default, what `pull --cluster` saved, if anything. */
   targetKubernetes(version: string): this {
-    const minor = typeof version === 'string' ? /^v?1\.(\d+)([.+-]|$)/.exec(version)?.[1] : undefined;
-    if (minor === undefined)
+    const minor = typeof version === 'string' ? minorOf(version) : NaN;
+    if (Number.isNaN(minor))
       throw new Error(`targetKubernetes takes a version such as '1.31', not ${String(version)}.`);
-    this.settings.kubernetes = Number(minor);
+    this.settings.kubernetes = minor;
     return this;
   }
 
@@ -71,11 +72,8 @@ export class Checks {
    * @example `Checks.of(production).targetCluster('production')`
    */
   targetCluster(name: string): this {
-    assertArgument(
-      typeof name === 'string' && name !== '' && !Token.isUnresolved(name),
-      'targetCluster takes a literal name',
-      name,
-    );
+    const isLiteral = typeof name === 'string' && name !== '' && !Token.isUnresolved(name);
+    assertArgument(isLiteral, 'targetCluster takes a literal name', name);
     this.settings.cluster = name;
     return this;
   }
@@ -86,8 +84,7 @@ export class Checks {
     if (!what.rule) throw new Error('An acknowledgement needs a rule and a reason.');
     if (!what.reason?.trim()) throw new Error(`The acknowledgement of ${what.rule} needs a reason.`);
     const { rule, path, reason } = what;
-    const origin = { owner: this.scope, callSite: new CallSite() };
-    this.settings.acknowledgements.push({ rule, path, reason, origin });
+    this.settings.acknowledgements.push({ rule, path, reason, origin: originOfCall(this.scope) });
     return this;
   }
 
@@ -104,7 +101,7 @@ export class Checks {
       const cluster = object.cluster === undefined ? undefined : namedCluster(object.cluster);
       return { ...object, cluster, name: literal(object.name), namespace: literal(object.namespace) };
     });
-    this.settings.external = [...(this.settings.external ?? []), ...named];
+    this.settings.external.push(...named);
     return this;
   }
 
@@ -125,11 +122,8 @@ export class Checks {
       );
     }
     const allowed = given.length === 0 ? (['all'] as const) : given.map((object) => ({ ...(object as ObjectRef) }));
-    const origin = { owner: this.scope, callSite: new CallSite() };
-    this.settings.allowedDeletions = [
-      ...(this.settings.allowedDeletions ?? []),
-      ...allowed.map((what) => ({ what, origin })),
-    ];
+    const origin = originOfCall(this.scope);
+    this.settings.allowedDeletions.push(...allowed.map((what) => ({ what, origin })));
     return this;
   }
 
@@ -139,8 +133,7 @@ export class Checks {
    */
   protect(what: Pick<ObjectRef, 'kind'> & Partial<ObjectRef>): this {
     assertPattern('protect', what, false);
-    const origin = { owner: this.scope, callSite: new CallSite() };
-    this.settings.protected = [...(this.settings.protected ?? []), { what: { ...what }, origin }];
+    this.settings.protected.push({ what: { ...what }, origin: originOfCall(this.scope) });
     return this;
   }
 
@@ -152,12 +145,9 @@ export class Checks {
     assertOptions('unprotect', what, { kind: 'string', group: 'string' });
     assertPattern('unprotect', what, false);
     const isBuiltin = [...KINDS_WITH_DATA, 'StatefulSet.apps'].map(parseKind).some((id) => matches(what, id));
-    assertArgument(
-      !isBuiltin,
-      'unprotect takes a kind of custom resource. For any other, use allowDeletion',
-      what.kind,
-    );
-    this.settings.unprotected = [...(this.settings.unprotected ?? []), { ...what }];
+    const usage = 'unprotect takes a kind of custom resource. For any other, use allowDeletion';
+    assertArgument(!isBuiltin, usage, what.kind);
+    this.settings.unprotected.push({ ...what });
     return this;
   }
 

@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import type { Origin } from '../check/input';
 import type { Locator } from '../core/finding';
-import type { CallSite } from './call-site';
+import { CallSite } from './call-site';
 
 /** Where in the user's program something was written. */
 export interface ConstructOrigin extends Pick<Origin, 'propAt'> {
@@ -11,4 +11,9 @@ export interface ConstructOrigin extends Pick<Origin, 'propAt'> {
   readonly callSite?: CallSite;
   /** For what came from a file. */
   readonly locate?: Locator;
+}
+
+/** The origin of what the user's code is calling now. */
+export function originOfCall(owner: IConstruct): ConstructOrigin & { readonly callSite: CallSite } {
+  return { owner, callSite: new CallSite() };
 }

@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as TypeScript from 'typescript';
-import { once } from '../core/once';
+import { once, oncePer } from '../core/once';
 import type { Path } from '../core/path';
 
 type Compiler = typeof TypeScript;
@@ -144,16 +144,15 @@ function parse(file: string, text: string): ParsedFile | undefined {
   }
 }
 
-const files = new Map<string, { text: string; parsed: () => ParsedFile | undefined }>();
+const readSource = oncePer((file: string) => {
+  const text = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+  return { text, parsed: once(() => parse(file, text)) };
+});
 
 /** The compiler takes a while to load, so a file is not parsed unless it holds the first key of some path. */
 function parsedIfHolding(file: string, candidates: readonly Candidate[]): ParsedFile | undefined {
-  if (!files.has(file)) {
-    const text = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
-    files.set(file, { text, parsed: once(() => parse(file, text)) });
-  }
-  const known = files.get(file);
-  return candidates.some(({ path: [key = ''] }) => known?.text.includes(String(key))) ? known?.parsed() : undefined;
+  const { text, parsed } = readSource(file);
+  return candidates.some(({ path: [key = ''] }) => text.includes(String(key))) ? parsed() : undefined;
 }
 
 /**

@@ -16,17 +16,13 @@ export interface Inspection {
 
 function inspectStack(stack: TerraformStack, app: CheckedApp): Inspection {
   try {
-    const { findings, acknowledged, unchecked } = app.resultOf(stack);
-    return { findings, acknowledged, unchecked };
+    return app.resultOf(stack);
   } catch (error) {
     const { id: rule, severity } = checkFailed;
     const message = `Checking this stack threw ${String(error)}`;
     const fix = 'synthesize the stack to see where.';
-    return {
-      findings: [{ rule, severity, construct: stack.node.path, path: '', message, fix }],
-      acknowledged: [],
-      unchecked: [],
-    };
+    const finding = { rule, severity, construct: stack.node.path, path: '', message, fix };
+    return { findings: [finding], acknowledged: [], unchecked: [] };
   }
 }
 

@@ -1,6 +1,5 @@
 /** Before 3.0, the Kubernetes provider lets its environment variables win over its block, but only for manifests and lookups. */
-import { TerraformProvider } from 'cdktf';
-import type { IConstruct } from 'constructs';
+import type { TerraformProvider } from 'cdktf';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
@@ -12,6 +11,7 @@ import { providerOverridden } from '../rules/providers/rules';
 import { TokenReader } from '../terraform/tokens/token-reader';
 import { connectionBlockOf, providerKey, providerKeyOf } from './read/provider-clusters';
 import type { ReadResource, StackReader } from './read/stack-reader';
+import { providersIn } from './stack-tree';
 
 /** The attribute that each variable replaces. */
 const ATTRIBUTES: Readonly<Record<string, string>> = {
@@ -41,11 +41,10 @@ function comparable(attribute: string, text: string): string {
     .join();
 }
 
-function checkProvider(provider: TerraformProvider, variables: readonly string[], reader: StackReader): void {
+function checkProvider(provider: TerraformProvider, variables: readonly [string, string][], reader: StackReader): void {
   const [block, isHelm] = [connectionBlockOf(provider), provider.terraformResourceType === 'helm'];
   const reporter = reader.reporterFor({ owner: provider });
-  for (const variable of variables) {
-    const attribute = ATTRIBUTES[variable] ?? '';
+  for (const [variable, attribute] of variables) {
     const value: Value = new TokenReader(reader.scope, SILENT).read(block[attribute]) ?? '';
     const isToken = unknownsIn(value).length > 0;
     const written = [value].flat().join(path.delimiter);
@@ -65,12 +64,8 @@ function checkProvider(provider: TerraformProvider, variables: readonly string[]
 }
 
 /** Reports each provider of a safe manifest or release whose block disagrees with the environment of this process. */
-export function checkProviderEnvironment(
-  reader: StackReader,
-  constructs: readonly IConstruct[],
-  resources: readonly ReadResource[],
-): void {
-  const variables = Object.keys(ATTRIBUTES).filter((variable) => process.env[variable]);
+export function checkProviderEnvironment(reader: StackReader, resources: readonly ReadResource[]): void {
+  const variables = Object.entries(ATTRIBUTES).filter(([variable]) => process.env[variable]);
   if (variables.length === 0) return;
   const affected = new Set(
     resources
@@ -78,7 +73,7 @@ export function checkProviderEnvironment(
       .filter(({ input }) => providerHasFault(input.origin.settings.target, 'environmentBeatsProviderBlock'))
       .map(({ resource }) => providerKeyOf(resource)),
   );
-  for (const provider of constructs.filter(TerraformProvider.isTerraformProvider)) {
+  for (const provider of providersIn(reader.scope.stack)) {
     if (affected.has(providerKey(provider.terraformResourceType, provider.alias)))
       checkProvider(provider, variables, reader);
   }

@@ -2,6 +2,7 @@ import { TerraformResource } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import type { Rule } from '../check/custom-rule';
 import type { Acknowledgement, Origin, Settings } from '../check/input';
+import { oncePer } from '../core/once';
 import { sharedSymbol } from '../core/shared-symbol';
 import type { Target } from '../core/target';
 import { DEFAULT_TARGET } from '../providers/versions';
@@ -20,12 +21,12 @@ export interface OwnSettings {
   readonly crds: Crd[];
   readonly acknowledgements: (Acknowledgement & { readonly origin: ConstructOrigin })[];
   readonly rules: Rule[];
-  external?: readonly PossibleObject[];
+  readonly external: PossibleObject[];
+  readonly protected: Call<ObjectPattern>[];
+  readonly unprotected: ObjectPattern[];
+  readonly allowedDeletions: Call<ObjectRef | 'all'>[];
   /** Of a volume from `fromExisting`: the object that something else creates. */
   existing?: object;
-  protected?: readonly Call<ObjectPattern>[];
-  unprotected?: readonly ObjectPattern[];
-  allowedDeletions?: readonly Call<ObjectRef | 'all'>[];
   adopt?: true;
   kubernetes?: number;
   cluster?: string;
@@ -37,12 +38,6 @@ export type InheritedSettings = Settings & Pick<OwnSettings, 'audit' | 'cluster'
 const SETTINGS: unique symbol = sharedSymbol('settings') as never;
 type Holder = IConstruct & { [SETTINGS]?: OwnSettings };
 
-const blank = (): Pick<OwnSettings, 'crds' | 'acknowledgements' | 'rules'> => ({
-  crds: [],
-  acknowledgements: [],
-  rules: [],
-});
-
 export function ownSettings(construct: Holder): OwnSettings | undefined {
   return construct[SETTINGS];
 }
@@ -52,13 +47,19 @@ export function adoptsBelow(scope: IConstruct | undefined): boolean {
 }
 
 export function editSettings(construct: Holder): OwnSettings {
-  return (construct[SETTINGS] ??= blank());
+  return (construct[SETTINGS] ??= {
+    crds: [],
+    acknowledgements: [],
+    rules: [],
+    external: [],
+    protected: [],
+    unprotected: [],
+    allowedDeletions: [],
+  });
 }
 
 /** Each construct's settings with all that it inherits: lists add up, and otherwise the nearest wins. */
 export class SettingsTree {
-  private readonly ofScopes = new Map<IConstruct, InheritedSettings>();
-
   constructor(
     private readonly providers: Target['providers'],
     private readonly clusters: {
@@ -74,9 +75,9 @@ export class SettingsTree {
       crds: [...own.crds, ...inherited.crds],
       acknowledgements: [...own.acknowledgements, ...inherited.acknowledgements],
       rules: [...inherited.rules, ...own.rules],
-      external: own.external ? [...own.external, ...(inherited.external ?? [])] : inherited.external,
-      protected: [...(own.protected ?? []).map(({ what }) => what), ...(inherited.protected ?? [])],
-      unprotected: [...(own.unprotected ?? []), ...(inherited.unprotected ?? [])],
+      external: own.external.length > 0 ? [...own.external, ...(inherited.external ?? [])] : inherited.external,
+      protected: [...own.protected.map(({ what }) => what), ...(inherited.protected ?? [])],
+      unprotected: [...own.unprotected, ...(inherited.unprotected ?? [])],
       target: { ...inherited.target, kubernetes: own.kubernetes ?? inherited.target.kubernetes },
       kubernetes: own.kubernetes ?? inherited.kubernetes,
       cluster: own.cluster ?? inherited.cluster,
@@ -96,10 +97,8 @@ export class SettingsTree {
     };
   }
 
-  private inheritedFrom(scope: IConstruct | undefined): InheritedSettings {
-    if (scope === undefined) return { ...blank(), target: { ...DEFAULT_TARGET, providers: this.providers } };
-    let settings = this.ofScopes.get(scope);
-    if (settings === undefined) this.ofScopes.set(scope, (settings = this.of(scope)));
-    return settings;
-  }
+  private readonly inheritedFrom = oncePer((scope: IConstruct | undefined): InheritedSettings => {
+    if (scope !== undefined) return this.of(scope);
+    return { crds: [], acknowledgements: [], rules: [], target: { ...DEFAULT_TARGET, providers: this.providers } };
+  });
 }

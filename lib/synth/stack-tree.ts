@@ -1,4 +1,4 @@
-import { TerraformStack } from 'cdktf';
+import { TerraformProvider, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import * as path from 'node:path';
 
@@ -7,6 +7,10 @@ export function constructsOf(scope: IConstruct, found: IConstruct[] = []): ICons
   found.push(scope);
   for (const child of scope.node.children) if (!TerraformStack.isStack(child)) constructsOf(child, found);
   return found;
+}
+
+export function providersIn(stack: TerraformStack): TerraformProvider[] {
+  return constructsOf(stack).filter(TerraformProvider.isTerraformProvider);
 }
 
 /** The stacks at or below a construct. */

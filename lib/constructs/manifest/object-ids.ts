@@ -1,14 +1,12 @@
 import { TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
-import { SILENT } from '../../core/finding';
 import { Unknown } from '../../core/unknown';
 import type { Value } from '../../core/value';
 import { groupOf } from '../../kubernetes/identity';
 import { builtinKind } from '../../schema/builtin';
 import type { SourcedObject } from '../../synth/read/sources';
 import { mayHoldMarker } from '../../terraform/tokens/markers';
-import { TokenReader } from '../../terraform/tokens/token-reader';
-import { TokenScope } from '../../terraform/tokens/token-scope';
+import { silentReader, type TokenReader } from '../../terraform/tokens/token-reader';
 
 /** What tells a set's objects apart, as text: a token is spelled by its expression, which outlasts a synth. */
 export interface ObjectName {
@@ -25,7 +23,7 @@ export class ObjectNamer {
     scope: Construct,
     private readonly defaultNamespace: string | undefined,
   ) {
-    this.reader = new TokenReader(new TokenScope(TerraformStack.of(scope), 'final'), SILENT);
+    this.reader = silentReader(TerraformStack.of(scope));
   }
 
   /** What the input stands for so far. It links no stacks and reports nothing. */

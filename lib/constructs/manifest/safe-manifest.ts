@@ -2,7 +2,6 @@ import { Manifest, type ManifestConfig } from '@cdktf/provider-kubernetes/lib/ma
 import { Fn, type IResolvable, Lazy } from 'cdktf';
 import type { Construct } from 'constructs';
 import { otherWritersOf } from '../../check/other-writers';
-import { SILENT } from '../../core/finding';
 import { secretsInObject } from '../../core/secrets';
 import { isMap } from '../../core/value';
 import type { KubeObject, TypedObject } from '../../kubernetes/types/kube-object';
@@ -13,8 +12,7 @@ import { registerSafeResource } from '../../synth/emit/register';
 import type { ResourceReader } from '../../synth/read/resource-reader';
 import type { ResourceInput } from '../../synth/safe-resource';
 import { pauseCreationTraces } from '../../terraform/internals/creation-traces';
-import { TokenReader } from '../../terraform/tokens/token-reader';
-import { TokenScope } from '../../terraform/tokens/token-scope';
+import { silentReader } from '../../terraform/tokens/token-reader';
 import { internalPropsOf } from '../props/internal-props';
 import { deferFindings, ANYTHING, BOOLEAN, checkProps, DEPENDENCIES, type PropTypes } from '../props/prop-types';
 
@@ -24,7 +22,7 @@ function holdsSecret(manifest: Manifest): boolean {
   if (!hidesObject.has(manifest)) {
     // Reading it may lead back here, through a reference to itself.
     hidesObject.set(manifest, false);
-    const object = new TokenReader(new TokenScope(manifest.cdktfStack, 'final'), SILENT).read(manifest.manifestInput);
+    const object = silentReader(manifest.cdktfStack).read(manifest.manifestInput);
     hidesObject.set(manifest, isMap(object) && secretsInObject(object).length > 0);
   }
   return hidesObject.get(manifest) === true;

@@ -1,7 +1,7 @@
 import { Tokenization } from 'cdktf';
 import { reportDeferred } from '../../core/finding';
 import { Unknown } from '../../core/unknown';
-import { isMap, type Value, type ValueMap } from '../../core/value';
+import { isMap, listAt, type Value, type ValueMap } from '../../core/value';
 import { anyEntries, type ReleaseSpec } from '../../helm/release';
 import { mergeLayers } from '../../helm/values/merge';
 import { asProps } from '../../providers/attribute-names';
@@ -27,11 +27,8 @@ function valuesOf(read: Value, written: unknown, reader: RawReader): Value | und
   if (typeof read !== 'string' && (!(read instanceof Unknown) || typeof written !== 'string')) return read;
   const argument = typeof read === 'string' ? undefined : encodedArgument(written as string);
   if (argument !== undefined) return reader.readData(argument);
-  const { documents, problems } = parseYamlWithTokens(
-    typeof read === 'string' ? read : (written as string),
-    'values',
-    'helm',
-  );
+  const text = typeof read === 'string' ? read : (written as string);
+  const { documents, problems } = parseYamlWithTokens(text, 'values', 'helm');
   // A token may yield any YAML, so the text around it need not parse.
   if (typeof read !== 'string') return problems.length > 0 ? read : reader.readData(documents[0]?.value);
   for (const problem of problems) reportDeferred(reader.reporter, { ...problem, path: ['values'], source: undefined });
@@ -40,11 +37,9 @@ function valuesOf(read: Value, written: unknown, reader: RawReader): Value | und
 
 function setEntries(props: ValueMap): SetEntry[] {
   return SET_PROPS.flatMap((prop) =>
-    [props[prop]]
-      .flat()
-      .flatMap((entry, index) =>
-        isMap(entry) ? [{ prop, index, name: entry.name ?? null, value: entry.value ?? null, type: entry.type }] : [],
-      ),
+    listAt(props, prop).flatMap((entry, index) =>
+      isMap(entry) ? [{ prop, index, name: entry.name ?? null, value: entry.value ?? null, type: entry.type }] : [],
+    ),
   );
 }
 
@@ -54,19 +49,15 @@ function withChart(props: ValueMap, reader: RawReader): Pick<ReleaseSpec, 'props
   if (typeof chart !== 'string' || repository || chart.includes('://')) return { props };
   const localChart = locateChart(chart, reader.resource.cdktfStack);
   if (localChart !== undefined) return { props, localChart };
-  const isPath = /^(\.|assets\/)/.test(chart);
-  return {
-    props: isPath
-      ? { ...props, chart: new Unknown([{ hcl: chart, sensitive: false, knownAtPlan: true }], 'string') }
-      : props,
-  };
+  if (!/^(\.|assets\/)/.test(chart)) return { props };
+  return { props: { ...props, chart: new Unknown([{ hcl: chart, sensitive: false, knownAtPlan: true }], 'string') } };
 }
 
 export function readRawRelease(reader: RawReader): ResourceInput {
   const attributes = reader.attributes();
   const { values: documents, ...props } = asProps(attributes);
   const written = [(reader.resource as { valuesInput?: unknown }).valuesInput].flat();
-  const layers = [documents ?? []].flat().flatMap((document, index) => {
+  const layers = listAt(documents).flatMap((document, index) => {
     const values = valuesOf(document, written[index], reader);
     return values instanceof Unknown ? [anyEntries(values)] : isMap(values) ? [values] : [];
   });

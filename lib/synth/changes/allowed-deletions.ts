@@ -35,7 +35,7 @@ export function allowedByEnvironment(): (ObjectRef | 'all')[] {
 }
 
 /** The calls of `allowDeletion` above a stack and in it. One in it counts for all of it, since the object may have gone. */
-export function allowDeletionCallsFor(stack: TerraformStack): NonNullable<OwnSettings['allowedDeletions']> {
+export function allowDeletionCallsFor(stack: TerraformStack): OwnSettings['allowedDeletions'] {
   const inAndAbove = [...stack.node.scopes.slice(0, -1), ...constructsOf(stack)];
   return inAndAbove.flatMap((construct) => ownSettings(construct)?.allowedDeletions ?? []);
 }

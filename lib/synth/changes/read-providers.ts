@@ -1,5 +1,5 @@
 /** A stack's Kubernetes and Helm providers, as `planChanges` takes them. */
-import { TerraformProvider, TerraformResource, type TerraformStack } from 'cdktf';
+import { TerraformResource, type TerraformStack } from 'cdktf';
 import type { Provider } from '../../changes/stack';
 import { oncePer } from '../../core/once';
 import { Unknown } from '../../core/unknown';
@@ -9,7 +9,7 @@ import { resolveIn } from '../../terraform/tokens/references';
 import { addressOf } from '../emit/resource-address';
 import type { StackClusters } from '../read/clusters';
 import { isSafeResource } from '../safe-resource';
-import { constructsOf } from '../stack-tree';
+import { constructsOf, providersIn } from '../stack-tree';
 import { readArgument } from './read-resource';
 
 const IN_CLUSTER = /^(kubernetes_|helm_|data\.|local\.)/;
@@ -36,20 +36,18 @@ function prerequisitesOf(stack: TerraformStack, alias: string): string[] {
 }
 
 export function providersOf(stack: TerraformStack, clusters: StackClusters): Provider[] {
-  return constructsOf(stack)
-    .filter(TerraformProvider.isTerraformProvider)
-    .flatMap((provider): Provider | [] => {
-      const { terraformResourceType: type, alias = '' } = provider;
-      if (type !== 'kubernetes' && type !== 'helm') return [];
-      const cluster = clusters.ofProvider(type, alias);
-      const settings = valueAt(readArgument(stack, provider.toTerraform()), 'provider', type, 0);
-      if (type === 'kubernetes') return { type, alias, cluster, connection: isMap(settings) ? settings : undefined };
-      const [connection] = [valueAt(settings, 'kubernetes')].flat();
-      return {
-        ...{ type, alias, cluster },
-        connection: isMap(connection) || connection instanceof Unknown ? connection : undefined,
-        storageDriver: valueAt(settings, 'helm_driver'),
-        prerequisites: prerequisitesOf(stack, alias),
-      };
-    });
+  return providersIn(stack).flatMap((provider): Provider | [] => {
+    const { terraformResourceType: type, alias = '' } = provider;
+    if (type !== 'kubernetes' && type !== 'helm') return [];
+    const cluster = clusters.ofProvider(type, alias);
+    const settings = valueAt(readArgument(stack, provider.toTerraform()), 'provider', type, 0);
+    if (type === 'kubernetes') return { type, alias, cluster, connection: isMap(settings) ? settings : undefined };
+    const [connection] = [valueAt(settings, 'kubernetes')].flat();
+    return {
+      ...{ type, alias, cluster },
+      connection: isMap(connection) || connection instanceof Unknown ? connection : undefined,
+      storageDriver: valueAt(settings, 'helm_driver'),
+      prerequisites: prerequisitesOf(stack, alias),
+    };
+  });
 }

@@ -1,7 +1,6 @@
 /** A checked resource as `planChanges` takes it. */
 import { TerraformCount, type TerraformResource, type TerraformStack } from 'cdktf';
 import type { Repetition, Resource } from '../../changes/stack';
-import { SILENT } from '../../core/finding';
 import { visitValues } from '../../core/leaves';
 import type { Value } from '../../core/value';
 import { MAIN_PART } from '../../providers/kubernetes/replacement';
@@ -9,8 +8,7 @@ import { forEachExpressionOf } from '../../terraform/internals/elements';
 import { overriddenMeta, repetitionOf } from '../../terraform/internals/meta-arguments';
 import { isOverrideTree } from '../../terraform/overrides';
 import { resolveIn } from '../../terraform/tokens/references';
-import { TokenReader } from '../../terraform/tokens/token-reader';
-import { TokenScope } from '../../terraform/tokens/token-scope';
+import { silentReader } from '../../terraform/tokens/token-reader';
 import type { Chart } from '../../helm/chart';
 import type { CheckedResource } from '../checked-resource';
 import { addressOf, logicalIdBelow } from '../emit/resource-address';
@@ -19,9 +17,7 @@ import { type Addresses, identityOf } from './addresses';
 
 /** Reads an argument that cdktf writes itself, so that a string in it is a template. */
 export function readArgument(stack: TerraformStack, written: unknown): Value {
-  return (
-    new TokenReader(new TokenScope(stack, 'final'), SILENT).readResolved(resolveIn(stack, written, false), []) ?? null
-  );
+  return silentReader(stack).readResolved(resolveIn(stack, written, false), []) ?? null;
 }
 
 function repetitionIn(resource: TerraformResource): Repetition | undefined {

@@ -2,13 +2,11 @@
 import type { ChangePlan } from '../../changes/plan';
 import { planRevision, type Revision } from '../../changes/revisions';
 import type { Resource } from '../../changes/stack';
-import { SILENT } from '../../core/finding';
 import { groupBy } from '../../core/group-by';
 import { isMap, valueAt } from '../../core/value';
 import type { ObjectId } from '../../kubernetes/identity';
 import { podTemplatePath } from '../../kubernetes/pod-template';
-import { TokenReader } from '../../terraform/tokens/token-reader';
-import { TokenScope } from '../../terraform/tokens/token-scope';
+import { silentReader, type TokenReader } from '../../terraform/tokens/token-reader';
 import type { CheckedApp, StackResult } from '../check-app';
 import { safeResourceOf } from '../safe-resource';
 
@@ -34,7 +32,7 @@ export function planRevisions({ resources, stack, addresses, app }: StackResult)
     const { revision, companions: [own, follower] = [] } = safeResourceOf(resource);
     if (revision === undefined || own === undefined) return [];
     const secret = stack.resources[index] as Resource;
-    reader ??= new TokenReader(new TokenScope(resource.cdktfStack, 'final'), SILENT);
+    reader ??= silentReader(resource.cdktfStack);
     return planRevision(secret, {
       address: addresses.of(own),
       hash: revision.hash(reader),

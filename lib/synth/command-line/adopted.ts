@@ -3,7 +3,6 @@ import { type Value, valueAt } from '../../core/value';
 import type { AdoptedObject } from '../../project/app-report';
 import { DEFAULT_FIELD_MANAGER } from '../../providers/attribute-names';
 import type { CheckedResource } from '../checked-resource';
-import { adopts } from '../safe-resource';
 import { withVariables } from './variables';
 
 /** The texts that are set, or undefined if one holds a token. A variable's default won't do: a tfvars file may set it. */
@@ -16,8 +15,8 @@ function resolved<T extends Record<string, Value | undefined>>(texts: T): Record
 
 /** The objects that a resource takes over, with `undefined` for each that can't be told before Terraform runs. */
 export function adoptedBy(checked: CheckedResource): (AdoptedObject | undefined)[] {
-  const { type, attributes } = checked.input.resource ?? {};
-  if (!adopts(checked.resource) && !('_imported' in checked.resource)) return [];
+  const { type, attributes, adopts } = checked.input.resource ?? {};
+  if (!adopts) return [];
   const given = [valueAt(attributes, 'field_manager')].flat()[0];
   const fieldManager = type === 'kubernetes_manifest' ? (valueAt(given, 'name') ?? DEFAULT_FIELD_MANAGER) : undefined;
   const isRelease = type === 'helm_release';
@@ -26,13 +25,9 @@ export function adoptedBy(checked: CheckedResource): (AdoptedObject | undefined)
     : undefined;
   const objects = objectsOf(checked).map(({ identity: { apiVersion, kind, name, namespace }, rendered }) => {
     const object = resolved({ apiVersion, kind, name, namespace, fieldManager });
-    return object?.name && (release || !isRelease)
-      ? {
-          ...object,
-          release,
-          ...((rendered?.inCrds || rendered?.hooks.length) && { isOutsideManifest: true as const }),
-        }
-      : undefined;
+    if (!object?.name || (isRelease && !release)) return undefined;
+    const isOutsideManifest = rendered?.inCrds || rendered?.hooks.length;
+    return { ...object, release, ...(isOutsideManifest && { isOutsideManifest: true as const }) };
   });
   return objects.length > 0 ? objects : [undefined];
 }

@@ -1,13 +1,11 @@
 import type { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { TerraformElement, type TerraformProvider, type TerraformStack, type TerraformVariable } from 'cdktf';
 import { unescape } from 'node:querystring';
-import { SILENT } from '../../core/finding';
 import { type Value, valueAt } from '../../core/value';
 import { remoteChartOf } from '../../helm/chart/remote-chart';
 import type { ChartToPull, Login } from '../../project/app-report';
 import { elementTypeOf } from '../../terraform/internals/elements';
-import { TokenReader } from '../../terraform/tokens/token-reader';
-import { TokenScope } from '../../terraform/tokens/token-scope';
+import { silentReader } from '../../terraform/tokens/token-reader';
 import type { CheckedResource } from '../checked-resource';
 import { constructsOf, resolvePath } from '../stack-tree';
 import { withVariables } from './variables';
@@ -26,9 +24,7 @@ const hostOf = (url: unknown): string | undefined => /^(?:\w+:\/\/)?([^/]+)/.exe
 /** The entry for a registry among the provider's `registries`. */
 function registryEntry(url: string, provider: TerraformProvider | undefined, stack: TerraformStack): Value | undefined {
   if (!url.startsWith('oci://')) return undefined;
-  const entries = new TokenReader(new TokenScope(stack, 'final'), SILENT).read(
-    (provider as HelmProvider | undefined)?.registries,
-  );
+  const entries = silentReader(stack).read((provider as HelmProvider | undefined)?.registries);
   return [entries].flat().find((entry) => hostOf(textOf(valueAt(entry, 'url'), stack)) === hostOf(url));
 }
 

@@ -1,14 +1,14 @@
 /** Answers the command line, which runs the app to learn what it holds. */
-import type { App } from 'cdktf';
+import type { App, TerraformStack } from 'cdktf';
 import { skippedIn } from '../../check/skipped';
 import { shownPath } from '../../core/files';
+import { oncePer } from '../../core/once';
 import { remoteChartOf } from '../../helm/chart/remote-chart';
 import { type KnownChart, type ReportRequest, toJson, writeReport } from '../../project/app-report';
 import type { Crd } from '../../schema/crd';
 import type { StackResult } from '../check-app';
 import type { CheckedResource } from '../checked-resource';
 import { StackClusters } from '../read/clusters';
-import { stacksIn } from '../stack-tree';
 import { chartToPull } from './chart-to-pull';
 import { providersUsedBy } from './providers';
 
@@ -37,9 +37,8 @@ export function answerCommandLine(app: App, request: ReportRequest, checkAll: ()
   if (!request.synthesizes && app.outdir === process.env.CDKTF_OUTDIR) Object.assign(app, { outdir: request.outdir });
   const results = checkAll();
   const resources = results.flatMap((result) => [...result.resources, ...result.audited]);
-  const clusters = new Map(stacksIn(app).map((stack) => [stack, new StackClusters(stack)]));
-  const clustersIn = ({ resource: { cdktfStack } }: CheckedResource): StackClusters =>
-    clusters.get(cdktfStack) ?? new StackClusters(cdktfStack);
+  const clustersOf = oncePer((stack: TerraformStack) => new StackClusters(stack));
+  const clustersIn = ({ resource }: CheckedResource): StackClusters => clustersOf(resource.cdktfStack);
   const withoutCopy = resources.filter(({ release }) => release && !release.localChart && !release.chartCopy);
   writeReport(request, {
     stacks: results.length,

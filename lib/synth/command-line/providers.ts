@@ -1,12 +1,10 @@
 import type { TerraformProvider } from 'cdktf';
 import * as path from 'node:path';
 import { objectsOf } from '../../check/objects-of';
-import { SILENT } from '../../core/finding';
 import { groupBy } from '../../core/group-by';
 import { providerHasFault } from '../../providers/versions';
 import { CLUSTER_SETTINGS, type Connection, type DeclaredResource, type ProviderUse } from '../../project/app-report';
-import { TokenReader } from '../../terraform/tokens/token-reader';
-import { TokenScope } from '../../terraform/tokens/token-scope';
+import { silentReader } from '../../terraform/tokens/token-reader';
 import type { CheckedResource } from '../checked-resource';
 import type { StackClusters } from '../read/clusters';
 import { connectionBlockOf, providerKeyOf } from '../read/provider-clusters';
@@ -16,7 +14,7 @@ import { withVariables } from './variables';
 /** A variable's default won't do here: a tfvars file may lead to another cluster. */
 function settingsOf(provider: TerraformProvider): Connection['settings'] {
   const block = connectionBlockOf(provider);
-  const reader = new TokenReader(new TokenScope(provider.cdktfStack, 'final'), SILENT);
+  const reader = silentReader(provider.cdktfStack);
   const entries = Object.keys(CLUSTER_SETTINGS).flatMap((name) => {
     const texts = [reader.read(block[name]) ?? []].flat().map((item) => withVariables(item));
     if (texts.length === 0) return [];
@@ -40,7 +38,11 @@ function declaredBy({ input: { resource }, objects }: CheckedResource): Declared
   };
 }
 
-function useOf(first: CheckedResource, resources: readonly CheckedResource[], clusters: StackClusters): ProviderUse {
+function providerUse(
+  first: CheckedResource,
+  resources: readonly CheckedResource[],
+  clusters: StackClusters,
+): ProviderUse {
   const { resource, input } = first;
   const { settings } = input.origin;
   const stack = resource.cdktfStack.node.id;
@@ -79,6 +81,6 @@ export function providersUsedBy(
   const keyOf = (each: CheckedResource): string =>
     `${providerKeyOf(each.resource)} ${clustersIn(each).nameOf(each.resource, each.input.origin.settings)}`;
   return [...groupBy(resources, keyOf).values()].flatMap((group) =>
-    group[0] ? useOf(group[0], group, clustersIn(group[0])) : [],
+    group[0] ? providerUse(group[0], group, clustersIn(group[0])) : [],
   );
 }

@@ -1,6 +1,7 @@
 /** What each element of a stack waits for in Terraform, so that no order is added that would close a cycle. */
 import { TerraformElement, TerraformProvider, type TerraformResource, type TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
+import { groupBy } from '../../core/group-by';
 import { once, oncePer } from '../../core/once';
 import { unknownsIn } from '../../core/value';
 import { elementAddressOf } from '../../terraform/internals/elements';
@@ -48,6 +49,12 @@ function components<Node>(starts: Iterable<Node>, next: (node: Node) => readonly
   return found;
 }
 
+export function leadsTo<Node>(from: Node, to: Node, next: (node: Node) => readonly Node[]): boolean {
+  const reached = new Set([from]);
+  for (const node of reached) for (const each of next(node)) reached.add(each);
+  return reached.has(to);
+}
+
 export class DependencyGraph {
   /** What each safe resource gets in its `depends_on`, beside what the user wrote. */
   readonly added = new Map<TerraformResource, Set<TerraformResource>>();
@@ -67,12 +74,10 @@ export class DependencyGraph {
    * first: each may need the other to become ready.
    */
   addWithoutCycles<Given extends Edge>(edges: readonly Given[]): Given[] {
-    const wanted = new Map<TerraformElement, TerraformElement[]>();
-    for (const { waiting, awaited } of edges)
-      if (wanted.get(waiting)?.push(awaited) === undefined) wanted.set(waiting, [awaited]);
+    const wanted = groupBy(edges, ({ waiting }): TerraformElement => waiting);
     const component = components<TerraformElement>(
       edges.map(({ awaited }) => awaited),
-      (element) => [...this.next(element), ...(wanted.get(element) ?? [])],
+      (element) => [...this.next(element), ...(wanted.get(element) ?? []).map(({ awaited }) => awaited)],
     );
     return edges.filter(({ waiting, awaited }) => {
       if (component.get(waiting) === component.get(awaited)) return true;
@@ -93,9 +98,7 @@ export class DependencyGraph {
 
   /** Whether the program itself makes one wait for the other. */
   isWritten(from: TerraformElement, to: TerraformElement): boolean {
-    const reached = new Set([from]);
-    for (const element of reached) for (const next of this.written(element)) reached.add(next);
-    return reached.has(to);
+    return leadsTo(from, to, this.written);
   }
 
   providerOf(resource: TerraformResource): TerraformElement | undefined {

@@ -8,13 +8,13 @@ import { asName, describeObject, isKind } from '../../kubernetes/identity';
 import type { ResourceOutput } from '../../providers/resource-output';
 import { reversedDependency } from '../../rules/props/rules';
 import { clusterInSameStack } from '../../rules/providers/rules';
-import { lookupKey, type ObjectIndex } from '../../rules/wiring/object-index';
+import type { ObjectIndex } from '../../rules/wiring/object-index';
 import { elementAddressOf } from '../../terraform/internals/elements';
 import { isBare } from '../../terraform/internals/resources';
 import type { CheckedResource } from '../checked-resource';
 import type { RawObject } from '../read/raw-objects';
 import { DependencyGraph, type Edge } from './dependency-graph';
-import { keysInTemplates, keysProvidedBy, type Need, needsOf, prerequisitesOf, REASONS } from './needs';
+import { keysInTemplates, keysProvidedBy, namespaceKey, type Need, needsOf, prerequisitesOf, REASONS } from './needs';
 import type { NamespaceCreators } from './release-namespaces';
 import { edgesToWebhooks } from './webhooks';
 
@@ -97,7 +97,7 @@ function checkCreator(checked: CheckedResource, { creatorsOn }: OrderInput, refu
   const { resource, release, cluster, reporter, input } = checked;
   if (!release?.props.createNamespace) return;
   const name = asName(withLiterals(release.props.namespace ?? null));
-  const creators = creatorsOn(cluster.key).get(lookupKey({ kind: 'Namespace', name })) ?? [];
+  const creators = creatorsOn(cluster.key).get(namespaceKey(name)) ?? [];
   const obstacles = creators.map(({ resource: creator, needs }) =>
     needs ? describeObject(needs) : refused.find(({ awaited }) => awaited === creator)?.waiting.node.path,
   );

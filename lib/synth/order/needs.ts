@@ -3,7 +3,7 @@ import { withLiterals } from '../../check/literal-names';
 import { namedObjectsOf } from '../../check/objects-of';
 import { listAt, type Value, valueAt } from '../../core/value';
 import type { Chart } from '../../helm/chart';
-import { asName, isCrd, isKind } from '../../kubernetes/identity';
+import { asName, isCrd, isKind, type ObjectId } from '../../kubernetes/identity';
 import type { CheckedObject, DeclaredObject } from '../../rules/checked-object';
 import { lookupKey } from '../../rules/wiring/object-index';
 import { usesOf } from '../../rules/wiring/references';
@@ -33,26 +33,25 @@ const kindKey = (group: unknown, kind: unknown): string => `kind ${String(group)
 const groupKey = (group: unknown): string => `group ${String(group)}`;
 const operatorKey = (group: unknown, resource: string): string => `operator ${String(group)}/${resource}`;
 
+export const namespaceKey = (name: ObjectId['name']): string => lookupKey({ kind: 'Namespace', name });
+
 const namespaceNeed = (name: Value | undefined): Need[] =>
-  asName(name)
-    ? [{ reason: 'exists', kind: 'Namespace', key: lookupKey({ kind: 'Namespace', name: asName(name) }) }]
-    : [];
+  asName(name) ? [{ reason: 'exists', kind: 'Namespace', key: namespaceKey(asName(name)) }] : [];
+
+const crdNeed = (key: string): Need => ({ reason: 'exists', key });
 
 /** The Namespaces and CRDs that must be there before a resource. */
 export function prerequisitesOf(checked: CheckedResource): Need[] {
   const ofObjects = namedObjectsOf(checked).flatMap(({ identity: { group, kind, namespace }, kind: { origin } }) => [
     ...namespaceNeed(namespace),
-    ...(origin === 'builtin' ? [] : [kindKey(group, kind), groupKey(group)]).map((key): Need => ({
-      reason: 'exists',
-      key,
-    })),
+    ...(origin === 'builtin' ? [] : [crdNeed(kindKey(group, kind)), crdNeed(groupKey(group))]),
   ]);
   return [...namespaceNeed(withLiterals(checked.output.attributes.namespace ?? null)), ...ofObjects];
 }
 
 /** The same for the object of a raw resource. */
 export function prerequisitesOfRaw({ identity: { group, kind, namespace } }: DeclaredObject): Need[] {
-  return [...namespaceNeed(namespace), { reason: 'exists', key: kindKey(group, kind) }];
+  return [...namespaceNeed(namespace), crdNeed(kindKey(group, kind))];
 }
 
 /** By the kind that has a class: that of the class, the field that names it, and the mark of the default one. */

@@ -11,6 +11,7 @@ import { usesOf } from '../../rules/wiring/references';
 import { idsOf, IN_EVERY_CLUSTER } from '../../rules/wiring/references/known-names';
 import type { CheckedResource } from '../checked-resource';
 import type { RawObject } from '../read/raw-objects';
+import { namespaceKey } from './needs';
 
 /** A release with `createNamespace`. */
 export interface NamespaceCreator {
@@ -28,8 +29,6 @@ interface Release {
   /** Whether its apply may not end without this object. */
   readonly mayNeed: (id: ObjectId) => boolean;
 }
-
-const namespaceKey = (name: ObjectId['name']): string => lookupKey({ kind: 'Namespace', name });
 
 const NEEDED_BY_PODS = new Set([
   'Secret',

@@ -9,6 +9,7 @@ import { MOST_COMPARED } from '../../rules/wiring/near-names';
 import { lookupKey } from '../../rules/wiring/object-index';
 import type { CheckedResource } from '../checked-resource';
 import type { RawObject } from '../read/raw-objects';
+import { leadsTo } from './dependency-graph';
 import { keysInTemplates, prerequisiteKeysOf, prerequisitesOf, prerequisitesOfRaw } from './needs';
 import type { NamespaceCreators } from './release-namespaces';
 
@@ -41,26 +42,21 @@ export function relateStacks(
   const onCluster = groupBy(suppliers, ({ cluster, key }) => `${cluster?.key} ${key}`);
   const anywhere = groupBy(suppliers, ({ key }) => key);
   const needed = new Map<TerraformStack, Set<TerraformStack>>();
-  const told = new Set<TerraformStack>();
-  const tell = (
-    { resource, cluster, reporter }: CheckedResource,
-    others: readonly Supplier[] = [],
-    what: string,
-  ): void => {
-    if (told.has(resource.cdktfStack)) return;
-    const other = others
-      .slice(0, MOST_COMPARED)
-      .find(
-        (each) =>
-          each.stack !== resource.cdktfStack && each.cluster && compareClusters(each.cluster, cluster) === 'unknown',
-      );
+  const noted = new Set<TerraformStack>();
+  /** Once for each stack: that it may share its cluster with one of these. */
+  const noteUnknownCluster = (user: CheckedResource, others: readonly Supplier[] = [], what: string): void => {
+    const { resource, cluster, reporter } = user;
+    if (noted.has(resource.cdktfStack)) return;
+    const mayShare = (each: Supplier): boolean | undefined =>
+      each.stack !== resource.cdktfStack && each.cluster && compareClusters(each.cluster, cluster) === 'unknown';
+    const other = others.slice(0, MOST_COMPARED).find(mayShare);
     if (other === undefined) return;
-    told.add(resource.cdktfStack);
+    noted.add(resource.cdktfStack);
     const reason = `The stack ${other.stack.node.id} ${what}, and synth can't tell whether the two share a cluster.`;
     reporter.unchecked([], `${reason} ${NAME_THE_CLUSTERS}`);
   };
 
-  /** Whether any stack of the cluster brings it. */
+  /** Has `stack` wait for the one that brings `key`. Returns whether any stack of the cluster does. */
   const link = (stack: TerraformStack, cluster: Cluster | undefined, key: string): boolean => {
     const creators = creatorsOn(cluster?.key ?? '').get(key) ?? [];
     const found =
@@ -76,7 +72,7 @@ export function relateStacks(
   for (const user of resources) {
     for (const { key, kind = 'CRD' } of prerequisitesOf(user)) {
       if (!link(user.resource.cdktfStack, user.cluster, key))
-        tell(user, anywhere.get(key), `brings the ${kind} of this`);
+        noteUnknownCluster(user, anywhere.get(key), `brings the ${kind} of this`);
     }
   }
   // A stack with no safe construct stays as it is.
@@ -87,31 +83,23 @@ export function relateStacks(
       for (const { key } of prerequisitesOfRaw(object)) link(stack, object.identity.cluster, key);
   }
 
-  const objects = resources.flatMap((user) =>
-    user.objects.map(({ identity }) => ({
-      key: lookupKey(identity),
-      stack: user.resource.cdktfStack,
-      cluster: user.cluster,
-      identity,
-      user,
-    })),
-  );
+  const objects = resources.flatMap((user) => {
+    const [stack, cluster] = [user.resource.cdktfStack, user.cluster];
+    return user.objects.map(({ identity }) => ({ key: lookupKey(identity), stack, cluster, identity, user }));
+  });
   const twins = groupBy(objects, ({ key }) => key);
-  for (const { key, identity, user } of objects) tell(user, twins.get(key), `has ${describeObject(identity)} too`);
+  for (const { key, identity, user } of objects)
+    noteUnknownCluster(user, twins.get(key), `has ${describeObject(identity)} too`);
   return needed;
-}
-
-function waitsFor(from: TerraformStack, to: TerraformStack): boolean {
-  const reached = new Set([from]);
-  for (const stack of reached) for (const next of stack.dependencies) reached.add(next);
-  return reached.has(to);
 }
 
 /** Has the cdktf CLI deploy each stack after those that it needs, and destroy it before them. */
 export function addStackDependencies(needed: ReadonlyMap<TerraformStack, ReadonlySet<TerraformStack>>): void {
   for (const [stack, others] of needed) {
     // `addDependency` would search every path between the stacks.
-    for (const other of others)
-      if (!stack.dependencies.includes(other) && !waitsFor(other, stack)) stack.dependencies.push(other);
+    for (const other of others) {
+      if (stack.dependencies.includes(other) || leadsTo(other, stack, ({ dependencies }) => dependencies)) continue;
+      stack.dependencies.push(other);
+    }
   }
 }

@@ -36,22 +36,15 @@ export function loadChartCrds(source: ChartSource, origin: ConstructOrigin): Crd
     return [];
   }
   const layers = [{ values: JSON.parse(JSON.stringify(source.values ?? {})) as ValueMap, sensitive: false }];
-  const renderer = new Renderer(chart, {
-    props: { name: 'crds', namespace: 'default' },
-    layers,
-    target: DEFAULT_TARGET,
-  });
+  const props = { name: 'crds', namespace: 'default' };
+  const renderer = new Renderer(chart, { props, layers, target: DEFAULT_TARGET });
   const [crds, render] = [crdsRenderedBy(renderer), renderer.first()];
   if (render.outcome === 'no-helm') {
     const message = `Synth can't render ${chart.name}: ${render.reason}. So it knows only the CRDs in its crds/ folder.`;
     deferFinding(origin, { rule: helmMissing, message, fix: INSTALL_HELM });
   } else if (crds.length === 0 && render.outcome !== 'off') {
-    const why =
-      'reason' in render
-        ? `was not rendered: ${render.reason}`
-        : render.outcome === 'failed'
-          ? 'fails to render with these values'
-          : 'renders none with these values';
+    const outcome = render.outcome === 'failed' ? 'fails to render' : 'renders none';
+    const why = 'reason' in render ? `was not rendered: ${render.reason}` : `${outcome} with these values`;
     const fix = 'give the values that it needs, such as values: { crds: { enabled: true } }.';
     deferFinding(origin, { rule: noCrdFound, message: `${chart.name} has no CRD in crds/, and ${why}.`, fix });
   }

@@ -1,5 +1,5 @@
 /** Which cluster a resource goes to, and what `pull` has saved for the app. */
-import { TerraformProvider, type TerraformResource, type TerraformStack } from 'cdktf';
+import type { TerraformProvider, TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
@@ -7,9 +7,8 @@ import { once, oncePer, oncePerObject } from '../../core/once';
 import { type Cluster, DEFAULT_CLUSTER } from '../../kubernetes/cluster';
 import { folderHolding, ProjectFolder } from '../../project/folder';
 import { readSavedCluster, type SavedCluster, withSavedCluster } from '../../project/saved-cluster';
-import { providerAliasOf } from '../../terraform/internals/meta-arguments';
 import type { InheritedSettings } from '../settings';
-import { constructsOf } from '../stack-tree';
+import { providersIn } from '../stack-tree';
 import { clustersOfProviders, providerKey, providerKeyOf } from './provider-clusters';
 
 interface AppFolder {
@@ -36,7 +35,7 @@ export function projectFolderOf(scope: IConstruct): ProjectFolder {
 
 /** The clusters of one stack. */
 export class StackClusters {
-  private readonly providers = once(() => constructsOf(this.stack).filter(TerraformProvider.isTerraformProvider));
+  private readonly providers = once(() => providersIn(this.stack));
   private readonly clusters = once(() => clustersOfProviders(this.stack));
   private readonly merged = oncePer((settings: InheritedSettings) =>
     oncePer((name: string): InheritedSettings => {
@@ -49,8 +48,8 @@ export class StackClusters {
   constructor(readonly stack: TerraformStack) {}
 
   providerOf(resource: TerraformResource): TerraformProvider | undefined {
-    const [[type], alias] = [resource.terraformResourceType.split('_'), providerAliasOf(resource)];
-    return this.providers().find((each) => each.terraformResourceType === type && (each.alias ?? '') === alias);
+    const key = providerKeyOf(resource);
+    return this.providers().find((each) => providerKey(each.terraformResourceType, each.alias) === key);
   }
 
   /** The cluster that a Kubernetes or Helm provider of the stack reaches. `alias` is `''` for the default provider. */

@@ -10,7 +10,14 @@ import { ownSettings } from '../settings';
 import { constructsOf } from '../stack-tree';
 
 /** The settings that choose the server. The others say who logs in. */
-const CHOOSING = ['host', 'config_context', 'config_context_cluster', 'config_path', 'config_paths', 'proxy_url'];
+const SERVER_SETTINGS = [
+  'host',
+  'config_context',
+  'config_context_cluster',
+  'config_path',
+  'config_paths',
+  'proxy_url',
+];
 
 /** These lead to whichever cluster the machine runs in, or has a tunnel to. */
 const RELATIVE_HOST = /^(\w+:\/\/)?(localhost\b|127\.|\[::1\]|kubernetes\.default\b)/;
@@ -44,17 +51,16 @@ function comparable(value: unknown): string | undefined {
 
 /** The cluster by a provider's own block. Whatever that leaves to the environment may differ from stack to stack. */
 function clusterByBlock(stack: TerraformStack, alias: string, block: Readonly<Record<string, unknown>>): Cluster {
-  const given = CHOOSING.map((name) => comparable(block[name]));
+  const given = SERVER_SETTINGS.map((name) => comparable(block[name]));
   const [server, chosenContext, ...others] = given;
   const host = literal(block.host)?.replace(/^https:\/\/|(:443)?\/?$/g, '');
   const context = literal(block.config_context);
   const isStock = STOCK_CONTEXT.test(context ?? '') && !block.config_path && !block.config_paths;
-  let key = `stack ${stack.node.path} ${alias}`;
-  if (server && !RELATIVE_HOST.test(server) && !block.proxy_url) key = `host ${host ?? server}`;
-  else if (given.includes(undefined)) return { name: context ?? DEFAULT_CLUSTER, key, context, host };
-  else if (chosenContext && !server && !isStock) key = `context ${JSON.stringify([chosenContext, others])}`;
-  else if (given.some(Boolean)) key = `stack ${stack.node.path} ${JSON.stringify(given)}`;
-  return { name: context ?? DEFAULT_CLUSTER, key, context, host };
+  const withKey = (key: string): Cluster => ({ name: context ?? DEFAULT_CLUSTER, key, context, host });
+  if (server && !RELATIVE_HOST.test(server) && !block.proxy_url) return withKey(`host ${host ?? server}`);
+  if (given.includes(undefined) || !given.some(Boolean)) return withKey(`stack ${stack.node.path} ${alias}`);
+  if (chosenContext && !server && !isStock) return withKey(`context ${JSON.stringify([chosenContext, others])}`);
+  return withKey(`stack ${stack.node.path} ${JSON.stringify(given)}`);
 }
 
 function nameAt(construct: IConstruct | undefined): string | undefined {

@@ -1,10 +1,10 @@
-import { TerraformProvider, type TerraformStack } from 'cdktf';
+import type { TerraformStack } from 'cdktf';
 import { once } from '../../core/once';
 import type { Target } from '../../core/target';
 import { DEFAULT_TARGET, type ProviderName, providerRelease } from '../../providers/versions';
 import { internalsOf } from '../../terraform/internals/resources';
 import { isOverrideTree } from '../../terraform/overrides';
-import { constructsOf } from '../stack-tree';
+import { providersIn } from '../stack-tree';
 
 function overriddenConstraint(stack: TerraformStack, name: ProviderName): unknown {
   // Terraform also takes a bare constraint in place of the map that holds `version`.
@@ -15,8 +15,9 @@ function overriddenConstraint(stack: TerraformStack, name: ProviderName): unknow
 }
 
 function bindingsConstraint(stack: TerraformStack, name: ProviderName): string | undefined {
-  const providers = constructsOf(stack).filter(TerraformProvider.isTerraformProvider);
-  const metadata = providers.findLast((each) => each.terraformResourceType === name)?.terraformGeneratorMetadata;
+  const metadata = providersIn(stack).findLast(
+    (each) => each.terraformResourceType === name,
+  )?.terraformGeneratorMetadata;
   return metadata && (metadata.providerVersion || metadata.providerVersionConstraint || '');
 }
 

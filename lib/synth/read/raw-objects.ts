@@ -94,14 +94,9 @@ export function readRawObjects(constructs: readonly IConstruct[], clusters: Stac
     }
   };
   const declared = (element: IConstruct, object: unknown, on: readonly Cluster[]): DeclaredObject[] => {
-    const [normalised, construct, stack] = [read(object), element.node.path, scope.stack.node.path];
-    return on.map((cluster) => ({
-      normalised,
-      identity: identify(normalised, cluster),
-      conditional: true,
-      construct,
-      stack,
-    }));
+    const normalised = read(object);
+    const common = { normalised, conditional: true, construct: element.node.path, stack: scope.stack.node.path };
+    return on.map((cluster) => ({ ...common, identity: identify(normalised, cluster) }));
   };
   return constructs.flatMap((resource): RawObject[] => {
     const existing = ownSettings(resource)?.existing;

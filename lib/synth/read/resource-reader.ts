@@ -59,13 +59,8 @@ export class ResourceReader {
   private override(attributes: ValueMap, overrides: Overrides | undefined, pathOf: (name: string) => Path): void {
     for (const name in overrides) {
       if (META_ARGUMENTS.has(name)) continue;
-      const value = applyOverride(
-        own(attributes, name),
-        overrides[name],
-        pathOf(name),
-        this.read.bind(this),
-        this.reporter,
-      );
+      const read = this.read.bind(this);
+      const value = applyOverride(own(attributes, name), overrides[name], pathOf(name), read, this.reporter);
       if (value === undefined) Reflect.deleteProperty(attributes, name);
       else attributes[name] = value;
     }

@@ -43,11 +43,8 @@ function unwrapLists(object: unknown, origin: ConstructOrigin, enclosing: readon
     if (isRecord(object)) return [{ object, origin }];
   }
   const message = `A Kubernetes object is a map, and this is ${kindOf(object as Value)}.`;
-  deferFinding(origin, {
-    rule: notAnObject,
-    message,
-    fix: 'give { path }, { yaml }, { kustomize }, or an object with apiVersion and kind.',
-  });
+  const fix = 'give { path }, { yaml }, { kustomize }, or an object with apiVersion and kind.';
+  deferFinding(origin, { rule: notAnObject, message, fix });
   return [];
 }
 
@@ -79,11 +76,8 @@ export function loadSources(
       return unwrapParsed(readKustomization(resolvePath(origin.owner, source.kustomize), whenEmpty), origin, fromFile);
     }
     if (typeof source.path === 'string') {
-      return unwrapParsed(
-        yamlReader().readManifestFiles(resolvePath(origin.owner, source.path), whenEmpty),
-        origin,
-        fromFile,
-      );
+      const parsed = yamlReader().readManifestFiles(resolvePath(origin.owner, source.path), whenEmpty);
+      return unwrapParsed(parsed, origin, fromFile);
     }
     if (typeof source.yaml !== 'string') return unwrapLists(source, origin);
     if (whenEmpty && source.yaml.trim() === '') {

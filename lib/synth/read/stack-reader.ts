@@ -1,4 +1,4 @@
-import { TerraformProvider, type TerraformResource, type TerraformStack } from 'cdktf';
+import type { TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { FindingCollector } from '../../check/finding-collector';
 import type { Input, Origin } from '../../check/input';
@@ -14,7 +14,7 @@ import { type Phase, TokenScope } from '../../terraform/tokens/token-scope';
 import type { ConstructOrigin } from '../construct-origin';
 import { adopts, isSafeResource, type ResourceInput, SAFE_RESOURCE } from '../safe-resource';
 import { SettingsTree } from '../settings';
-import { constructsOf } from '../stack-tree';
+import { providersIn } from '../stack-tree';
 import { StackClusters } from './clusters';
 import { providerVersionsOf } from './provider-versions';
 import { ResourceReader } from './resource-reader';
@@ -22,7 +22,7 @@ import { ResourceReader } from './resource-reader';
 /** The aliases of the stack's Helm providers that have `experiments.manifest` on, or take it from a token. */
 function providersWithManifestExperiment(stack: TerraformStack): Set<string> {
   const aliases = new Set<string>();
-  for (const provider of constructsOf(stack).filter(TerraformProvider.isTerraformProvider)) {
+  for (const provider of providersIn(stack)) {
     if (provider.terraformResourceType !== 'helm') continue;
     const [{ experiments }] = (provider.toTerraform() as { provider: { helm: [{ experiments?: unknown }] } }).provider
       .helm;
@@ -45,10 +45,7 @@ export interface ReadResource {
 export function toInput(reader: ResourceReader, read: ResourceInput, cluster: Cluster, raw?: boolean): ReadResource {
   const { resource, origin, after } = reader;
   const { objects, release, attributes, encode } = read;
-  const providerAlias = providerAliasOf(resource);
   const ignored = resource.lifecycle?.ignoreChanges;
-  const ignoreChanges = ignored === 'all' ? [ignored] : ignored;
-  const takesOver = (isSafeResource(resource) && adopts(resource)) || internalsOf(resource)._imported !== undefined;
   const input = {
     origin,
     objects,
@@ -56,10 +53,10 @@ export function toInput(reader: ResourceReader, read: ResourceInput, cluster: Cl
     resource: {
       type: resource.terraformResourceType,
       attributes,
-      providerAlias,
+      providerAlias: providerAliasOf(resource),
       raw,
-      ignoreChanges,
-      adopts: takesOver,
+      ignoreChanges: ignored === 'all' ? [ignored] : ignored,
+      adopts: (isSafeResource(resource) && adopts(resource)) || internalsOf(resource)._imported !== undefined,
     },
     stack: resource.cdktfStack.node.path,
     cluster,

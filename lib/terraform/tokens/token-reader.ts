@@ -1,5 +1,12 @@
-import { type IResolvable, type IResolveContext, type TerraformResource, Token, Tokenization } from 'cdktf';
-import type { Reporter, RuleInfo } from '../../core/finding';
+import {
+  type IResolvable,
+  type IResolveContext,
+  type TerraformResource,
+  type TerraformStack,
+  Token,
+  Tokenization,
+} from 'cdktf';
+import { type Reporter, type RuleInfo, SILENT } from '../../core/finding';
 import { derive } from '../../core/hcl';
 import { LIMITS } from '../../core/limits';
 import type { Path } from '../../core/path';
@@ -17,7 +24,7 @@ import { isLazy, wrappedStructureOf } from '../internals/tokens';
 import { jsonFormOf, refusalOf } from './foreign-values';
 import { unescapedInCalls } from './function-arguments';
 import { collectionToken, mayHoldMarker, splitAtTokens, tokenInNumber, type TypedToken } from './markers';
-import type { TokenScope } from './token-scope';
+import { TokenScope } from './token-scope';
 
 export const EVALUATE: unique symbol = sharedSymbol('evaluate') as never;
 
@@ -265,6 +272,11 @@ export class TokenReader {
       registerPostProcessor: () => undefined,
     };
   }
+}
+
+/** For a look at a value: it reports nothing, and links no stacks. */
+export function silentReader(stack: TerraformStack): TokenReader {
+  return new TokenReader(new TokenScope(stack, 'final'), SILENT);
 }
 
 function asTokens(value: Value | undefined): unknown {
