@@ -62,9 +62,8 @@ function toLayer(values: Value | undefined, prop: string, reporter: Reporter, lo
   if (values === undefined || values === null) return [];
   if (isMap(values) || values instanceof Unknown) return [{ values, locate, sensitive: prop.startsWith('sensitive') }];
   const message = `Values are a map, and this is ${kindOf(values)}.`;
-  reporter.report(notAnObject, [prop], message, 'give a map; YAML goes in a file of valuesFiles.', {
-    source: locate?.([]),
-  });
+  const fix = 'give a map; YAML goes in a file of valuesFiles.';
+  reporter.report(notAnObject, [prop], message, fix, { source: locate?.([]) });
   return [];
 }
 
@@ -92,10 +91,10 @@ function overridingLayers(values: Value | undefined, reporter: Reporter): Layer[
 function localChartOf(
   { chart, repository }: ValueMap,
   { local }: ReleaseInputs,
-  reader: ResourceReader,
+  stack: TerraformStack,
 ): string | undefined {
   if (repository !== undefined || typeof chart !== 'string') return undefined;
-  return chart === local?.asset ? local.source : locateChart(chart, reader.resource.cdktfStack);
+  return chart === local?.asset ? local.source : locateChart(chart, stack);
 }
 
 /** With `upgrade_install` and no version the provider plans the installed version, and fails once the chart's differs. */
@@ -107,9 +106,9 @@ function withChartVersion(attributes: ValueMap, localChart: string | undefined):
 
 /** Reads a SafeHelmRelease. */
 export function readRelease(reader: ResourceReader, inputs: ReleaseInputs): ResourceInput {
-  const { reporter } = reader;
+  const { reporter, resource } = reader;
   const { values: documents, ...written } = reader.attributes();
-  const given = adopts(reader.resource) ? { ...written, ...TAKEOVER } : written;
+  const given = adopts(resource) ? { ...written, ...TAKEOVER } : written;
   const layers = [
     ...inputs.files.flatMap((file) => parsedLayers(file, 'valuesFiles', reporter)),
     ...toLayer(reader.read(inputs.values), 'values', reporter),
@@ -118,7 +117,7 @@ export function readRelease(reader: ResourceReader, inputs: ReleaseInputs): Reso
     ...toLayer(reader.read(inputs.sensitiveValues), 'sensitiveValues', reporter),
   ];
   reportUndefinedSecrets(inputs.sensitiveValues, [], reporter);
-  const localChart = localChartOf(given, inputs, reader);
+  const localChart = localChartOf(given, inputs, resource.cdktfStack);
   return {
     release: {
       props: asProps({ namespace: 'default', ...given }),
@@ -128,11 +127,11 @@ export function readRelease(reader: ResourceReader, inputs: ReleaseInputs): Reso
       })),
       localChart,
       chartCopy: inputs.chartCopy,
-      pulledChart: (localChart ?? inputs.chartCopy) ? undefined : pulledChartOf(given, reader.resource),
+      pulledChart: (localChart ?? inputs.chartCopy) ? undefined : pulledChartOf(given, resource),
     },
     attributes: given,
     encode: ({ chart }) => ({
-      ...encodeRelease(withPathsFromStack(withChartVersion(given, localChart), reader.resource.cdktfStack), layers),
+      ...encodeRelease(withPathsFromStack(withChartVersion(given, localChart), resource.cdktfStack), layers),
       preconditions: chart?.preconditions,
     }),
   };

@@ -2,9 +2,9 @@ import { Release, type ReleaseConfig } from '@cdktf/provider-helm/lib/release';
 import { Fn, type IResolvable } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { OrIfGeneric } from '../../kubernetes/types/fit';
-import { CallSite } from '../../synth/call-site';
 import { crdsChartsOf } from '../../synth/changes/chart-crds';
 import { checkAlone } from '../../synth/check-app';
+import { originOfCall } from '../../synth/construct-origin';
 import { withGroupedDependencies } from '../../synth/dependency-group';
 import { registerSafeResource } from '../../synth/emit/register';
 import { resolvePath } from '../../synth/stack-tree';
@@ -99,7 +99,7 @@ const PROP_TYPES: PropTypes = {
 /** A `helm_release` whose values arrive exactly as written, and are checked against the chart where synth has it. */
 export class SafeHelmRelease<Chart extends string = string> extends Release {
   constructor(scope: Construct, id: string, given: SafeHelmReleaseProps<Chart>) {
-    const { props, notes } = checkProps(given, PROP_TYPES);
+    const { props, findings } = checkProps(given, PROP_TYPES);
     const {
       valuesFiles = [],
       values,
@@ -120,8 +120,8 @@ export class SafeHelmRelease<Chart extends string = string> extends Release {
       local: props.repository || !props.chart ? undefined : this.copyLocalChart(resolvePath(this, String(props.chart))),
       chartCopy: chartCopy && resolvePath(this, chartCopy),
     };
-    const origin = { owner: this, callSite: new CallSite() };
-    deferFindings(origin, notes);
+    const origin = originOfCall(this);
+    deferFindings(origin, findings);
     registerSafeResource(this, { origin, adopt, crds, read: (reader) => readRelease(reader, inputs) });
     if (crds === 'upgrade')
       writeFoldersBesideStack(this, () => checkAlone(this.cdktfStack, [this]).flatMap(crdsChartsOf));

@@ -56,8 +56,9 @@ function readObjects(reader: ResourceReader, props: ObjectsReleaseProps): Resour
   const defaultNamespace = reader.read(props.defaultNamespace);
   const objects = [...props.objects].flatMap(([key, written]) => {
     const origin = reader.originOf(written.origin);
-    const object = reader.read(written.object, [], reader.collector.reporterFor(origin));
-    reportUndefinedData(written.object, reader.collector.reporterFor(origin));
+    const reporter = reader.collector.reporterFor(origin);
+    const object = reader.read(written.object, [], reporter);
+    reportUndefinedData(written.object, reporter);
     return isMap(object) ? [{ key, object, delivery: 'viaHelm' as const, defaultNamespace, origin }] : [];
   });
   return {

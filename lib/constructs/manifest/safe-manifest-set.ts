@@ -12,8 +12,7 @@ import { nearest } from '../../core/suggest';
 import { isCrd, isKind } from '../../kubernetes/identity';
 import { isBuiltinGroup } from '../../kubernetes/kind';
 import type { KubeObject } from '../../kubernetes/types/kube-object';
-import { CallSite } from '../../synth/call-site';
-import type { ConstructOrigin } from '../../synth/construct-origin';
+import { type ConstructOrigin, originOfCall } from '../../synth/construct-origin';
 import { withGroupedDependencies } from '../../synth/dependency-group';
 import type { ManifestSource, SourcedObject, TypedSources } from '../../synth/read/sources';
 import { type InternalProps, internalPropsOf, withInternalProps } from '../props/internal-props';
@@ -109,9 +108,9 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
 
   constructor(scope: Construct, id: string, given: SafeManifestSetProps<T>) {
     super(scope, id);
-    const { props, notes } = checkProps(given as SafeManifestSetProps, PROP_TYPES);
-    this.origin = internalPropsOf(props).origin ?? { owner: this, callSite: new CallSite() };
-    deferFindings(this.origin, [...notes, ...unknownProps(props, PROP_TYPES)]);
+    const { props, findings } = checkProps(given as SafeManifestSetProps, PROP_TYPES);
+    this.origin = internalPropsOf(props).origin ?? originOfCall(this);
+    deferFindings(this.origin, [...findings, ...unknownProps(props, PROP_TYPES)]);
     this.props = withGroupedDependencies(this, props);
     this.namer = new ObjectNamer(this, props.namespace);
     const { sources = [], transform, viaHelm } = props;
@@ -143,10 +142,8 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
     const wanted = `${kind} ${nameText}`;
     if (resource)
       throw new Error(`${this.node.path} holds more than one ${wanted}: ${found.map(([{ id }]) => id).join(', ')}.`);
-    const meant = nearest(
-      wanted,
-      [...this.delivered.keys()].map((member) => `${member.kind} ${member.name}`),
-    );
+    const held = [...this.delivered.keys()].map((member) => `${member.kind} ${member.name}`);
+    const meant = nearest(wanted, held);
     const hint = meant && meant !== wanted ? ` Did you mean ${meant}?` : '';
     throw new Error(`${this.node.path} holds no ${wanted}${namespace ? ` in ${namespaceText}` : ''}.${hint}`);
   }
@@ -162,12 +159,8 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
 
   private metaArguments(providerType: string): TerraformMetaArguments & { adopt?: boolean } {
     const { providers = [], dependsOn, lifecycle, adopt } = this.props;
-    return {
-      provider: Object.values(providers).find((given) => given?.terraformResourceType === providerType),
-      dependsOn,
-      lifecycle,
-      adopt,
-    };
+    const provider = Object.values(providers).find((given) => given?.terraformResourceType === providerType);
+    return { provider, dependsOn, lifecycle, adopt };
   }
 
   private addResource(member: Member, { onRead, ...options }: MemberOptions = {}): TerraformResource {
@@ -176,11 +169,8 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
     if (isKind(member, '', 'Secret')) return secretFromManifest(this, member.id, member, meta, defaultNamespace);
     const wait = isCrd(member) ? ESTABLISHED : undefined;
     const props = { manifest: member.object, fieldManager, wait, ...meta, ...options };
-    return new SafeManifest(
-      this,
-      member.id,
-      withInternalProps(props, { origin: member.origin, defaultNamespace, onRead }),
-    );
+    const internal = { origin: member.origin, defaultNamespace, onRead };
+    return new SafeManifest(this, member.id, withInternalProps(props, internal));
   }
 
   private addRelease({ id, name, namespace, members }: PlannedRelease): void {

@@ -6,7 +6,7 @@ import { secretsInObject } from '../../core/secrets';
 import { isMap } from '../../core/value';
 import type { KubeObject, TypedObject } from '../../kubernetes/types/kube-object';
 import { encodeManifest } from '../../providers/kubernetes/encode-manifest';
-import { CallSite } from '../../synth/call-site';
+import { originOfCall } from '../../synth/construct-origin';
 import { withGroupedDependencies } from '../../synth/dependency-group';
 import { registerSafeResource } from '../../synth/emit/register';
 import type { ResourceReader } from '../../synth/read/resource-reader';
@@ -74,15 +74,15 @@ const PROP_TYPES: PropTypes = {
 /** One object in one `kubernetes_manifest`, checked and escaped. It has Manifest's props and methods. */
 export class SafeManifest<const T = KubeObject> extends Manifest {
   constructor(scope: Construct, id: string, given: SafeManifestProps<T>) {
-    const { props, notes } = checkProps(given, PROP_TYPES);
+    const { props, findings } = checkProps(given, PROP_TYPES);
     const resumeTraces = pauseCreationTraces();
     try {
       super(scope, id, withGroupedDependencies(scope, props) as ManifestConfig);
     } finally {
       resumeTraces();
     }
-    const { origin = { owner: this, callSite: new CallSite() }, defaultNamespace, onRead } = internalPropsOf(props);
-    deferFindings(origin, notes);
+    const { origin = originOfCall(this), defaultNamespace, onRead } = internalPropsOf(props);
+    deferFindings(origin, findings);
     registerSafeResource(this, {
       origin,
       adopt: props.adopt,

@@ -36,6 +36,7 @@ export function toMember(sourced: SourcedObject, namer: ObjectNamer, uses: Map<s
   const name = namer.nameOf(sourced);
   const id = objectId(name);
   // The same object twice is a finding at synth, and must not throw here.
-  const count = uses.set(id, (uses.get(id) ?? 0) + 1).get(id);
+  const count = (uses.get(id) ?? 0) + 1;
+  uses.set(id, count);
   return { id: count === 1 ? id : `${id}#${count}`, ...sourced, ...name };
 }

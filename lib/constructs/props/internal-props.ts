@@ -17,8 +17,8 @@ export interface InternalProps {
 
 const INTERNAL_PROPS: unique symbol = sharedSymbol('internal-props') as never;
 
-export function withInternalProps<Props extends object>(props: Props, membership: InternalProps): Props {
-  return { ...props, [INTERNAL_PROPS]: membership };
+export function withInternalProps<Props extends object>(props: Props, internal: InternalProps): Props {
+  return { ...props, [INTERNAL_PROPS]: internal };
 }
 
 export function internalPropsOf(props: object): InternalProps {

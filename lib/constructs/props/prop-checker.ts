@@ -1,6 +1,7 @@
+import type { IConstruct } from 'constructs';
 import { formatPath, isWithin, type Path } from '../../core/path';
 import { invalidProp } from '../../rules/props/rules';
-import type { ConstructOrigin } from '../../synth/construct-origin';
+import { type ConstructOrigin, originOfCall } from '../../synth/construct-origin';
 import { deferFinding } from '../../synth/emit/register';
 import { isWrittenMap, propAt } from './from-prop';
 import { checkProps, type PropType, type PropTypes, unknownProps } from './prop-types';
@@ -14,9 +15,13 @@ export const WRITTEN_MAP: PropType = {
 
 /** Checks the props of a construct that makes objects of them, at any depth. */
 export class PropChecker {
+  readonly origin: ConstructOrigin;
   private readonly refused: string[] = [];
 
-  constructor(readonly origin: ConstructOrigin) {}
+  /** Its findings point at the line of the user's code that is running now. */
+  constructor(owner: IConstruct) {
+    this.origin = originOfCall(owner);
+  }
 
   refuse(path: Path, message: string, fix: string): undefined {
     this.refused.push(formatPath(path));
@@ -30,8 +35,8 @@ export class PropChecker {
     path: Path = [],
     homeOf?: (name: string) => string | undefined,
   ): Props {
-    const { props, notes } = checkProps(written, types);
-    for (const { path: at = [], message, fix } of notes) this.refuse([...path, ...at], message, fix);
+    const { props, findings } = checkProps(written, types);
+    for (const { path: at = [], message, fix } of findings) this.refuse([...path, ...at], message, fix);
     for (const { path: at = [], message, fix } of unknownProps(props, types)) {
       const home = homeOf?.(String(at[0]));
       this.refuse([...path, ...at], message, home ? `put it in ${home}.` : fix);

@@ -58,12 +58,6 @@ const NO_VALUE = 'no value here';
 /** For the prop of a similar construct, which this one would ignore. */
 export const elsewhere = (fix: string): PropType => ({ wanted: NO_VALUE, test: () => false, fix });
 
-export interface CheckedProps<Props> {
-  /** Without those that are of no use. */
-  readonly props: Props;
-  readonly notes: readonly DeferredFinding[];
-}
-
 function faultOf(
   name: string,
   given: Record<string, unknown>,
@@ -82,39 +76,36 @@ function faultOf(
   return meant === undefined ? undefined : { message: 'There is no such prop.', fix: `did you mean ${meant}?` };
 }
 
-/** Null counts as not given. */
-export function checkProps<Props extends object>(written: Props, types: PropTypes): CheckedProps<Props> {
+/** The props that are of use, and a finding for each of the others. Null counts as not given. */
+export function checkProps<Props extends object>(
+  written: Props,
+  types: PropTypes,
+): { props: Props; findings: DeferredFinding[] } {
   let given = (written ?? {}) as Record<string, unknown>;
-  const notes: DeferredFinding[] = [];
+  const findings: DeferredFinding[] = [];
   for (const name of Object.keys(given)) {
     const fault = (given[name] ?? null) === null ? undefined : faultOf(name, given, types);
-    if (fault) notes.push({ rule: invalidProp, path: [name], ...fault });
+    if (fault) findings.push({ rule: invalidProp, path: [name], ...fault });
     if (fault || given[name] === null) given = { ...given, [name]: undefined };
   }
   for (const name in types) {
-    if (!types[name]?.required || given[name] !== undefined || notes.some(({ path }) => path?.[0] === name)) continue;
-    notes.push({
-      rule: invalidProp,
-      path: [name],
-      message: 'This prop is missing.',
-      fix: `give ${types[name].wanted}.`,
-    });
+    if (!types[name]?.required || given[name] !== undefined || findings.some(({ path }) => path?.[0] === name))
+      continue;
+    const fix = `give ${types[name].wanted}.`;
+    findings.push({ rule: invalidProp, path: [name], message: 'This prop is missing.', fix });
   }
-  return { props: given as Props, notes };
+  return { props: given as Props, findings };
 }
 
 /** For a construct whose props are never spread in from those of another. Takes what `checkProps` has left. */
 export function unknownProps(props: object, types: PropTypes): DeferredFinding[] {
   return Object.entries(props).flatMap(([name, value]) => {
     if (value === undefined || own(types, name)) return [];
-    const fix = suggestOneOf(
-      name,
-      Object.keys(types).filter((known) => types[known]?.wanted !== NO_VALUE),
-    );
-    return { rule: invalidProp, path: [name], message: 'There is no such prop.', fix };
+    const known = Object.keys(types).filter((each) => types[each]?.wanted !== NO_VALUE);
+    return { rule: invalidProp, path: [name], message: 'There is no such prop.', fix: suggestOneOf(name, known) };
   });
 }
 
-export function deferFindings(origin: ConstructOrigin, notes: readonly DeferredFinding[]): void {
-  for (const note of notes) deferFinding(origin, note);
+export function deferFindings(origin: ConstructOrigin, findings: readonly DeferredFinding[]): void {
+  for (const finding of findings) deferFinding(origin, finding);
 }

@@ -28,14 +28,11 @@ export function refuseOtherKeys(resource: TerraformResource, keys: ReadonlySet<s
   const read: SafeResource['read'] = (reader) => {
     const input = safe.read(reader);
     const known = new Set([...keys].map((key) => reader.read(key, [], SILENT)));
-    const stored = DATA_ATTRIBUTES.map((name) => input.attributes[name]).flatMap((map) =>
-      isMap(map) ? Object.keys(map) : [],
-    );
-    for (const key of stored.filter((key) => !known.has(key) && !isUnknownKey(key))) {
+    const maps = DATA_ATTRIBUTES.map((name) => input.attributes[name]).filter(isMap);
+    for (const key of maps.flatMap(Object.keys).filter((key) => !known.has(key) && !isUnknownKey(key))) {
       const message = 'This key was added after the volume listed its files as items, so no pod would get it.';
-      reader.reporter.report(fileLeftOut, ['data', key], message, "give it in the volume's files.", {
-        severity: 'error',
-      });
+      const fix = "give it in the volume's files.";
+      reader.reporter.report(fileLeftOut, ['data', key], message, fix, { severity: 'error' });
     }
     return input;
   };

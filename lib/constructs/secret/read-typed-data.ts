@@ -14,7 +14,7 @@ import { checkEphemeralData } from '../../rules/secrets/ephemeral';
 import type { ResourceReader } from '../../synth/read/resource-reader';
 import { type ResourceInput, safeResourceOf } from '../../synth/safe-resource';
 import { reportUndefinedData, reportUnsetEntries } from '../props/unset-secrets';
-import { volumeNameFor } from '../volumes/references';
+import { secretVolumeName } from '../volumes/references';
 
 export interface DataInputs {
   readonly dataInput?: unknown;
@@ -23,11 +23,8 @@ export interface DataInputs {
 
 export const isFilledByCluster = (type: unknown): boolean => type === 'kubernetes.io/service-account-token';
 
-const toBase64 = (content: string | Uint8Array): string =>
-  (typeof content === 'string'
-    ? Buffer.from(content)
-    : Buffer.from(content.buffer, content.byteOffset, content.byteLength)
-  ).toString('base64');
+const toBase64 = ({ buffer, byteOffset, byteLength }: Uint8Array): string =>
+  Buffer.from(buffer, byteOffset, byteLength).toString('base64');
 
 /** Entries for `data` and for `binaryData`. What is not a plain map, such as a token, goes to `data` whole. */
 export function splitBytes(entries: unknown): { data: Record<string, string>; binaryData?: Record<string, string> } {
@@ -41,7 +38,7 @@ export function splitBytes(entries: unknown): { data: Record<string, string>; bi
   };
 }
 
-/** The object's name for a typed resource's `metadata`. */
+/** A typed resource's `metadata`, with its fields named as in an object. */
 function objectMetadata(metadata: Value | undefined): Value | undefined {
   if (!isMap(metadata)) return metadata;
   const { generate_name: generateName, ...rest } = metadata;
@@ -58,8 +55,7 @@ function underData(path: Path): Path {
 }
 
 /** The key of a SafeSecret's `podAnnotations`. */
-export const revisionAnnotationOf = ({ metadata, node }: SecretV1): string =>
-  `revision/${volumeNameFor(`${metadata.nameInput}-secret`, node.path)}`;
+export const revisionAnnotationOf = (secret: SecretV1): string => `revision/${secretVolumeName(secret)}`;
 
 function typedInput(
   { resource }: ResourceReader,
@@ -80,15 +76,9 @@ function typedInput(
 
 export function readConfigMap(reader: ResourceReader, inputs: DataInputs): ResourceInput {
   const attributes = readAttributes(reader, inputs);
-  const { data, binary_data: binaryData, metadata, immutable } = attributes;
-  const object = withoutNulls({
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    metadata: objectMetadata(metadata),
-    immutable,
-    data,
-    binaryData,
-  });
+  const { data, binary_data: binaryData, immutable } = attributes;
+  const metadata = objectMetadata(attributes.metadata);
+  const object = withoutNulls({ apiVersion: 'v1', kind: 'ConfigMap', metadata, immutable, data, binaryData });
   return typedInput(reader, attributes, { object, writtenPath: underData });
 }
 
@@ -98,11 +88,8 @@ function mergeMetadata(written: ValueMap, attributes: ValueMap): ValueMap {
     const value = written[key];
     return isMap(value) || value instanceof Unknown ? undefined : value;
   };
-  return {
-    ...written,
-    ...attributes,
-    ...withoutNulls({ labels: misshapen('labels'), annotations: misshapen('annotations') }),
-  };
+  const kept = withoutNulls({ labels: misshapen('labels'), annotations: misshapen('annotations') });
+  return { ...written, ...attributes, ...kept };
 }
 
 export interface SecretOptions {
@@ -139,12 +126,8 @@ export function readSecret(reader: ResourceReader, inputs: DataInputs, options: 
   const delivered = writeOnly || ignoresData ? attributes : keepingOtherKeys(attributes);
   // A Secret that a set makes has no handle to ask for its podAnnotations.
   const podAnnotation = written === undefined ? { key: revisionAnnotationOf(reader.resource as SecretV1) } : undefined;
-  const input = typedInput(
-    reader,
-    attributes,
-    { object, defaultNamespace: reader.read(namespace), writtenPath, podAnnotation },
-    delivered,
-  );
+  const defaultNamespace = reader.read(namespace);
+  const input = typedInput(reader, attributes, { object, defaultNamespace, writtenPath, podAnnotation }, delivered);
   const revision = writeOnly && (reader.read(writeOnly.revision, ['writeOnlyRevision']) ?? null);
   const reporter = writtenPath ? mapPaths(reader.reporter, writtenPath) : reader.reporter;
   checkEphemeralData(withoutNulls({ data, stringData }), revision, reporter);

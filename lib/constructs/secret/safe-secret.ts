@@ -4,7 +4,7 @@ import type { Construct } from 'constructs';
 import { digest } from '../../core/digest';
 import type { Value } from '../../core/value';
 import { shortRevision } from '../../providers/kubernetes/write-only-data';
-import { CallSite } from '../../synth/call-site';
+import { originOfCall } from '../../synth/construct-origin';
 import { withGroupedDependencies } from '../../synth/dependency-group';
 import { registerSafeResource } from '../../synth/emit/register';
 import { pauseCreationTraces } from '../../terraform/internals/creation-traces';
@@ -20,7 +20,7 @@ import {
   elsewhere,
   type PropTypes,
 } from '../props/prop-types';
-import { assertKey, type KeyReference, keyReference, nameOnceCreated } from '../volumes/references';
+import { assertKey, keyReference, type KeyReference, typedNameOnceCreated } from '../volumes/references';
 import { watchData } from './current-data';
 import { isFilledByCluster, readSecret, revisionAnnotationOf, type SecretOptions, splitBytes } from './read-typed-data';
 import { revisionToken } from './revision';
@@ -90,7 +90,7 @@ export class SafeSecret<Data extends SecretData = SecretData> extends SecretV1 {
   private readonly writeOnly: SecretOptions['writeOnly'];
 
   constructor(scope: Construct, id: string, given: SafeSecretProps<Data>) {
-    const { props, notes } = checkProps(given, given?.writeOnly ? PROP_TYPES : STORED_PROP_TYPES);
+    const { props, findings } = checkProps(given, given?.writeOnly ? PROP_TYPES : STORED_PROP_TYPES);
     const { name, namespace, labels, annotations, data, writeOnly, writeOnlyRevision, ...config } = props;
     // Empty data would have each plan remove the token.
     const unmanaged = isFilledByCluster(props.type) && Object.keys(data ?? {}).length === 0;
@@ -104,8 +104,8 @@ export class SafeSecret<Data extends SecretData = SecretData> extends SecretV1 {
     } finally {
       resumeTraces();
     }
-    const { origin = { owner: this, callSite: new CallSite() }, secret, defaultNamespace } = internalPropsOf(props);
-    deferFindings(origin, notes);
+    const { origin = originOfCall(this), secret, defaultNamespace } = internalPropsOf(props);
+    deferFindings(origin, findings);
     this.writeOnly = writeOnly ? { revision: writeOnlyRevision } : undefined;
     const options = { written: secret, namespace: defaultNamespace, writeOnly: this.writeOnly };
     registerSafeResource(this, { origin, adopt: props.adopt, read: (reader) => readSecret(reader, this, options) });
@@ -114,8 +114,7 @@ export class SafeSecret<Data extends SecretData = SecretData> extends SecretV1 {
   /** One entry of `data`, as the value of an environment variable. */
   key(key: keyof Data & string): KeyReference {
     assertKey(key);
-    const name = nameOnceCreated(this, () => this.metadata.nameInput, 'metadata[0].name');
-    return keyReference(this, 'secretKeyRef', name, key);
+    return keyReference(this, 'secretKeyRef', typedNameOnceCreated(this), key);
   }
 
   /**

@@ -10,7 +10,7 @@ function isPlainMap(value: unknown): value is Record<string, unknown> {
 }
 
 /** The server takes a null for an empty value. */
-function entriesOf(map: unknown): unknown {
+function withEmptyForNull(map: unknown): unknown {
   return isPlainMap(map)
     ? Object.fromEntries(Object.entries(map).map(([key, value]) => [key, value === null ? '' : value]))
     : map;
@@ -32,7 +32,7 @@ export function secretFromManifest(
     ...meta,
     ...{ name, namespace, labels, annotations, immutable },
     type: type === '' ? undefined : type,
-    data: hasData ? entriesOf(stringData ?? {}) : undefined,
+    data: hasData ? withEmptyForNull(stringData ?? {}) : undefined,
     // As with kubectl, the apply is done once the server has the object.
     waitForServiceAccountToken: isFilledByCluster(type) ? false : undefined,
   } as SafeSecretProps;
@@ -41,6 +41,6 @@ export function secretFromManifest(
 
   const shadowed = (key: string): boolean => isPlainMap(stringData) && Object.hasOwn(stringData, key);
   const encoded = isPlainMap(data) ? Object.fromEntries(Object.entries(data).filter(([key]) => !shadowed(key))) : data;
-  if (encoded) secret.binaryData = entriesOf(encoded) as Record<string, string>;
+  if (encoded) secret.binaryData = withEmptyForNull(encoded) as Record<string, string>;
   return secret;
 }

@@ -4,7 +4,6 @@ import { assertArgument, assertOptions } from '../../core/arguments';
 import type { Path } from '../../core/path';
 import type { core } from '../../kubernetes/types/generated/types';
 import type { KubeObject } from '../../kubernetes/types/kube-object';
-import { CallSite } from '../../synth/call-site';
 import { SafeManifest } from '../manifest/safe-manifest';
 import { below, given, madeFrom, mergeOver, plain } from '../props/from-prop';
 import { internalPropsOf, withInternalProps } from '../props/internal-props';
@@ -100,7 +99,7 @@ export class ClaimVolume extends Construct {
 
   constructor(scope: Construct, id: string, written: ClaimVolumeProps) {
     super(scope, id);
-    const checker = new PropChecker({ owner: this, callSite: new CallSite() });
+    const checker = new PropChecker(this);
     const { existing } = internalPropsOf(written ?? {});
     const props = checker.check(written, existing ? EXISTING_PROP_TYPES : PROP_TYPES);
     const { name, namespace, labels, annotations, provider, dependsOn, adopt } = props;

@@ -35,18 +35,24 @@ export class ConfigMapVolume extends FileVolume {
   readonly podAnnotations: Record<string, string>;
 
   constructor(scope: Construct, id: string, props: FileVolumeProps) {
-    super(scope, id, props, '', (volume, { data, immutable, adopt, provider, dependsOn, ...metadata }, origin) => {
-      // With this id the state of a ConfigMapV1 in the volume's place is carried over.
-      const configMap = new ConfigMapV1(volume, 'Default', {
-        metadata,
-        immutable,
-        provider,
-        dependsOn,
-        ...splitBytes(data),
-      });
-      registerSafeResource(configMap, { origin, adopt, read: (reader) => readConfigMap(reader, configMap) });
-      return configMap;
-    });
+    super(
+      scope,
+      id,
+      props,
+      'ConfigMap',
+      (volume, { data, immutable, adopt, provider, dependsOn, ...metadata }, origin) => {
+        // With this id the state of a ConfigMapV1 in the volume's place is carried over.
+        const configMap = new ConfigMapV1(volume, 'Default', {
+          metadata,
+          immutable,
+          provider,
+          dependsOn,
+          ...splitBytes(data),
+        });
+        registerSafeResource(configMap, { origin, adopt, read: (reader) => readConfigMap(reader, configMap) });
+        return configMap;
+      },
+    );
     this.volume = { name: this.volumeName, configMap: { name: this.sourceName, ...this.layout(Number) } };
     this.typedVolume = { name: this.volumeName, configMap: { name: this.sourceName, ...this.layout(typedMode) } };
     this.podAnnotations = this.resource ? { [this.podAnnotation]: ownToken((reader) => this.checksum(reader)) } : {};

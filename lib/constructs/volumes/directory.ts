@@ -31,12 +31,13 @@ const PROGRAM_NAME = /(^|\/)[^.]+$|\.(ba)?sh$/;
 
 function reportLeftOut(leftOut: readonly LeftOut[], isSecret: boolean, origin: ConstructOrigin): void {
   if (leftOut.length === 0) return;
-  const [clutter, others] = [true, false].map((is) => leftOut.filter(({ reason }) => (reason === 'clutter') === is));
-  const names = [...(others ?? []), ...(clutter ?? [])].map(({ path, reason }) => path + REASONS[reason]);
+  const clutter = leftOut.filter(({ reason }) => reason === 'clutter');
+  const others = leftOut.filter(({ reason }) => reason !== 'clutter');
+  const names = [...others, ...clutter].map(({ path, reason }) => path + REASONS[reason]);
   deferFinding(origin, {
     rule: fileLeftOut,
     // A file such as .htpasswd may be what a Secret is for, and a plan would not show that the Secret loses it.
-    severity: isSecret && others?.length ? 'error' : 'warning',
+    severity: isSecret && others.length > 0 ? 'error' : 'warning',
     path: ['directory'],
     message: `The volume leaves out ${listed(names)}.`,
     fix: 'name in include what belongs in the volume. Remove the rest from the folder, or acknowledge this.',
@@ -49,7 +50,9 @@ function selectFiles(folder: string, selection: Selection): { files: LocalFile[]
   let total = 0;
   for (const entry of listFolder(folder, selection)) {
     if ('reason' in entry) found.leftOut.push(entry);
-    else if (found.files.push(entry) && (total += entry.size) > LARGEST_DATA) {
+    else found.files.push(entry);
+    total += 'size' in entry ? entry.size : 0;
+    if (total > LARGEST_DATA) {
       const { path, size } = found.files.reduce((a, b) => (b.size > a.size ? b : a));
       throw new RangeError(`${path} alone has ${size} bytes`);
     }

@@ -7,8 +7,7 @@ import { suggestOneOf } from '../../core/suggest';
 import type { Unknown } from '../../core/unknown';
 import { quote } from '../../core/value';
 import type { FileMode } from '../../kubernetes/formats/file-mode';
-import { CallSite } from '../../synth/call-site';
-import type { ConstructOrigin } from '../../synth/construct-origin';
+import { type ConstructOrigin, originOfCall } from '../../synth/construct-origin';
 import { withGroupedDependencies } from '../../synth/dependency-group';
 import { safeResourceOf } from '../../synth/safe-resource';
 import { withoutCreationTraces } from '../../terraform/internals/creation-traces';
@@ -25,12 +24,21 @@ import {
   elsewhere,
   type PropTypes,
   RECORD,
+  REQUIRED_TEXT,
   TEXT,
   TEXTS,
 } from '../props/prop-types';
 import { refuseOtherKeys, watchData, type WatchedData } from '../secret/current-data';
 import { checksumOf, collectFiles, keyFor, readMode, type StoredFile, type VolumeFile } from './files';
-import { assertKey, keyReference, type KeyReference, markExisting, nameOnceCreated, volumeNameFor } from './references';
+import {
+  assertKey,
+  keyReference,
+  type KeyReference,
+  markExisting,
+  typedNameOnceCreated,
+  type TypedResource,
+  volumeNameFor,
+} from './references';
 import { refuse } from './refuse';
 
 /** The props of a {@link ConfigMapVolume} or a {@link SecretVolume}. */
@@ -98,10 +106,6 @@ export interface VolumeLayout<Mode> {
   readonly items?: { readonly key: string; readonly path: string; readonly mode?: Mode }[];
 }
 
-export type StoredResource = TerraformResource & {
-  readonly metadata: { readonly name: string; readonly nameInput?: string };
-};
-
 /** What a volume's ConfigMap or Secret is made of. */
 export interface StoredProps extends Omit<FileVolumeProps, 'files' | 'directory' | 'include' | 'defaultMode'> {
   readonly data: Record<string, string | Uint8Array>;
@@ -109,7 +113,7 @@ export interface StoredProps extends Omit<FileVolumeProps, 'files' | 'directory'
 
 const IN_FILES = elsewhere('put it in files.');
 const PROP_TYPES: PropTypes = {
-  name: { ...TEXT, required: true },
+  name: REQUIRED_TEXT,
   directory: TEXT,
   include: TEXTS,
   defaultMode: ANYTHING,
@@ -169,28 +173,26 @@ export abstract class FileVolume extends Construct {
     scope: Construct,
     id: string,
     given: FileVolumeProps,
-    suffix: string,
-    store: (scope: Construct, props: StoredProps, origin: ConstructOrigin) => StoredResource,
+    kind: 'ConfigMap' | 'Secret',
+    store: (scope: Construct, props: StoredProps, origin: ConstructOrigin) => TypedResource,
   ) {
     super(scope, id);
-    const origin = { owner: this, callSite: new CallSite() };
-    const { props, notes } = checkProps(
-      given,
-      internalPropsOf(given ?? {}).existing ? EXISTING_PROP_TYPES : suffix === '' ? CONFIG_MAP_PROP_TYPES : PROP_TYPES,
-    );
-    deferFindings(origin, notes);
-    const { name, namespace, labels, annotations, immutable, adopt, provider, dependsOn } = withGroupedDependencies(
-      this,
-      props,
-    );
-    this.isSecret = suffix !== '';
-    this.volumeName = volumeNameFor(`${name}${suffix}`, this.node.path);
-    this.podAnnotation = `${suffix === '' ? 'checksum' : 'revision'}/${this.volumeName}`;
+    const origin = originOfCall(this);
+    const isSecret = (this.isSecret = kind === 'Secret');
+    const { existing } = internalPropsOf(given ?? {});
+    const types = existing ? EXISTING_PROP_TYPES : isSecret ? PROP_TYPES : CONFIG_MAP_PROP_TYPES;
+    const { props, findings } = checkProps(given, types);
+    deferFindings(origin, findings);
+    const { dependsOn } = withGroupedDependencies(this, props);
+    const { name, namespace, labels, annotations, immutable, adopt, provider } = props;
+    // The suffix lets a pod mount a ConfigMap and a Secret of the same name.
+    this.volumeName = volumeNameFor(`${name}${isSecret ? '-secret' : ''}`, this.node.path);
+    this.podAnnotation = `${isSecret ? 'revision' : 'checksum'}/${this.volumeName}`;
     this.defaultMode = readMode(props.defaultMode, ['defaultMode'], origin);
-    this.files = collectFiles({ ...props, defaultMode: this.defaultMode, isSecret: this.isSecret }, origin);
+    this.files = collectFiles({ ...props, defaultMode: this.defaultMode, isSecret }, origin);
     this.sourceName = name;
-    if (internalPropsOf(props).existing) {
-      markExisting(this, this.isSecret ? 'Secret' : 'ConfigMap', name);
+    if (existing) {
+      markExisting(this, kind, name);
       return;
     }
     checkHasSource(given, origin);
@@ -208,7 +210,7 @@ export abstract class FileVolume extends Construct {
     safeResourceOf(resource).podAnnotation = this.podAnnotation;
     this.data = watchData(resource);
     if (this.layout(Number).items) refuseOtherKeys(resource, new Set(Object.keys(data)));
-    this.sourceName = nameOnceCreated(resource, () => resource.metadata.nameInput, 'metadata[0].name');
+    this.sourceName = typedNameOnceCreated(resource);
   }
 
   /** Mounts the volume at `mountPath`, or with `file` just that file or folder of it. */
@@ -220,7 +222,7 @@ export abstract class FileVolume extends Construct {
     const mayBe = (path: string): boolean => path === file || path.startsWith(`${file}/`) || mayHoldMarker(path);
     if (file !== undefined && this.resource && !mayHoldMarker(file) && !paths.some(mayBe)) {
       const message = `This volume has no file ${quote(file)}, so the pod would get an empty folder in its place.`;
-      refuse({ owner: this, callSite: new CallSite() }, ['file'], message, suggestOneOf(file, paths));
+      refuse(originOfCall(this), ['file'], message, suggestOneOf(file, paths));
     }
     const subPath = file === undefined ? {} : { subPath: literalAnywhere(file) };
     return { name: this.volumeName, mountPath: literalAnywhere(mountPath), ...subPath, readOnly: true };

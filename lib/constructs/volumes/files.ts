@@ -70,10 +70,11 @@ export function readMode(mode: unknown, path: Path, origin: ConstructOrigin): nu
   }
   const meant = meantAsDecimal(String(mode));
   if (meant === undefined) return parsed;
+  const message = `'${String(mode)}' is octal, so ${symbolicMode(parsed)}. kubectl shows modes in decimal, where ${Number(mode)} is ${octalMode(meant)}.`;
   return refuse(
     origin,
     path,
-    `'${String(mode)}' is octal, so ${symbolicMode(parsed)}. kubectl shows modes in decimal, where ${Number(mode)} is ${octalMode(meant)}.`,
+    message,
     `write '${octalMode(meant)}', or '${symbolicMode(parsed)}' if you do mean that.`,
   );
 }
@@ -86,10 +87,8 @@ export function keyFor(path: string): string {
   if (mayHoldMarker(path)) {
     return path.replace(new RegExp(`(${MARKER.source})|[^-\\w.]`, 'g'), (_, marker?: string) => marker ?? '_');
   }
-  return `${path
-    .replace(/[^-\w.]/g, '_')
-    .slice(-LONGEST_KEY_STEM)
-    .replace(/^\.+/, '')}-${shortHash(path)}`;
+  const stem = path.replace(/[^-\w.]/g, '_').slice(-LONGEST_KEY_STEM);
+  return `${stem.replace(/^\.+/, '')}-${shortHash(path)}`;
 }
 
 function pathProblem(path: string, all: ReadonlyMap<string, unknown>): string | undefined {

@@ -17,6 +17,8 @@ export interface KeyReference {
   readonly configMapKeyRef?: Readonly<Record<'name' | 'key', string>>;
 }
 
+export type TypedResource = TerraformResource & { readonly metadata: { readonly nameInput?: string } };
+
 /** A token for an object's name. Whatever holds it is created after the object, in any stack. */
 export function nameOnceCreated(resource: TerraformResource, name: () => unknown, attribute: string): string {
   const reference = withoutCreationTraces(() => resource.getStringAttribute(attribute));
@@ -30,6 +32,11 @@ export function nameOnceCreated(resource: TerraformResource, name: () => unknown
     const remote = reader.readText(reference);
     return typeof written === 'string' ? written : remote;
   }, reference);
+}
+
+/** The same for a typed ConfigMap or Secret. */
+export function typedNameOnceCreated(resource: TypedResource): string {
+  return nameOnceCreated(resource, () => resource.metadata.nameInput, 'metadata[0].name');
 }
 
 const holders = new WeakMap<object, IConstruct>();
@@ -59,6 +66,11 @@ export function volumeNameFor(name: string, constructPath: string): string {
     .slice(0, LONGEST_NAME_STEM)
     .replace(/^-|-$/g, '');
   return `${stem || 'volume'}-${shortHash(source)}`;
+}
+
+/** The suffix lets a pod mount a ConfigMap and a Secret of the same name. */
+export function secretVolumeName({ metadata, node }: TypedResource): string {
+  return volumeNameFor(`${metadata.nameInput}-secret`, node.path);
 }
 
 /** Tells the checks that something else creates a volume's object. They never miss one that a token names. */

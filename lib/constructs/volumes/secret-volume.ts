@@ -40,15 +40,10 @@ export class SecretVolume extends FileVolume {
 
   constructor(scope: Construct, id: string, props: SecretVolumeProps) {
     const { writeOnly, writeOnlyRevision } = props ?? {};
-    // The suffix lets a pod mount a ConfigMap and a Secret of the same name.
-    super(
-      scope,
-      id,
-      props,
-      '-secret',
-      (volume, stored, origin) =>
-        new SafeSecret(volume, 'Default', withInternalProps({ ...stored, writeOnly, writeOnlyRevision }, { origin })),
-    );
+    super(scope, id, props, 'Secret', (volume, stored, origin) => {
+      const config = { ...stored, writeOnly, writeOnlyRevision };
+      return new SafeSecret(volume, 'Default', withInternalProps(config, { origin }));
+    });
     this.volume = { name: this.volumeName, secret: { secretName: this.sourceName, ...this.layout(Number) } };
     this.typedVolume = { name: this.volumeName, secret: { secretName: this.sourceName, ...this.layout(typedMode) } };
     this.podAnnotations = {};

@@ -94,11 +94,8 @@ export class PodEnvironment {
     const used = [...text.matchAll(/\$\$|\$\(([\w.-]+)\)/g)].find(([, other]) => other && Object.hasOwn(all, other));
     if (used) {
       const message = `This value is sensitive and goes to a Secret, where Kubernetes does not replace ${used[0]}.`;
-      this.checker.refuse(
-        path,
-        message,
-        'give the token a variable of its own above this, and write $(NAME) for it here.',
-      );
+      const fix = 'give the token a variable of its own above this, and write $(NAME) for it here.';
+      this.checker.refuse(path, message, fix);
     }
     if (this.wholeMap) {
       const message = "The main container gets all of the workload's Secret, since its env is one sensitive token.";

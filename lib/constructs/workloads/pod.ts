@@ -183,10 +183,8 @@ export class Pod {
 
   private httpProbe(urlPath: string, ports: readonly NamedPort[], path: Path): unknown {
     const port = ports.find(isTcp);
-    if (port)
-      return madeFrom(path, {
-        httpGet: { path: urlPath, port: port.name, scheme: isHttps(port) ? 'HTTPS' : undefined },
-      });
+    const httpGet = port && { path: urlPath, port: port.name, scheme: isHttps(port) ? 'HTTPS' : undefined };
+    if (httpGet) return madeFrom(path, { httpGet });
     const message = "A path is probed on the container's first TCP port, and it has none.";
     return this.checker.refuse(path, message, 'give it ports, or write a whole probe.');
   }

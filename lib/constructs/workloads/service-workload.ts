@@ -3,7 +3,6 @@ import type { Construct } from 'constructs';
 import { assertArgument } from '../../core/arguments';
 import type { core } from '../../kubernetes/types/generated/types';
 import { blockedRoute } from '../../rules/props/rules';
-import { CallSite } from '../../synth/call-site';
 import type { ResourceReader } from '../../synth/read/resource-reader';
 import { type FromProp, given, ifAny, isWrittenMap, madeFrom, mergeMaps, plain } from '../props/from-prop';
 import { PropChecker } from '../props/prop-checker';
@@ -58,13 +57,13 @@ export abstract class ServiceWorkload<Port extends string = string> extends Work
 
   /** The name of its Service in the cluster's DNS: `<name>.<namespace>.svc`. */
   get host(): string {
-    this.checkService('host', new PropChecker({ owner: this, callSite: new CallSite() }));
+    this.checkService('host', new PropChecker(this));
     return `${String(this.serviceName?.value)}.${this.namespace}.svc`;
   }
 
   /** The address of a port in the cluster, by default the first TCP one. It starts with `https` if the port's name does. */
   url(port?: Port): string {
-    const checker = new PropChecker({ owner: this, callSite: new CallSite() });
+    const checker = new PropChecker(this);
     const target = this.portOfService('url', port, checker);
     if (target === undefined) return 'http://invalid';
     // No proxy stands behind a headless Service to change the port.
@@ -75,13 +74,12 @@ export abstract class ServiceWorkload<Port extends string = string> extends Work
   /** Sends a host's requests to the workload, through an Ingress or an HTTPRoute. Call it for each host and path. */
   expose(written: ExposeProps<Port>): this {
     assertArgument(isWrittenMap(written), 'expose takes { host }', written);
-    const callSite = new CallSite();
-    const checker = new PropChecker({ owner: this, callSite });
+    const checker = new PropChecker(this);
     const props = checkExposeProps(checker, written);
     const port = this.portOfService('expose', props.port, checker);
     if (port === undefined || props.host === undefined) return this;
 
-    const call = { ...props, port, callSite };
+    const call = { ...props, port, callSite: checker.origin.callSite };
     const ofKind = this.routes.filter(({ calls }) => !calls[0]?.gateway === !call.gateway);
     let route = ofKind.find(({ calls }) => calls.every((other) => fitOneObject(other, call)));
     if (route === undefined) {
@@ -110,9 +108,8 @@ export abstract class ServiceWorkload<Port extends string = string> extends Work
   /** With the number that the Service has for it, which the prop `service` may have changed. */
   private portOfService(member: string, name: string | undefined, checker: PropChecker): NamedPort | undefined {
     const port = this.checkService(member, checker) ? this.portNamed(name, checker) : undefined;
-    const merged = [this.service?.spec?.ports as core.v1.ServicePort[]]
-      .flat()
-      .find((each) => each?.name === port?.name);
+    const ports = [this.service?.spec?.ports as core.v1.ServicePort[]].flat();
+    const merged = ports.find((each) => each?.name === port?.name);
     return port && { ...port, port: (merged?.port as number | undefined) ?? port.port };
   }
 

@@ -4,7 +4,7 @@ import type { PropChecker } from '../props/prop-checker';
 import { SafeSecret } from '../secret/safe-secret';
 import { ClaimVolume } from '../volumes/claim-volume';
 import { ConfigMapVolume } from '../volumes/config-map-volume';
-import { nameOnceCreated, volumeNameFor } from '../volumes/references';
+import { secretVolumeName, typedNameOnceCreated } from '../volumes/references';
 import { SecretVolume } from '../volumes/secret-volume';
 import type { KeyedSource } from './props';
 
@@ -16,15 +16,12 @@ export const isKeyedSource = (value: unknown): value is KeyedSource =>
 export const isSource = (value: unknown): value is Source => isKeyedSource(value) || value instanceof ClaimVolume;
 
 export function secretNameOf(source: SecretVolume | SafeSecret): string {
-  if (source instanceof SecretVolume) return source.volume.secret.secretName;
-  return nameOnceCreated(source, () => source.metadata.nameInput, 'metadata[0].name');
+  return source instanceof SecretVolume ? source.volume.secret.secretName : typedNameOnceCreated(source);
 }
 
-export function volumeOf(source: Source): { readonly name: string } {
+export function volumeOf(source: Source): { readonly name: string; readonly secret?: object } {
   if (!(source instanceof SafeSecret)) return source.volume;
-  const name = volumeNameFor(`${source.metadata.nameInput}-secret`, source.node.path);
-  const volume = { name, secret: { secretName: secretNameOf(source) } };
-  return volume;
+  return { name: secretVolumeName(source), secret: { secretName: secretNameOf(source) } };
 }
 
 export function envSourceOf(source: KeyedSource): object {

@@ -6,7 +6,6 @@ import { suggestOneOf } from '../../core/suggest';
 import { RBAC } from '../../kubernetes/identity';
 import type { networking } from '../../kubernetes/types/generated/types';
 import type { KubeObject } from '../../kubernetes/types/kube-object';
-import { CallSite } from '../../synth/call-site';
 import type { SafeManifest } from '../manifest/safe-manifest';
 import { type MemberOptions, SafeManifestSet } from '../manifest/safe-manifest-set';
 import { below, given, ifAny, isToken, isWrittenMap, madeFrom, mergeOver, plain } from '../props/from-prop';
@@ -50,7 +49,7 @@ export abstract class Workload<Port extends string = string> extends Construct i
   /** @internal Without the props that were refused. */
   protected readonly props: WorkloadProps;
   /** @internal */
-  protected readonly checker = new PropChecker({ owner: this, callSite: new CallSite() });
+  protected readonly checker = new PropChecker(this);
   /** @internal */
   protected readonly pod: Pod;
   /** @internal `allowFrom` was given pods that are no workload of the App, as those of an ingress controller are. */
@@ -98,7 +97,7 @@ export abstract class Workload<Port extends string = string> extends Construct i
     const isWorkload = peer instanceof Workload;
     const isPeer = isWorkload || isWrittenMap(peer);
     assertArgument(isPeer, 'allowFrom takes a workload, or such as { namespaceSelector }', peer);
-    const checker = new PropChecker({ owner: this, callSite: new CallSite() });
+    const checker = new PropChecker(this);
     const target = port === undefined ? undefined : this.portNamed(port, checker);
     this.admitsOthers ||= !isWorkload;
     const rule = {
