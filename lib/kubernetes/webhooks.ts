@@ -43,7 +43,7 @@ export interface Admitted {
   readonly id: ObjectId;
   readonly kind: Kind;
   readonly labels: LabelLookup;
-  /** Undefined for an object that is in no namespace, and is none. */
+  /** Those of its Namespace, or its own if it is one. Undefined for any other cluster-scoped object. */
   readonly namespaceLabels?: LabelLookup;
 }
 

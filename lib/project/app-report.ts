@@ -134,7 +134,7 @@ export function newRequest(request: Omit<ReportRequest, 'key'>): ReportRequest {
   return { ...request, key: randomBytes(32).toString('hex') };
 }
 
-/** Only a bound in a CRD can be so large, and no type depends on one. */
+/** A bigint is rounded. Only a bound in a CRD can be one, and no generated type depends on that. */
 export function toJson(data: unknown): string {
   return JSON.stringify(data, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));
 }

@@ -23,8 +23,8 @@ export interface ResourceInput extends Pick<Input, 'objects' | 'release'> {
 export interface SafeResource {
   readonly origin: ConstructOrigin;
   readonly read: (reader: ResourceReader) => ResourceInput;
-  /** The alias of the Kubernetes provider for its cluster, where its own provider is not that one. */
-  readonly cluster?: string;
+  /** For a viaHelm release: the alias of the Kubernetes provider for its cluster. */
+  readonly kubernetesAlias?: string;
   /** Its own `adopt` prop. */
   readonly adopt?: boolean;
   /** For a release: what an upgrade does about its chart's crds/ folder. */

@@ -87,7 +87,7 @@ function entriesOf(resource: CheckedResource, { charts }: RenderOptions): Entry[
 
 function documentsOf(checked: CheckedResource, options: RenderOptions): string[] {
   const { count, forEach } = checked.resource;
-  const alias = safeResourceOf(checked.resource).cluster ?? checked.input.resource?.providerAlias;
+  const alias = safeResourceOf(checked.resource).kubernetesAlias ?? checked.input.resource?.providerAlias;
   const notes = [
     alias && `provider ${alias}`,
     count !== undefined && 'with count',

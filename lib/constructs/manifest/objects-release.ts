@@ -25,7 +25,7 @@ export interface ObjectsReleaseProps extends TerraformMetaArguments {
   readonly objects: ReadonlyMap<string, SourcedObject>;
   readonly defaultNamespace?: string;
   readonly origin: ConstructOrigin;
-  readonly cluster: string;
+  readonly kubernetesAlias: string;
   /** Until a CRD is Established, and at an uninstall until the objects are gone. */
   readonly wait: boolean;
   readonly adopt?: boolean;
@@ -36,11 +36,11 @@ export interface ObjectsReleaseProps extends TerraformMetaArguments {
 /** The Helm release behind viaHelm. */
 export class ObjectsRelease extends Release {
   constructor(scope: Construct, id: string, props: ObjectsReleaseProps) {
-    const { objects, defaultNamespace, origin, cluster, adopt, keepsNamespace, ...config } = props;
+    const { objects, defaultNamespace, origin, kubernetesAlias, adopt, keepsNamespace, ...config } = props;
     super(scope, id, { ...config, ...OBJECTS_RELEASE });
     registerSafeResource(this, {
       origin,
-      cluster,
+      kubernetesAlias,
       adopt,
       keepsNamespace,
       idsWithoutHelm: () => [...objects.keys()].map((key) => logicalIdBelow(scope, key)),

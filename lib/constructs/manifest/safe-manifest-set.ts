@@ -182,7 +182,7 @@ export class SafeManifestSet<const T extends readonly unknown[] = readonly Manif
       objects: new Map(members.map((member) => [member.id, member])),
       defaultNamespace: this.props.namespace,
       origin: this.origin,
-      cluster: (this.metaArguments('kubernetes').provider ?? meta.provider)?.alias ?? '',
+      kubernetesAlias: (this.metaArguments('kubernetes').provider ?? meta.provider)?.alias ?? '',
       wait: waitsFor(members),
       keepsNamespace: members.some(standsAlone),
     });

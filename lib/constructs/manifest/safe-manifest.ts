@@ -16,20 +16,20 @@ import { silentReader } from '../../terraform/tokens/token-reader';
 import { internalPropsOf } from '../props/internal-props';
 import { deferFindings, ANYTHING, BOOLEAN, checkProps, DEPENDENCIES, type PropTypes } from '../props/prop-types';
 
-const hidesObject = new WeakMap<Manifest, boolean>();
+const secretHolders = new WeakMap<Manifest, boolean>();
 
 function holdsSecret(manifest: Manifest): boolean {
-  if (!hidesObject.has(manifest)) {
+  if (!secretHolders.has(manifest)) {
     // Reading it may lead back here, through a reference to itself.
-    hidesObject.set(manifest, false);
+    secretHolders.set(manifest, false);
     const object = silentReader(manifest.cdktfStack).read(manifest.manifestInput);
-    hidesObject.set(manifest, isMap(object) && secretsInObject(object).length > 0);
+    secretHolders.set(manifest, isMap(object) && secretsInObject(object).length > 0);
   }
-  return hidesObject.get(manifest) === true;
+  return secretHolders.get(manifest) === true;
 }
 
 /** The `object` of a manifest that holds a secret is sensitive, which an output or a `for_each` would refuse. */
-function shownReference(manifest: Manifest, reference: IResolvable): IResolvable {
+function nonsensitiveReference(manifest: Manifest, reference: IResolvable): IResolvable {
   const shown = Fn.nonsensitive(reference) as IResolvable;
   return Lazy.anyValue({ produce: () => (holdsSecret(manifest) ? shown : reference) });
 }
@@ -96,6 +96,6 @@ export class SafeManifest<const T = KubeObject> extends Manifest {
   /** @internal */
   override interpolationForAttribute(attribute: string): IResolvable {
     const reference = super.interpolationForAttribute(attribute);
-    return /^object\b/.test(attribute) ? shownReference(this, reference) : reference;
+    return /^object\b/.test(attribute) ? nonsensitiveReference(this, reference) : reference;
   }
 }

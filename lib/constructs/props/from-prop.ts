@@ -8,7 +8,10 @@ import type { CallSite } from '../../synth/call-site';
 import { collectionToken, mayHoldMarker } from '../../terraform/tokens/markers';
 import { ownToken } from '../../terraform/tokens/own-token';
 
-/** `given` is the user's own data. `below` is ours, in the shape of the prop. `madeFrom` is ours, in another shape. */
+/**
+ * `given` is the user's own data. `below` is ours, in the shape of the prop, so a path goes on below the prop.
+ * `madeFrom` is ours, in another shape, so a path stops at the prop.
+ */
 type Relation = 'given' | 'below' | 'madeFrom';
 
 export class FromProp {
@@ -45,7 +48,7 @@ export const isWrittenList = (value: unknown): value is unknown[] => Array.isArr
 /** Undefined for an empty list or map, which the server would drop. */
 export const ifAny = <T extends object>(items: T): T | undefined => (Object.keys(items).length > 0 ? items : undefined);
 
-/** The data alone. */
+/** The data, without the `FromProp` around its parts. */
 export function plain(part: unknown): unknown {
   if (typeof part !== 'object' || part === null) return part;
   if (part instanceof FromProp) return part.relation === 'given' ? part.value : plain(part.value);

@@ -46,18 +46,20 @@ function reportLeftOut(leftOut: readonly LeftOut[], isSecret: boolean, origin: C
 
 /** It stops as soon as the files are too large, before it has read any. */
 function selectFiles(folder: string, selection: Selection): { files: LocalFile[]; leftOut: LeftOut[] } {
-  const found = { files: [] as LocalFile[], leftOut: [] as LeftOut[] };
+  const [files, leftOut]: [LocalFile[], LeftOut[]] = [[], []];
   let total = 0;
   for (const entry of listFolder(folder, selection)) {
-    if ('reason' in entry) found.leftOut.push(entry);
-    else found.files.push(entry);
-    total += 'size' in entry ? entry.size : 0;
-    if (total > LARGEST_DATA) {
-      const { path, size } = found.files.reduce((a, b) => (b.size > a.size ? b : a));
-      throw new RangeError(`${path} alone has ${size} bytes`);
+    if ('reason' in entry) {
+      leftOut.push(entry);
+      continue;
     }
+    files.push(entry);
+    total += entry.size;
+    if (total <= LARGEST_DATA) continue;
+    const { path, size } = files.reduce((a, b) => (b.size > a.size ? b : a));
+    throw new RangeError(`${path} alone has ${size} bytes`);
   }
-  return found;
+  return { files, leftOut };
 }
 
 function readFile({ path, absolutePath, isExecutable }: LocalFile): DirectoryFile {

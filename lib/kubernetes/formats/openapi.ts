@@ -43,21 +43,21 @@ function isMac(text: string): boolean {
 }
 
 /** Whether the weighted digits add up to a multiple of `modulus`. X counts as ten. */
-function checksOut(digits: string, modulus: number, weigh: (digit: number, at: number) => number): boolean {
+function hasValidChecksum(digits: string, modulus: number, weigh: (digit: number, at: number) => number): boolean {
   return [...digits].reduce((sum, digit, at) => sum + weigh(digit === 'X' ? 10 : Number(digit), at), 0) % modulus === 0;
 }
 
 function isIsbn(text: string, lengths: readonly number[]): boolean {
   const digits = text.replace(/[\t\n\f\r -]/g, '');
   if (!lengths.includes(digits.length)) return false;
-  if (digits.length === 10) return /^\d{9}[\dX]$/.test(digits) && checksOut(digits, 11, (n, at) => n * (at + 1));
-  return /^\d+$/.test(digits) && checksOut(digits, 10, (n, at) => (at % 2 === 0 ? n : 3 * n));
+  if (digits.length === 10) return /^\d{9}[\dX]$/.test(digits) && hasValidChecksum(digits, 11, (n, at) => n * (at + 1));
+  return /^\d+$/.test(digits) && hasValidChecksum(digits, 10, (n, at) => (at % 2 === 0 ? n : 3 * n));
 }
 
 function isCardNumber(text: string): boolean {
   const digits = text.replace(/\D/g, '');
   const doubled = (n: number, at: number): number => ((digits.length - at) % 2 === 1 ? n : n < 5 ? 2 * n : 2 * n - 9);
-  return digits.length >= 13 && digits.length <= 19 && checksOut(digits, 10, doubled);
+  return digits.length >= 13 && digits.length <= 19 && hasValidChecksum(digits, 10, doubled);
 }
 
 function isRgb(text: string): boolean {

@@ -44,13 +44,13 @@ function followsValues({ texts, subcharts }: Chart): boolean {
 
 function releaseOf({ resource, input, objects, chart }: CheckedResource): Resource['release'] {
   if (resource.terraformResourceType !== 'helm_release') return undefined;
-  const { keepsNamespace = false, cluster = '', idsWithoutHelm } = safeResourceOf(resource);
+  const { keepsNamespace = false, kubernetesAlias = '', idsWithoutHelm } = safeResourceOf(resource);
   if (idsWithoutHelm) {
     return {
       source: 'viaHelm',
       objects,
       standsAlone: keepsNamespace,
-      objectsAlias: cluster,
+      objectsAlias: kubernetesAlias,
       idsWithoutHelm: idsWithoutHelm(),
     };
   }

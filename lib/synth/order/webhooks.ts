@@ -10,15 +10,16 @@ import type { Field } from '../../schema/field';
 import type { CheckedResource } from '../checked-resource';
 import type { Edge } from './dependency-graph';
 
-function takes(webhook: Field, subject: CheckedObject, index: ObjectIndex): boolean {
+function intercepts(webhook: Field, subject: CheckedObject, index: ObjectIndex): boolean {
   const { identity: id, kind } = subject;
-  // What takes every kind also takes what its own pods may need, and that lies in its namespace.
-  const isBeside =
+  // A webhook for every kind also gets what its own pods may need, so what is in its namespace can't wait for it.
+  const isInItsNamespace =
     kind.origin === 'builtin' && id.namespace === webhook.at('clientConfig', 'service', 'namespace').value;
-  if (isBeside && fieldsAt(webhook, 'rules[].resources[]').some(({ text }) => text?.startsWith('*'))) return false;
-  const around = id.kind === 'Namespace' ? subject : index.find({ kind: 'Namespace', name: id.namespace });
-  const aroundLabels = around ? labelsOf(around) : id.namespace && { 'kubernetes.io/metadata.name': id.namespace };
-  const namespaceLabels = aroundLabels ? lookupIn(aroundLabels) : undefined;
+  if (isInItsNamespace && fieldsAt(webhook, 'rules[].resources[]').some(({ text }) => text?.startsWith('*')))
+    return false;
+  const namespace = id.kind === 'Namespace' ? subject : index.find({ kind: 'Namespace', name: id.namespace });
+  const labels = namespace ? labelsOf(namespace) : id.namespace && { 'kubernetes.io/metadata.name': id.namespace };
+  const namespaceLabels = labels ? lookupIn(labels) : undefined;
   return mayIntercept(webhook, { id, kind, labels: lookupIn(labelsOf(subject)), namespaceLabels });
 }
 
@@ -41,10 +42,11 @@ export function edgesToWebhooks(
       .filter((webhook) => webhook.get('failurePolicy').text !== 'Ignore');
     if (webhooks.length === 0) return [];
     const index = indexOf(release);
-    const isTaken = (subject: CheckedObject): boolean => webhooks.some((webhook) => takes(webhook, subject, index));
+    const isIntercepted = (subject: CheckedObject): boolean =>
+      webhooks.some((webhook) => intercepts(webhook, subject, index));
     return resources
       .filter((other) => other !== release && other.cluster.key === release.cluster.key)
-      .filter((other) => namedObjectsOf(other).some(isTaken) && !runsTheCluster(other))
+      .filter((other) => namedObjectsOf(other).some(isIntercepted) && !runsTheCluster(other))
       .map(({ resource }) => ({ waiting: resource, awaited: release.resource }));
   });
 }

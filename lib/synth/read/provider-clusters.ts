@@ -118,7 +118,7 @@ export function clustersOfProviders(stack: TerraformStack): Map<string, Cluster>
     // A name that is given below the stack counts where all the resources of these providers have it.
     const used = new Set(keys.flatMap((key) => [...(namedByUse.get(key) ?? [])]));
     const name = ownName ?? (used.size === 1 ? [...used][0] : nameAt(stack));
-    // A name that several connections of one stack inherit says nothing of any but the first.
+    // Where providers for several clusters inherit one name, it identifies only the first cluster.
     const isExact = name !== undefined && (ownName !== undefined || !taken.has(name));
     if (name !== undefined) taken.add(name);
     const named = isExact ? namedCluster(name) : { name: name ?? cluster.name };

@@ -60,16 +60,16 @@ function unwrapParsed(
 /** The objects that sources hold. What can't be read becomes a finding of the origin's construct. */
 export function loadSources(
   sources: readonly ManifestSource[],
-  ofAll: ConstructOrigin,
+  callOrigin: ConstructOrigin,
   whenEmpty?: RuleInfo,
 ): SourcedObject[] {
   return sources.flatMap((source: unknown, index) => {
-    const origin = { ...ofAll, callSite: ofAll.callSite?.ofSource(index) };
+    const origin = { ...callOrigin, callSite: callOrigin.callSite?.ofSource(index) };
     if (!isRecord(source) || 'kind' in source) return unwrapLists(source, origin);
     const given = ['path', 'yaml', 'kustomize'].filter((key) => source[key] !== undefined);
     if (given.length > 1) {
       const message = `This source has both ${given[0]} and ${given[1]}.`;
-      deferFinding(ofAll, { rule: invalidProp, path: ['sources', index], message, fix: 'make it two sources.' });
+      deferFinding(callOrigin, { rule: invalidProp, path: ['sources', index], message, fix: 'make it two sources.' });
     }
     if (typeof source.kustomize === 'string') {
       const { readKustomization } = require('../../kustomize') as typeof import('../../kustomize');
@@ -82,7 +82,7 @@ export function loadSources(
     if (typeof source.yaml !== 'string') return unwrapLists(source, origin);
     if (whenEmpty && source.yaml.trim() === '') {
       const fix = 'give the manifests, or leave this source out.';
-      deferFinding(ofAll, { rule: whenEmpty, path: ['sources', index], message: 'This text is empty.', fix });
+      deferFinding(callOrigin, { rule: whenEmpty, path: ['sources', index], message: 'This text is empty.', fix });
     }
     return unwrapParsed(parseYamlWithTokens(source.yaml, `sources[${index}].yaml`), origin, (value) => value);
   });
