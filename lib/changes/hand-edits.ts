@@ -5,6 +5,7 @@
 import { groupBy } from '../core/group-by';
 import { toHcl } from '../core/hcl';
 import { unknownsIn, type Value, valueAt, type ValueMap } from '../core/value';
+import { describeObject } from '../kubernetes/identity';
 import { DEFAULT_COMPUTED_FIELDS, DEFAULT_FIELD_MANAGER } from '../providers/attribute-names';
 import { BY_HAND, type WatchedField } from '../providers/kubernetes/watched-fields';
 import type { Condition } from '../providers/resource-output';
@@ -85,7 +86,13 @@ function computedFields(resource: Resource, found: string, watched: readonly Wat
 }
 
 /** `lookup`, `found` and `computed` are the resource's instance of the data block, and its entries in those locals. */
-function stopMixing(watched: readonly WatchedField[], lookup: string, found: string, computed: string): Condition[] {
+function stopMixing(
+  { id }: Resource,
+  watched: readonly WatchedField[],
+  lookup: string,
+  found: string,
+  computed: string,
+): Condition[] {
   const lists = watched.filter(({ carriedOver, displaced }) => carriedOver ?? displaced);
   if (lists.length === 0) return [];
   const checks = lists.flatMap(({ watch, field, carriedOver, displaced }) => {
@@ -98,7 +105,7 @@ function stopMixing(watched: readonly WatchedField[], lookup: string, found: str
     ].flat();
   });
   const fields = lists.map(({ field }) => field).join(' or ');
-  const message = `Someone has removed, inserted or rewritten items of ${fields}, and Terraform would mix their fields with yours. ${UNDO}`;
+  const message = `${describeObject(id)}: someone has removed, inserted or rewritten items of ${fields}, and Terraform would mix their fields with yours. ${UNDO}`;
   return [{ condition: `!contains([${checks.join(', ')}], true)`, message }];
 }
 
@@ -144,7 +151,7 @@ function watchGroup(resources: readonly Resource[], name: string): ChangePlan {
     const lookup = `data.kubernetes_resources.${name}[${key}]`;
     if (resource.keepsReplicas) scaled.push(keepReplicas(resource, lookup));
     const [found, computed] = [`local.${name}_found[${key}]`, `local.${name}_computed[${key}]`];
-    const postconditions = stopMixing(watched, lookup, found, computed);
+    const postconditions = stopMixing(resource, watched, lookup, found, computed);
     if (postconditions.length > 0) lifecycles.push([address, { postconditions }]);
     if (!watched.some(mayBeComputed)) continue;
     lifecycles.push([address, { attributes: { computed_fields: computedFields(resource, computed, watched) } }]);

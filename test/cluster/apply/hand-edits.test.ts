@@ -231,7 +231,7 @@ const SHIFTS: typeof SWAPS = [
       rules: [{ apiGroups: [''], resources: ['pods'], verbs: ['get'] }],
     }),
     [set('/rules/0', { apiGroups: [''], resources: ['secrets'], resourceNames: ['one'], verbs: ['get'] })],
-    ['items of rules,'],
+    ['Role default/narrowed: someone', 'items of rules,'],
   ],
 ];
 
