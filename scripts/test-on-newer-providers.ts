@@ -3,7 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { newerProvidersPrefix } from './cluster/newer-providers';
 import { ROOT, toolsPrefix } from './cluster/tools';
 
-const CHOSEN = ['known-failures', 'provider-cases', 'helm-values'].map((name) => `test/cluster/apply/${name}.test`);
+const CHOSEN = ['apply/known-failures', 'release/provider-cases', 'release/helm-values'].map(
+  (name) => `test/cluster/${name}.test`,
+);
 
 // Two workers must not install them at once.
 toolsPrefix();

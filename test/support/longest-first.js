@@ -1,7 +1,8 @@
 const { default: Sequencer } = require('@jest/test-sequencer');
 
 /** Short files that take long. */
-const LONG = /(upstream-installs|manifest-tokens|release.conformance|random-changes|edits|provider-cases|limits)\.test/;
+const LONG =
+  /(upstream-installs|manifest-tokens|release.conformance|random-changes|edits|provider-cases|limits|secrets|upgrade)\.test/;
 /** These run no Terraform, and so are quick enough to fill the gaps at the end. */
 const QUICK = /cluster.(server|monitoring)/;
 

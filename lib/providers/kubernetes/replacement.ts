@@ -1,4 +1,4 @@
-/** The fields that the server won't let an update change. test/cluster/server/immutable-fields.test.ts asks it. */
+/** The fields that the server won't let an update change. test/cluster/release/immutable-fields.test.ts asks it. */
 import { rewriteEntries, rewriteItems, without } from '../../core/rewrite';
 import { isMap, own, type Value, valueAt, type ValueMap } from '../../core/value';
 import type { ObjectId } from '../../kubernetes/identity';

@@ -1,6 +1,6 @@
 import type { ChartParts } from '../../../support/charts';
 
-/** Values that the provider takes and values that it refuses. test/cluster/apply/helm-verdicts.test.ts asks it. */
+/** Values that the provider takes and values that it refuses. test/cluster/release/helm-verdicts.test.ts asks it. */
 export interface ChartVerdicts {
   readonly title: string;
   readonly chart: ChartParts;
