@@ -85,25 +85,29 @@ function computedFields(resource: Resource, found: string, watched: readonly Wat
   return [...always, ...slots.map((field) => expression(`contains(${found}, ${field}) ? ${field} : "none"`))];
 }
 
-/** `lookup`, `found` and `computed` are the resource's instance of the data block, and its entries in those locals. */
-function stopMixing(
-  { id }: Resource,
-  watched: readonly WatchedField[],
-  lookup: string,
-  found: string,
-  computed: string,
-): Condition[] {
+/** An expression for the lists in which another item has taken the place of ours, given the resource's lookup. */
+function displacedIn(watched: readonly WatchedField[], lookup: string): string | undefined {
+  const lists = watched
+    .filter(({ displaced }) => displaced)
+    .map(({ field, displaced }) => `${toHcl(field)} = ${displaced}`);
+  if (lists.length === 0) return undefined;
+  const fields = `[for field, places in {${lists.join(', ')}} : field if contains(places, true)]`;
+  return `flatten([for live in ${shown(`${lookup}.objects`)} : ${fields}])`;
+}
+
+/** `own` gives the resource's entry in the local of a role. */
+function stopMixing({ id }: Resource, watched: readonly WatchedField[], own: (role: string) => string): Condition[] {
   const lists = watched.filter(({ carriedOver, displaced }) => carriedOver ?? displaced);
   if (lists.length === 0) return [];
-  const checks = lists.flatMap(({ watch, field, carriedOver, displaced }) => {
-    const isEdited = `contains([for found in ${found} : found.field if found.isByHand], ${toHcl(field)})`;
-    const isComputed = `anytrue([for field in ${computed} : startswith(${toHcl(field)}, field)])`;
-    const when = (condition: string, list: string): string => `${condition} ? contains(flatten(${list}), true) : false`;
-    return [
-      carriedOver ? when(`${watch === 'rewrites' ? `${isEdited} && ` : ''}!${isComputed}`, carriedOver) : [],
-      displaced ? when(isEdited, `[for live in ${shown(`${lookup}.objects`)} : ${displaced}]`) : [],
-    ].flat();
+  const edited = `[for found in ${own('found')} : found.field if found.isByHand]`;
+  const checks = lists.flatMap(({ watch, field, carriedOver }) => {
+    if (carriedOver === undefined) return [];
+    const isEdited = watch === 'rewrites' ? `contains(${edited}, ${toHcl(field)}) && ` : '';
+    const isComputed = `anytrue([for field in ${own('computed')} : startswith(${toHcl(field)}, field)])`;
+    return `${isEdited}!${isComputed} ? contains(flatten(${carriedOver}), true) : false`;
   });
+  if (lists.some(({ displaced }) => displaced))
+    checks.push(`anytrue([for field in ${own('displaced')} : contains(${edited}, field)])`);
   const fields = lists.map(({ field }) => field).join(' or ');
   const message = `${describeObject(id)}: someone has removed, inserted or rewritten items of ${fields}, and Terraform would mix their fields with yours. ${UNDO}`;
   return [{ condition: `!contains([${checks.join(', ')}], true)`, message }];
@@ -130,16 +134,17 @@ function keepReplicas(resource: Resource, lookup: string): ChangePlan {
 function watchGroup(resources: readonly Resource[], name: string): ChangePlan {
   const numbers = new Map<string, number>();
   const [fields, depths] = [[] as Value[], new Set<number>()];
-  const numberOf = (watched: WatchedField): number => {
-    const text = JSON.stringify({ ...watched, carriedOver: undefined, displaced: undefined });
+  const numberOf = ({ watch, field, owned, keys, sources, beside, holding, values }: WatchedField): number => {
+    const text = JSON.stringify({ watch, field, owned, keys, sources, beside, holding, values });
     let number = numbers.get(text);
     if (number === undefined) numbers.set(text, (number = fields.push(JSON.parse(text) as Value) - 1));
-    depths.add(watched.owned.length);
+    depths.add(owned.length);
     return number;
   };
   let rows: Value = {};
   const lifecycles: [string, Lifecycle][] = [];
   const scaled: ChangePlan[] = [];
+  const displaced: string[] = [];
   for (const resource of resources) {
     const { address, repetition } = resource;
     const watched = resource.watchedFields?.() ?? [];
@@ -148,13 +153,14 @@ function watchGroup(resources: readonly Resource[], name: string): ChangePlan {
     const key = repetition ? instanceKey(repetition) : toHcl(labelOf(address));
     if (repetition) rows = expression(`{${loopOver(repetition)} : ${key} => ${toHcl(row)}}`);
     else (rows as ValueMap)[labelOf(address)] = row;
-    const lookup = `data.kubernetes_resources.${name}[${key}]`;
-    if (resource.keepsReplicas) scaled.push(keepReplicas(resource, lookup));
-    const [found, computed] = [`local.${name}_found[${key}]`, `local.${name}_computed[${key}]`];
-    const postconditions = stopMixing(resource, watched, lookup, found, computed);
+    if (resource.keepsReplicas) scaled.push(keepReplicas(resource, `data.kubernetes_resources.${name}[${key}]`));
+    const own = (role: string): string => `local.${name}_${role}[${key}]`;
+    const lists = displacedIn(watched, `lookups[${key}]`);
+    if (lists) displaced.push(repetition ? `${loopOver(repetition)} : ${key} => ${lists}` : `${key} = ${lists}`);
+    const postconditions = stopMixing(resource, watched, own);
     if (postconditions.length > 0) lifecycles.push([address, { postconditions }]);
     if (!watched.some(mayBeComputed)) continue;
-    lifecycles.push([address, { attributes: { computed_fields: computedFields(resource, computed, watched) } }]);
+    lifecycles.push([address, { attributes: { computed_fields: computedFields(resource, own('computed'), watched) } }]);
   }
   if (fields.length + scaled.length === 0) return NO_CHANGES;
 
@@ -184,7 +190,12 @@ function watchGroup(resources: readonly Resource[], name: string): ChangePlan {
   };
   const found = `{for label, lookup in data.kubernetes_resources.${name} : label => ${findings('lookup', `local.${name}_objects[label]`)}}`;
   const computed = `{for label, findings in local.${name}_found : label => ${those('findings', 'field', 'added', 'scaled')}}`;
-  const locals = { objects: rows, fields, found: expression(found), computed: expression(computed) };
+  const locals: ValueMap = { objects: rows, fields, found: expression(found), computed: expression(computed) };
+  // Terraform reads all instances of the data block for each reference to it, so there is only one.
+  if (displaced.length > 0)
+    locals.displaced = expression(
+      `[for lookups in [data.kubernetes_resources.${name}] : {${displaced.join(', ')}}][0]`,
+    );
   return merge([
     { blocks: [lookup, ...Object.entries(locals).map(([role, value]) => local(`${name}_${role}`, value))], lifecycles },
     ...scaled,

@@ -29,7 +29,7 @@ export interface WatchedField extends Omit<Rivals, 'names'> {
   readonly field: string;
   /** The way to it in `managedFields`. */
   readonly owned: readonly string[];
-  /** The keys there that are no cause for a warning. For the last three, those that are watched. */
+  /** The keys there that are no cause for a warning. For `autoscaler`, `swaps` and `rewrites`, those that are watched. */
   readonly keys: readonly string[];
   /** For `env` and `volumes`: the field from which the item of each key takes its content. It may have only one. */
   readonly sources?: readonly string[];

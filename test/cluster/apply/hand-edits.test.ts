@@ -211,11 +211,11 @@ const SWAPS: [Json, Json[], string[]][] = [
   [gadget({ free: { a: 1 } }, 'free-form'), [set('/spec/free/extra', 2)], ['free-form key extra in spec.free']],
 ];
 const SHIFTS: typeof SWAPS = [
-  [
-    deployment('displaced', { livenessProbe: { httpGet: { port: 80 } } }),
+  ...['displaced', 'counted'].map((name): (typeof SWAPS)[0] => [
+    deployment(name, { livenessProbe: { httpGet: { port: 80 } } }),
     [set(MAIN, { name: 'debug', image: 'shell:1' })],
-    ['items of spec.template.spec.containers,'],
-  ],
+    [`${name}: someone has removed, inserted or rewritten items of spec.template.spec.containers,`],
+  ]),
   [
     deployment('shifted', FULL),
     [{ op: 'remove', path: `${MAIN}/env/0` }],
@@ -239,7 +239,10 @@ test('an edit that an apply would fail on, or mix into ours, stops the plan, and
   const workspace = cluster.workspace();
   workspace.synth((stack) => {
     Checks.of(stack).addCrds([CRD]);
-    for (const [manifest] of [...SWAPS, ...SHIFTS]) new SafeManifest(stack, manifest.metadata.name, { manifest });
+    for (const [manifest] of [...SWAPS, ...SHIFTS]) {
+      const { name } = manifest.metadata;
+      new SafeManifest(stack, name, { manifest, ...(name === 'counted' && { count: 1 }) });
+    }
   });
   succeeded(await workspace.apply());
   for (const cases of [SHIFTS, SWAPS]) {
